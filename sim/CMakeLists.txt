@@ -1,0 +1,29 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+find_package(Threads REQUIRED)
+
+add_library(cohort_sim_runtime STATIC
+  src/barriers.cpp
+  src/block.cpp
+  src/device.cpp
+  src/fibre.cpp
+  src/grid.cpp
+  src/launch.cpp
+  src/memory.cpp
+  src/report.cpp
+  src/run.cpp
+  src/scheduler.cpp
+  src/settings.cpp
+  src/shared_memory.cpp
+  src/warp.cpp
+  src/watchdog.cpp
+  src/workers.cpp)
+set_target_properties(cohort_sim_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(cohort_sim_runtime PUBLIC cxx_std_20)
+target_include_directories(cohort_sim_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(cohort_sim_runtime PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
+
+# Fibres share the scheduler's state without synchronising, and its frames never return, so it is not instrumented.
+target_compile_options(cohort_sim_runtime PRIVATE -O2 -fno-sanitize=thread,address -fno-semantic-interposition)
+
+# Pooled threads outlive every launch, so a shared library that holds their code must stay loaded.
+target_link_options(cohort_sim_runtime INTERFACE LINKER:-z,nodelete)

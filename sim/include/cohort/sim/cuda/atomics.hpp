@@ -1,0 +1,81 @@
+// CUDA's atomics. They are inline so that the user's sanitizer flags apply to them.
+#pragma once
+
+#include <cohort/sim/cuda/bits.hpp>
+#include <cohort/sim/device.hpp>
+
+namespace cohort::detail::sim {
+
+/// Replaces `*address` by `update(*address)` and returns the old value.
+template <class T, class Update>
+T atomic_update(T* address, T operand, Update update) {
+  T before;
+  __atomic_load(address, &before, __ATOMIC_RELAXED);
+  T after = update(before);
+  while (!__atomic_compare_exchange(address, &before, &after, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+    after = update(before);
+  }
+  after_atomic(address, bits_of(operand), bits_of(before) != bits_of(after));
+  return before;
+}
+
+// Signed atomics wrap.
+constexpr int wrapping_add(int x, int y) {
+  return static_cast<int>(static_cast<unsigned>(x) + static_cast<unsigned>(y));
+}
+constexpr int wrapping_sub(int x, int y) {
+  return static_cast<int>(static_cast<unsigned>(x) - static_cast<unsigned>(y));
+}
+
+}  // namespace cohort::detail::sim
+
+// Overloads rather than templates, so that an operand converts as it does in CUDA. Every scope is the whole machine.
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
+#define COHORT_SIM_ATOMIC(name, T, result)                                                                     \
+  inline T name(T* address, T value) {                                                                         \
+    return cohort::detail::sim::atomic_update(address, value, [&]([[maybe_unused]] T old) { return result; }); \
+  }                                                                                                            \
+  inline T name##_block(T* address, T value) { return name(address, value); }                                  \
+  inline T name##_system(T* address, T value) { return name(address, value); }
+
+#define COHORT_SIM_ATOMIC_CAS(T)                                                                            \
+  inline T atomicCAS(T* address, T expected, T value) {                                                     \
+    return cohort::detail::sim::atomic_update(address, expected,                                            \
+                                              [&](T old) { return old == expected ? value : old; });        \
+  }                                                                                                         \
+  inline T atomicCAS_block(T* address, T expected, T value) { return atomicCAS(address, expected, value); } \
+  inline T atomicCAS_system(T* address, T expected, T value) { return atomicCAS(address, expected, value); }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define COHORT_SIM_INTEGER_ATOMICS(T)                        \
+  COHORT_SIM_ATOMIC(atomicMin, T, value < old ? value : old) \
+  COHORT_SIM_ATOMIC(atomicMax, T, value > old ? value : old) \
+  COHORT_SIM_ATOMIC(atomicAnd, T, (old & value))             \
+  COHORT_SIM_ATOMIC(atomicOr, T, old | value)                \
+  COHORT_SIM_ATOMIC(atomicXor, T, old ^ value)
+
+COHORT_SIM_ATOMIC(atomicAdd, int, cohort::detail::sim::wrapping_add(old, value))
+COHORT_SIM_ATOMIC(atomicAdd, unsigned, old + value)
+COHORT_SIM_ATOMIC(atomicAdd, unsigned long long, old + value)
+COHORT_SIM_ATOMIC(atomicAdd, float, old + value)
+COHORT_SIM_ATOMIC(atomicAdd, double, old + value)
+COHORT_SIM_ATOMIC(atomicSub, int, cohort::detail::sim::wrapping_sub(old, value))
+COHORT_SIM_ATOMIC(atomicSub, unsigned, old - value)
+COHORT_SIM_ATOMIC(atomicExch, int, value)
+COHORT_SIM_ATOMIC(atomicExch, unsigned, value)
+COHORT_SIM_ATOMIC(atomicExch, unsigned long long, value)
+COHORT_SIM_ATOMIC(atomicExch, float, value)
+COHORT_SIM_ATOMIC(atomicInc, unsigned, old >= value ? 0 : old + 1)
+COHORT_SIM_ATOMIC(atomicDec, unsigned, old == 0 || old > value ? value : old - 1)
+COHORT_SIM_INTEGER_ATOMICS(int)
+COHORT_SIM_INTEGER_ATOMICS(unsigned)
+COHORT_SIM_INTEGER_ATOMICS(long long)
+COHORT_SIM_INTEGER_ATOMICS(unsigned long long)
+COHORT_SIM_ATOMIC_CAS(int)
+COHORT_SIM_ATOMIC_CAS(unsigned)
+COHORT_SIM_ATOMIC_CAS(unsigned short)
+COHORT_SIM_ATOMIC_CAS(unsigned long long)
+
+#undef COHORT_SIM_INTEGER_ATOMICS
+#undef COHORT_SIM_ATOMIC_CAS
+#undef COHORT_SIM_ATOMIC

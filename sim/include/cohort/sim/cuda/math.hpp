@@ -1,0 +1,90 @@
+// Device math that the C library lacks. The fast approximations are as exact as their ordinary forms.
+#pragma once
+
+// NOLINTBEGIN(modernize-deprecated-headers): kernels call these functions without std::.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+// NOLINTEND(modernize-deprecated-headers)
+
+// glibc declares some of these names without defining them, and noexcept has to agree with it.
+inline float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
+inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
+inline float __expf(float x) noexcept { return expf(x); }
+inline float __exp10f(float x) noexcept { return powf(10, x); }
+inline float __logf(float x) noexcept { return logf(x); }
+inline float __log2f(float x) noexcept { return log2f(x); }
+inline float __log10f(float x) noexcept { return log10f(x); }
+inline float __powf(float x, float y) noexcept { return powf(x, y); }
+inline float __sinf(float x) noexcept { return sinf(x); }
+inline float __cosf(float x) noexcept { return cosf(x); }
+inline float __tanf(float x) noexcept { return tanf(x); }
+inline void __sincosf(float x, float* sine, float* cosine) noexcept { sincosf(x, sine, cosine); }
+inline float fdividef(float x, float y) { return x / y; }
+inline float __fdividef(float x, float y) { return x / y; }
+inline float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
+
+namespace cohort::detail::sim {
+
+/// Keeps the compiler from fusing the operation that gave `value` with the next one.
+template <class T>
+T rounded(T value) {
+  const volatile T stored = value;
+  return stored;
+}
+
+/// A GPU's conversion saturates and takes NaN to 0, where that of C++ is undefined.
+inline int saturated(float whole) {
+  if (isnan(whole)) return 0;
+  return whole >= 0x1p31F ? 0x7FFFFFFF : static_cast<int>(fmaxf(whole, -0x1p31F));
+}
+
+}  // namespace cohort::detail::sim
+
+inline float __fadd_rn(float x, float y) { return cohort::detail::sim::rounded(x + y); }
+inline float __fsub_rn(float x, float y) { return cohort::detail::sim::rounded(x - y); }
+inline float __fmul_rn(float x, float y) { return cohort::detail::sim::rounded(x * y); }
+inline float __fdiv_rn(float x, float y) { return x / y; }
+inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
+inline float __frcp_rn(float x) { return 1 / x; }
+inline float __fsqrt_rn(float x) { return sqrtf(x); }
+inline float __frsqrt_rn(float x) { return static_cast<float>(rsqrt(static_cast<double>(x))); }
+inline double __dadd_rn(double x, double y) { return cohort::detail::sim::rounded(x + y); }
+inline double __dsub_rn(double x, double y) { return cohort::detail::sim::rounded(x - y); }
+inline double __dmul_rn(double x, double y) { return cohort::detail::sim::rounded(x * y); }
+inline double __ddiv_rn(double x, double y) { return x / y; }
+inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+
+inline int __float2int_rn(float x) { return cohort::detail::sim::saturated(nearbyintf(x)); }
+inline int __float2int_rz(float x) { return cohort::detail::sim::saturated(truncf(x)); }
+inline int __float2int_rd(float x) { return cohort::detail::sim::saturated(floorf(x)); }
+inline int __float2int_ru(float x) { return cohort::detail::sim::saturated(ceilf(x)); }
+inline float __int2float_rn(int x) { return static_cast<float>(x); }
+inline float __uint2float_rn(unsigned x) { return static_cast<float>(x); }
+
+// Overloads rather than templates, so that they win over std::min and std::max where both are visible.
+#define COHORT_SIM_MIN_MAX(T, smaller, larger) \
+  inline T min(T x, T y) { return smaller; }   \
+  inline T max(T x, T y) { return larger; }
+
+#define COHORT_SIM_MIXED_MIN_MAX(Common, Other)                                   \
+  inline Common min(Common x, Other y) { return min(x, static_cast<Common>(y)); } \
+  inline Common min(Other x, Common y) { return min(static_cast<Common>(x), y); } \
+  inline Common max(Common x, Other y) { return max(x, static_cast<Common>(y)); } \
+  inline Common max(Other x, Common y) { return max(static_cast<Common>(x), y); }
+
+#define COHORT_SIM_INTEGER_MIN_MAX(T)                          \
+  COHORT_SIM_MIN_MAX(T, y < x ? y : x, x < y ? y : x)          \
+  COHORT_SIM_MIN_MAX(unsigned T, y < x ? y : x, x < y ? y : x) \
+  COHORT_SIM_MIXED_MIN_MAX(unsigned T, T)
+
+COHORT_SIM_INTEGER_MIN_MAX(int)
+COHORT_SIM_INTEGER_MIN_MAX(long)
+COHORT_SIM_INTEGER_MIN_MAX(long long)
+COHORT_SIM_MIN_MAX(float, fminf(x, y), fmaxf(x, y))
+COHORT_SIM_MIN_MAX(double, fmin(x, y), fmax(x, y))
+COHORT_SIM_MIXED_MIN_MAX(double, float)
+
+#undef COHORT_SIM_INTEGER_MIN_MAX
+#undef COHORT_SIM_MIXED_MIN_MAX
+#undef COHORT_SIM_MIN_MAX

@@ -1,0 +1,18 @@
+// CUDA's function and variable qualifiers.
+#pragma once
+
+#define __global__
+#define __device__
+#define __host__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __forceinline__ inline
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+// libstdc++ writes __attribute__((__noinline__)), which stays valid only if the name expands to nothing.
+#define __noinline__
+
+// A resident block has an OS thread to itself. In a function, thread_local implies static.
+#define __shared__ thread_local
