@@ -113,9 +113,8 @@ void block::note_change() {
 
 void block::poll(std::uint64_t attempt) {
   thread_state& state = self();
-  state.last = action::work;
+  state.last = action::poll;
   if (state.attempts.repeats(attempt)) {
-    state.last = action::poll;
     polls_.raise();
     if (std::exchange(progress_at_last_poll_, progress()) != progress()) {
       ++polls_epoch_;

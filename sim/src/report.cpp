@@ -48,18 +48,23 @@ const char* name_of(vote_kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string with_mask(const thread_state& state) {
+  std::ostringstream out;
+  out << " with mask 0x" << std::hex << std::setw(8) << std::setfill('0') << state.mask;
+  return out.str();
+}
+
 std::string whereabouts(const block& owner, unsigned rank) {
   if (owner.threads().has_exited(rank)) return "exited";
   const thread_state& state = owner.state_of(rank);
   std::ostringstream out;
-  const auto with_mask = [&] { out << " with mask 0x" << std::hex << std::setw(8) << std::setfill('0') << state.mask; };
   switch (state.last) {
     case action::work:
     case action::converge: out << "running"; break;
     case action::poll: out << "polling"; break;
-    case action::shuffle: out << "at a shuffle of " << state.detail << " bytes", with_mask(); break;
-    case action::vote: out << "at " << name_of(static_cast<vote_kind>(state.detail)), with_mask(); break;
-    case action::warp_barrier: out << "at __syncwarp", with_mask(); break;
+    case action::shuffle: out << "at a shuffle of " << state.detail << " bytes" << with_mask(state); break;
+    case action::vote: out << "at " << name_of(static_cast<vote_kind>(state.detail)) << with_mask(state); break;
+    case action::warp_barrier: out << "at __syncwarp" << with_mask(state); break;
     case action::block_barrier: out << "at __syncthreads, " << state.site.file << ':' << state.site.line; break;
     case action::named_barrier: out << "at named barrier " << state.detail; break;
     case action::cluster_wait: out << "at the cluster barrier"; break;

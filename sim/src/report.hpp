@@ -14,7 +14,7 @@ namespace cohort::detail::sim {
 /// The start of every report: the launch's ordinal, kernel and shape.
 std::string describe_launch(std::uint64_t ordinal, const void* kernel, const launch_shape& shape);
 
-// The rest of a report. The blocks must be at home.
+// The rest of a report. No thread of these blocks may be switching.
 
 /// Blames the thread that ran last.
 std::string describe_failure(const block& failed, const std::string& reason);

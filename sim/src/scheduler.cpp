@@ -35,7 +35,10 @@ void scheduler::start(std::optional<random_bits> random) {
   started_ = exited_ = {};
   for (unsigned warp = 0; warp < warps(); ++warp) wake(warp, lanes_of(warp));
   if (under_tsan()) {
-    for (const thread& each : threads_) each.stack->identify();
+    for (const thread& each : threads_) {
+      each.stack->identify();
+      steps_.raise();  // TSan is slow to create a fibre, and the watchdog must not take that for a spin.
+    }
   }
   block_start_.release();
 }

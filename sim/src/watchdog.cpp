@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <thread>
 #include <utility>
+
+#include "report.hpp"
 
 namespace cohort::detail::sim {
 namespace {
@@ -32,7 +36,12 @@ void on_interrupt(int /*signal*/, siginfo_t* /*info*/, void* context) {
   running->stop();
 }
 
-void interrupt(seat& stuck) {
+void interrupt(seat& stuck, seconds patience) {
+  // The host program blocks the signal in its launching thread, so the process is all that can be ended.
+  if (stuck.seen.cpu_since_step > 2 * patience + 1s) {
+    std::fprintf(stderr, "cohort: %s\n", describe_verdict(stuck.block, patience).c_str());
+    std::abort();
+  }
   stuck.block.accuse(verdict::never_yields);
   struct sigaction handler{};
   handler.sa_sigaction = on_interrupt;
@@ -146,7 +155,7 @@ void watchdog::watch::judge(const findings& found) {
   seat& rudest = most(&seat::observation::cpu_since_step);
   seat& busiest = most(&seat::observation::cpu_since_any_exit);
   if (rudest.seen.cpu_since_step >= patience || found.cpu_since_steps >= benefit_of_doubt * patience) {
-    interrupt(rudest);
+    interrupt(rudest, patience);
   } else if (only_polling_ >= patience && found.all_poll && awake != residents.end()) {
     (*awake)->block.accuse(verdict::only_polls);
   } else if (busiest.seen.cpu_since_any_exit >= benefit_of_doubt * patience) {
@@ -161,7 +170,7 @@ void watchdog::watch::judge(const findings& found) {
 // Blocks notice a failure between turns, which a thread that never yields keeps them from reaching.
 void watchdog::watch::clear_after_failure() {
   for (seat* resident : launch_.residents()) {
-    if (resident->seen.cpu_since_step >= tick) interrupt(*resident);
+    if (resident->seen.cpu_since_step >= tick) interrupt(*resident, launch_.patience());
   }
 }
 

@@ -1,4 +1,4 @@
-// Loads and stores with cache hints, which mean nothing here.
+// Loads and stores with cache hints, which change no value.
 #pragma once
 
 #include <cohort/sim/device.hpp>
@@ -22,7 +22,6 @@ template <class T> T __ldca(const T* address) { return __ldg(address); }
 template <class T> T __ldcs(const T* address) { return __ldg(address); }
 template <class T> T __ldlu(const T* address) { return __ldg(address); }
 template <class T> T __ldcg(const T* address) { return __ldg(address); }
-template <class T> T __ldcv(const T* address) { return __ldg(address); }
 
 template <class T> void __stwb(T* address, std::type_identity_t<T> value) {
   *cohort::detail::sim::aligned(address) = value;
@@ -31,3 +30,10 @@ template <class T> void __stcg(T* address, std::type_identity_t<T> value) { __st
 template <class T> void __stcs(T* address, std::type_identity_t<T> value) { __stwb(address, value); }
 template <class T> void __stwt(T* address, std::type_identity_t<T> value) { __stwb(address, value); }
 // clang-format on
+
+/// Kernels poll with this one, so it yields.
+template <class T>
+T __ldcv(const T* address) {
+  cohort::detail::sim::after_atomic(address, 0, false);
+  return __ldg(address);
+}

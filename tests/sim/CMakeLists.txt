@@ -1,0 +1,30 @@
+# A kernel in a library that the tests load at run time. It finds the simulator in the executable.
+add_library(sim_loaded_kernel MODULE loaded_kernel.cpp)
+target_include_directories(sim_loaded_kernel PRIVATE $<TARGET_PROPERTY:cohort_sim_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(sim_loaded_kernel PRIVATE cxx_std_20)
+target_compile_options(sim_loaded_kernel PRIVATE -fno-sanitize=all)
+target_link_options(sim_loaded_kernel PRIVATE -fno-sanitize=all)
+
+function(add_sim_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" SANITIZER SOURCES)
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE cohort_sim_runtime GTest::gtest_main ${CMAKE_DL_LIBS})
+  target_compile_definitions(${name} PRIVATE LOADED_KERNEL="$<TARGET_FILE:sim_loaded_kernel>")
+  add_dependencies(${name} sim_loaded_kernel)
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+  # The tests check the simulator, which is optimised anyway, and compile several times faster this way.
+  target_compile_options(${name} PRIVATE -O0)
+  if(arg_SANITIZER)
+    target_compile_options(${name} PRIVATE -fno-sanitize=all -fsanitize=${arg_SANITIZER})
+    target_link_options(${name} PRIVATE -fno-sanitize=all -fsanitize=${arg_SANITIZER})
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_sim_test(sim_test SOURCES
+  barrier_test.cpp builtin_test.cpp launch_test.cpp narrow_float_test.cpp wait_test.cpp warp_test.cpp)
+
+# Under ThreadSanitizer the tests of barriers and waits also show that correct kernels draw no report.
+add_sim_test(sim_tsan_test SANITIZER thread SOURCES barrier_test.cpp race_test.cpp wait_test.cpp)
+add_sim_test(sim_asan_test SANITIZER address SOURCES overrun_test.cpp)
