@@ -1,0 +1,10 @@
+# Defines cohort::cohort, and cohort::sim where the simulator was installed and Boost.Context is found.
+include(${CMAKE_CURRENT_LIST_DIR}/cohort-cuda-targets.cmake)
+
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/cohort-sim-targets.cmake AND CMAKE_CXX_COMPILER_LOADED)
+  find_package(Boost 1.74 QUIET CONFIG COMPONENTS context)
+  find_package(Threads QUIET)
+  if(TARGET Boost::context)
+    include(${CMAKE_CURRENT_LIST_DIR}/cohort-sim-targets.cmake)
+  endif()
+endif()

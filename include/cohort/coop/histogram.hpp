@@ -1,0 +1,144 @@
+// histogram: how often each bin index occurs among a group's samples.
+#pragma once
+
+#include <cohort/coop/radix_sort.hpp>
+#include <cohort/coop/scratch.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/limit.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/core/options.hpp>
+#include <cohort/group/shape.hpp>
+#include <cohort/target/memory.hpp>
+
+namespace cohort {
+namespace detail {
+
+template <int Bins, class Counter>
+struct histogram_function {
+  static_assert(Bins > 0, "cohort: a histogram needs at least one bin");
+
+  template <any_group Group, class Samples, class... Options>
+  COHORT_DEVICE auto operator()(Group group, const Samples& samples, Options... options) const {
+    accepts<kind::valid, kind::algorithm, kind::bins_per_thread, kind::scratch>::check<Options...>();
+    static_assert(!spans_blocks<Group>, "cohort: histogram works within a block");
+    static_assert(integer<value_of<Samples>>, "cohort: a histogram's samples are integer bin indices");
+    constexpr int k = counters_per_thread<Group, Options...>();
+    static_assert(static_cast<long long>(k) * max_size<Group> >= Bins,
+                  "cohort: co::bins_per_thread is too small to cover the bins");
+    target::expect(k * group.size() >= Bins, "co::bins_per_thread is too small to cover the bins");
+
+    constexpr scratch_size size = need<Group, Samples, Options...>(1);
+    unsigned char* memory = acquire_scratch<size.bytes, size.align, histogram_function>(group, options...);
+    auto bins = bins_of(group, samples, valid_items(group.size() * payload<Samples>::size, options...));
+    if constexpr (sorts<Options...>) {
+      constexpr bool all_count = always_in_range<value_of<Samples>> && !has_option<kind::valid, Options...>;
+      sort_bins<all_count ? Bins : Bins + 1>(group, bins, memory + counter_bytes<Group>);
+    }
+    const auto counters = count<k, sorts<Options...>>(group, bins, reinterpret_cast<unsigned*>(memory));
+    release_scratch<Options...>(group);
+    return counters;
+  }
+
+  template <class Group, class Samples, class... Options>
+  COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
+    if constexpr (sorts<Options...>) {
+      constexpr int n = payload<Samples>::size;
+      return {counter_bytes<Group> + greater(sorter<Group, n, Bins>::bytes, sorter<Group, n, Bins + 1>::bytes), 16};
+    } else {
+      return {window<Group> * sizeof(unsigned), alignof(unsigned)};
+    }
+  }
+
+ private:
+  template <class... Options>
+  static constexpr bool sorts = is_same<option_type<kind::algorithm, Options...>, sort_option>;
+
+  template <class Sample>
+  static constexpr bool always_in_range =
+      !signed_integer<Sample> && sizeof(Sample) <= 2 && Bins >= 1 << 8 * lesser(sizeof(Sample), size_t{2});
+
+  // Bins are counted a window at a time, so that a whole block's counters stay within 16 KiB.
+  template <class Group>
+  static constexpr int window = lesser(Bins, greater(4096 / siblings<Group>, 1));
+
+  template <class Group>
+  static constexpr size_t counter_bytes = round_up(window<Group> * sizeof(unsigned), size_t{16});
+
+  template <int Keys>
+  using key = choose<(Keys <= 1 << 8), unsigned char, choose<(Keys <= 1 << 16), unsigned short, unsigned>>;
+
+  template <class Group, int N, int Keys>
+  using sorter = radix_sorter<Group, key<Keys>, N, bits_for(Keys)>;
+
+  template <class Group, class... Options>
+  COHORT_DEVICE static constexpr int counters_per_thread() {
+    if constexpr (has_option<kind::bins_per_thread, Options...>) {
+      return option_type<kind::bins_per_thread, Options...>::count;
+    } else {
+      return divide_up(Bins, min_size<Group>);
+    }
+  }
+
+  // Each sample's bin, or Bins for one that does not count.
+  template <class Group, class Samples, bool Whole>
+  COHORT_DEVICE static auto bins_of(Group group, const Samples& samples, limit<Whole> tile) {
+    constexpr int n = payload<Samples>::size;
+    const auto values = as_items<wrapping<value_of<Samples>>>(samples);
+    items<unsigned, n> bins;
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const bool counts = tile.has(position<layout_of<Samples>, n>(group.rank(), group.size(), i)) && values[i] < Bins;
+      bins[i] = counts ? static_cast<unsigned>(values[i]) : Bins;
+    }
+    return bins;
+  }
+
+  template <int Keys, class Group, int N>
+  COHORT_DEVICE static void sort_bins(Group group, items<unsigned, N>& bins, unsigned char* memory) {
+    auto keys = as_items<key<Keys>>(bins);
+    sorter<Group, N, Keys>::sort(group, keys, memory);
+    bins = as_items<unsigned>(keys);
+  }
+
+  // With ByRuns, a thread adds each run of equal bins at once. Sorted bins then cause almost no contention.
+  template <int K, bool ByRuns, class Group, int N>
+  COHORT_DEVICE static auto count(Group group, const items<unsigned, N>& bins, unsigned* counters) {
+    constexpr unsigned width = window<Group>;
+    auto result = blank<items<Counter, K, striped>>();
+    COHORT_NO_UNROLL
+    for (unsigned first = 0; first < Bins; first += width) {
+      // With one window, each thread clears just the counters that it read in the last call.
+      if constexpr (width < Bins) group.sync();
+      for (int i = group.rank(); i < window<Group>; i += group.size()) counters[i] = 0;
+      group.sync();
+
+      const unsigned in_window = lesser(width, Bins - first);
+      unsigned run = 0;
+      COHORT_UNROLL
+      for (int i = 0; i < N; ++i) {
+        ++run;
+        if (ByRuns && i + 1 < N && bins[i] == bins[lesser(i + 1, N - 1)]) continue;
+        if (bins[i] - first < in_window) target::atomic_add(counters + (bins[i] - first), run);
+        run = 0;
+      }
+      group.sync();
+
+      COHORT_UNROLL
+      for (int i = 0; i < K; ++i) {
+        const unsigned slot = static_cast<unsigned>(position<striped, K>(group.rank(), group.size(), i)) - first;
+        if (slot < in_window) result[i] = convert<Counter>(counters[slot]);
+      }
+    }
+    return result;
+  }
+};
+
+}  // namespace detail
+
+/// histogram<Bins, Counter>(group, samples, options...) gives fresh striped counters, which are zero past Bins.
+/// A sample outside [0, Bins) is not counted.
+template <int Bins, class Counter = unsigned>
+COHORT_OBJECT detail::histogram_function<Bins, Counter> histogram{};
+
+}  // namespace cohort

@@ -1,0 +1,159 @@
+// Inclusive and exclusive scans and sums.
+#pragma once
+
+#include <cohort/coop/fold.hpp>
+#include <cohort/coop/levels.hpp>
+#include <cohort/coop/reduce.hpp>
+#include <cohort/coop/restarts.hpp>
+#include <cohort/coop/scan_ranks.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/limit.hpp>
+#include <cohort/core/options.hpp>
+
+namespace cohort {
+
+/// What a scan returns with co::with_aggregate.
+template <class Payload, class T>
+struct scanned {
+  Payload values;
+  T aggregate;
+};
+
+namespace detail {
+
+// The caller's prefix function on values of type A, or `absent`.
+template <class A, class... Options>
+COHORT_DEVICE auto prefix_function(Options&... options) {
+  if constexpr (has_option<kind::prefix, Options...>) {
+    auto& given = get_option<kind::prefix>(options...);
+    return [&given](const A& aggregate) { return convert<A>(given.function(aggregate)); };
+  } else {
+    return absent{};
+  }
+}
+
+template <class A, class... Options>
+using scan_post = choose<has_option<kind::restart_at, Options...>, flagged<A>, A>;
+
+// Scans the tile's items in place, and returns their aggregate if an option asks for it.
+template <bool Exclusive, class Level, class A, int N, class Op, bool Whole, class... Options>
+COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Whole> tile, Options&... options) {
+  constexpr bool reverse = has_option<kind::reverse, Options...>;
+  constexpr bool chained = has_option<kind::prefix, Options...>;
+  constexpr bool aggregate = chained || has_option<kind::with_aggregate, Options...>;
+  const auto own = tile.window(level.rank() * N, N);
+  const auto ranks = tile.runs_of(N);
+  const auto start = initial_value<A>(options...);
+  const auto prefix = prefix_function<A>(options...);
+  // An exclusive scan gives the identity where nothing comes before an item.
+  const auto or_identity = [](const optional<A>& before) {
+    return Exclusive ? optional<A>{before.value_or(identity<Op, A>())} : before;
+  };
+
+  if constexpr (has_option<kind::restart_at, Options...>) {
+    const auto heads = as_items<bool>(get_option<kind::restart_at>(options...).flags);
+    const int open_places = places_before_head<reverse>(heads, own);
+    auto local = x;
+    const flagged<A> total{scan_serially<reverse, false>(local, op, own, optional<A>{}, heads),
+                           open_places < N ? 1U : 0U};
+    restarting<Op> flagged_op{op};
+    const auto scan =
+        scan_ranks<scan_request<reverse, true, aggregate>>(level, total, flagged_op, ranks, on_flagged(prefix));
+    const auto seed = chained ? optional<A>{scan.prefix.value, !(scan.before && scan.before->has_head)} : start;
+    const auto before = join(op, seed, optional<A>{scan.before->value, scan.before.has_value()});
+    if constexpr (Exclusive) {
+      scan_serially<reverse, true>(x, op, own, or_identity(before), heads, or_identity(start));
+    } else {
+      // Finishing the local scan keeps one number across the barriers, where scanning again would keep every flag.
+      const int carried = before ? open_places : 0;
+      COHORT_UNROLL
+      for (int i = 0; i < N; ++i) {
+        if (!own.has(i)) continue;
+        x[i] = (reverse ? N - 1 - i : i) < carried ? combine(op, *before, local[i]) : append(op, start, local[i]);
+      }
+    }
+    return scan.aggregate.value;
+  } else {
+    constexpr bool through_is_result = N == 1 && !Exclusive;
+    using request = scan_request<reverse, !through_is_result, aggregate>;
+    const auto scan = scan_ranks<request>(level, fold<reverse>(x, op, own), op, ranks, prefix);
+    const auto seed = chained ? optional<A>{scan.prefix} : start;
+    if constexpr (through_is_result) {
+      if (own.has(0)) x[0] = append(op, seed, scan.through);
+    } else {
+      scan_serially<reverse, Exclusive>(x, op, own, or_identity(join(op, seed, scan.before)));
+    }
+    return scan.aggregate;
+  }
+}
+
+template <bool Exclusive>
+struct scan_function {
+  template <any_group Group, class Payload, class Op, class... Options>
+  COHORT_DEVICE auto operator()(Group group, const Payload& x, Op op, Options... options) const {
+    using A = group_accumulator<value_of<Payload>, Op, Options...>;
+    using Result = accumulate_type<value_of<Payload>, Options...>;
+    check<Payload, has_identity<Op, A>, Options...>();
+
+    auto values = from_bytes<items<A, payload<Payload>::size>>(as_items<A>(x));
+    const auto tile = valid_items(group.size() * values.size(), options...);
+    const auto level = enter_level<scan_post<A, Options...>>(group, options...);
+    A aggregate = identity<Op, A>();
+    if (!tile.is_empty()) {
+      aggregate = scan_items<Exclusive>(level, values, op, tile, options...);
+      leave_level<Options...>(group);
+    }
+    const auto result = as_payload<Result, Payload>(values);
+    if constexpr (has_option<kind::with_aggregate, Options...>) {
+      return scanned<bare<decltype(result)>, Result>{result, convert<Result>(aggregate)};
+    } else {
+      return result;
+    }
+  }
+
+  template <class Group, class Payload, class... Options>
+  COHORT_ANYWHERE static constexpr scratch_size need(size_t blocks) {
+    using T = value_of<Payload>;
+    return either(level_scratch<Group, scan_post<accumulate_type<T, Options...>, Options...>>(blocks),
+                  level_scratch<Group, scan_post<accumulate_type<widened<T>, Options...>, Options...>>(blocks));
+  }
+
+ private:
+  template <class Payload, bool HasIdentity, class... Options>
+  COHORT_DEVICE static void check() {
+    accepts<kind::valid, kind::init, kind::with_aggregate, kind::prefix, kind::reverse, kind::accumulate,
+            kind::restart_at, kind::scratch>::check<Options...>();
+    constexpr bool init = has_option<kind::init, Options...>;
+    constexpr bool prefix = has_option<kind::prefix, Options...>;
+    constexpr bool restarts = has_option<kind::restart_at, Options...>;
+    static_assert(is_same<layout_of<Payload>, blocked>,
+                  "cohort: a scan needs blocked items; convert them with exchange<blocked>()");
+    static_assert(!(init && prefix), "cohort: a scan takes co::init or co::prefix, not both");
+    static_assert(!Exclusive || HasIdentity || init || prefix,
+                  "cohort: an exclusive scan needs co::init, co::prefix or an operator with an identity");
+    static_assert(!Exclusive || HasIdentity || !(prefix && restarts),
+                  "cohort: an exclusive scan that restarts needs co::init or an operator with an identity");
+    if constexpr (restarts) {
+      using Flags = decltype(option_type<kind::restart_at, Options...>::flags);
+      static_assert(is_same<items_like<bool, Flags>, items<bool, payload<Payload>::size>>,
+                    "cohort: co::restart_at needs one blocked flag for each item");
+    }
+  }
+};
+
+}  // namespace detail
+
+/// inclusive_scan(group, x, op, options...) gives for each item the fold of all items up to and including it.
+COHORT_OBJECT detail::scan_function<false> inclusive_scan{};
+
+/// exclusive_scan(group, x, op, options...) gives for each item the fold of all items before it.
+COHORT_OBJECT detail::scan_function<true> exclusive_scan{};
+
+/// inclusive_sum(group, x, options...) is inclusive_scan with plus.
+COHORT_OBJECT detail::summing<detail::scan_function<false>> inclusive_sum{};
+
+/// exclusive_sum(group, x, options...) is exclusive_scan with plus.
+COHORT_OBJECT detail::summing<detail::scan_function<true>> exclusive_sum{};
+
+}  // namespace cohort

@@ -1,0 +1,74 @@
+// What the library knows about an iterator, and the two that it makes itself.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/traits.hpp>
+
+namespace cohort::detail {
+
+template <class Iterator>
+struct iterator_value : type_is<bare<decltype(some<Iterator>()[0])>> {};
+
+// An iterator that gives proxies names the real type, unless it is only for output.
+template <class Iterator>
+  requires(!is_same<typename Iterator::value_type, void>)
+struct iterator_value<Iterator> : type_is<bare<typename Iterator::value_type>> {};
+
+template <class Iterator>
+using value_at = typename iterator_value<Iterator>::type;
+
+// Whether neighbouring items may be moved in one wide access.
+template <class Iterator>
+inline constexpr bool is_plain_pointer = false;
+template <class T>
+inline constexpr bool is_plain_pointer<T*> = is_one_of<T, bare<T>, const bare<T>>;
+
+// first, first + 1, first + 2 and so on.
+struct counter {
+  index first;
+
+  COHORT_DEVICE index operator[](index i) const { return first + i; }
+  COHORT_ANYWHERE counter operator+(index i) const { return {first + i}; }
+};
+
+// A function of each item of another iterator.
+template <class Source, class F>
+struct mapped {
+  Source source;
+  F function;
+
+  COHORT_DEVICE auto operator[](index i) const {
+    const value_at<Source> item = source[i];
+    return function(item);
+  }
+  COHORT_ANYWHERE mapped operator+(index i) const { return {source + i, function}; }
+};
+
+// The iterator beneath all maps.
+template <class Iterator>
+COHORT_DEVICE auto source_of(const Iterator& iterator) {
+  return iterator;
+}
+template <class Source, class F>
+COHORT_DEVICE auto source_of(const mapped<Source, F>& iterator) {
+  return source_of(iterator.source);
+}
+
+template <class Iterator>
+struct source_type_of : type_is<Iterator> {};
+template <class Source, class F>
+struct source_type_of<mapped<Source, F>> : source_type_of<Source> {};
+template <class Iterator>
+using source_type = typename source_type_of<Iterator>::type;
+
+// What the iterator gives for an item of its source.
+template <class Iterator, class T>
+COHORT_DEVICE T apply_maps(const Iterator& /*iterator*/, const T& item) {
+  return item;
+}
+template <class Source, class F, class T>
+COHORT_DEVICE auto apply_maps(const mapped<Source, F>& iterator, const T& item) {
+  return iterator.function(apply_maps(iterator.source, item));
+}
+
+}  // namespace cohort::detail

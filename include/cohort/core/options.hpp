@@ -1,0 +1,142 @@
+// The options of the collectives. Device-wide algorithms share init, reverse and accumulate.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/operators.hpp>
+#include <cohort/core/option_list.hpp>
+#include <cohort/core/traits.hpp>
+
+namespace cohort {
+namespace detail {
+
+namespace kind {
+COHORT_OPTION_KIND(accumulate);
+COHORT_OPTION_KIND(algorithm);
+COHORT_OPTION_KIND(bins_per_thread);
+COHORT_OPTION_KIND(fill);
+COHORT_OPTION_KIND(init);
+COHORT_OPTION_KIND(prefix);
+COHORT_OPTION_KIND(restart_at);
+COHORT_OPTION_KIND(reverse);
+COHORT_OPTION_KIND(scratch);
+COHORT_OPTION_KIND(valid);
+COHORT_OPTION_KIND(with_aggregate);
+}  // namespace kind
+
+template <class A>
+struct accumulate_option : option<kind::accumulate> {
+  using type = A;
+};
+
+template <int K>
+struct bins_per_thread_option : option<kind::bins_per_thread> {
+  static constexpr int count = K;
+};
+
+struct atomic_option : option<kind::algorithm> {};
+struct sort_option : option<kind::algorithm> {};
+
+// The type that co::accumulate names, or else Default.
+template <class Default, class... Options>
+using accumulate_type = typename choose<has_option<kind::accumulate, Options...>,
+                                        option_type<kind::accumulate, Options...>, type_is<Default>>::type;
+
+// The type in which a collective computes on values of type T.
+template <class T, class Op, class... Options>
+using group_accumulator = accumulate_type<choose<is_built_in<Op>, widened<T>, T>, Options...>;
+
+}  // namespace detail
+
+/// Only the first `count` items of the group's sequence count. The same in all threads, and clamped to the tile.
+struct valid : detail::option<detail::kind::valid> {
+  int count;
+
+  template <detail::integer Count>
+  COHORT_ANYWHERE constexpr explicit valid(Count n) : count(0) {
+    constexpr int most = 0x7fffffff;
+    if (n > Count{}) count = static_cast<unsigned long long>(n) < most ? static_cast<int>(n) : most;
+  }
+};
+
+/// What load gives for items past `valid`.
+template <class T>
+struct fill : detail::option<detail::kind::fill> {
+  T value;
+
+  COHORT_ANYWHERE constexpr explicit fill(const T& v) : value(v) {}
+};
+template <class T>
+fill(T) -> fill<T>;
+
+/// A value that is folded in first, once, after conversion to the accumulator type.
+template <class T>
+struct init : detail::option<detail::kind::init> {
+  T value;
+
+  COHORT_ANYWHERE constexpr explicit init(const T& v) : value(v) {}
+};
+template <class T>
+init(T) -> init<T>;
+
+/// Rank 0 calls f(aggregate) once, and the scan folds the result in first. An lvalue is held by reference.
+template <class F>
+struct prefix : detail::option<detail::kind::prefix> {
+  F function;
+
+  COHORT_DEVICE explicit prefix(F f) : function(static_cast<F&&>(f)) {}
+};
+template <class F>
+prefix(F&&) -> prefix<F>;
+
+/// A scan starts again at each item whose flag is set. The flags have the shape of the scanned payload.
+template <class Flags>
+struct restart_at : detail::option<detail::kind::restart_at> {
+  Flags flags;
+
+  COHORT_ANYWHERE constexpr explicit restart_at(const Flags& f) : flags(f) {}
+};
+template <class Flags>
+restart_at(Flags) -> restart_at<Flags>;
+
+/// The caller's memory for one group, in place of automatic scratch. KnownBytes is 0 unless it comes from an array.
+template <detail::size_t KnownBytes = 0>
+struct scratch : detail::option<detail::kind::scratch> {
+  static constexpr detail::size_t known_bytes = KnownBytes;
+  void* pointer;
+  detail::size_t bytes;
+
+  template <detail::integer Size>
+  COHORT_ANYWHERE constexpr scratch(void* first, Size size)
+      : pointer(first), bytes(size > Size{} ? static_cast<detail::size_t>(size) : 0) {}
+
+  template <class T, detail::size_t N>
+  COHORT_ANYWHERE constexpr explicit scratch(T (&array)[N]) : pointer(array), bytes(sizeof array) {}
+};
+template <class Size>
+scratch(void*, Size) -> scratch<>;
+template <class T, detail::size_t N>
+scratch(T (&)[N]) -> scratch<sizeof(T) * N>;
+
+/// A scan returns {values, aggregate}.
+COHORT_OBJECT detail::option<detail::kind::with_aggregate> with_aggregate{};
+
+/// A scan runs from the last item to the first.
+COHORT_OBJECT detail::option<detail::kind::reverse> reverse{};
+
+/// Computes in type A. A collective also returns that type.
+template <class A>
+COHORT_OBJECT detail::accumulate_option<A> accumulate{};
+
+/// How many counters a histogram returns to each thread.
+template <int K>
+COHORT_OBJECT detail::bins_per_thread_option<K> bins_per_thread{};
+
+namespace algorithm {
+/// A histogram counts each sample with an atomic addition. This is the default.
+COHORT_OBJECT detail::atomic_option atomic{};
+/// A histogram sorts its samples and counts their runs.
+COHORT_OBJECT detail::sort_option sort{};
+}  // namespace algorithm
+
+}  // namespace cohort

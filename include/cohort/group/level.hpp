@@ -1,0 +1,115 @@
+// How a group wider than a warp splits into the next level. Reduce and scan are written once against this.
+//
+// A level divides its group into *members*, each of which is a level itself, down to lanes. Every member posts one
+// value. Between gather() and release(), the *leader* reads the posts by rows, may write a reply to each, and may
+// announce two values to all. A member then collects its reply. No two of these steps touch the same memory without a
+// barrier between them, even across calls, so a level can be used again at once.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/limit.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/group/lanes.hpp>
+#include <cohort/group/shape.hpp>
+#include <cohort/group/shared_tile.hpp>
+
+namespace cohort::detail {
+
+inline constexpr int announcements = 2;
+
+#ifndef COHORT_X_ROW
+#define COHORT_X_ROW 64
+#endif
+// The most posts that one of the leader's threads holds in registers.
+template <class T>
+inline constexpr int longest_row = clamp(COHORT_X_ROW / next_power_of_two(sizeof(T)), 1, 8);
+
+// Members are as narrow as the leader's rows allow: on a full chip, shared memory is cheaper than shuffles.
+template <class Group, class T>
+inline constexpr int narrowest_member =
+    next_power_of_two(divide_up(max_size<Group>, target::warp_size* longest_row<T>));
+
+// The first warp of a group that lies within one block.
+template <class Group>
+COHORT_DEVICE auto first_warp(Group group) {
+  const int size = min_size<Group> >= target::warp_size ? target::warp_size : lesser(group.size(), target::warp_size);
+  return lanes<target::warp_size, (min_size<Group> >= target::warp_size)>{first_lanes(size), group.rank(), size};
+}
+
+// A block or a part of one. Its members are runs of Width lanes, and its first warp leads.
+template <class Group, class T, int Width = narrowest_member<Group, T>>
+class block_level {
+  static constexpr int most_members = divide_up(max_size<Group>, Width);
+
+ public:
+  static constexpr int row = next_power_of_two(divide_up(most_members, target::warp_size));
+  static constexpr bool equal_members = Width == 1 || (has_fixed_size<Group> && max_size<Group> % Width == 0);
+  static constexpr bool full_rows = has_fixed_size<Group> && most_members == row * target::warp_size;
+  static constexpr bool one_round = true;
+
+ private:
+  using posts = shared_tile<T, row>;
+  static constexpr size_t post_bytes = posts::bytes(divide_up(most_members, row));
+
+ public:
+  static constexpr size_t bytes = post_bytes + announcements * sizeof(T);
+  static constexpr size_t align = posts::align;
+
+  COHORT_DEVICE explicit block_level(unsigned char* memory) : memory_(memory) {}
+
+  COHORT_DEVICE static int rank() { return Group::rank(); }
+  COHORT_DEVICE static int size() { return Group::size(); }
+
+  COHORT_DEVICE static auto member() { return lanes_around<Width>(Group{}); }
+  COHORT_DEVICE static int member_width() { return Width; }
+  COHORT_DEVICE static int member_index() { return rank() / Width; }
+
+  COHORT_DEVICE static bool leads() { return rank() < target::warp_size; }
+  COHORT_DEVICE static auto leader() { return first_warp(Group{}); }
+
+  COHORT_DEVICE static void gather() { Group::sync(); }
+  COHORT_DEVICE static void release() { Group::sync(); }
+
+  COHORT_DEVICE void post(bool from_here, const T& value) const {
+    member().sync();  // The member's other lanes may not have collected the last reply yet.
+    if (from_here) posts{memory_}[member_index()] = value;
+  }
+  COHORT_DEVICE T collect() const { return posts{memory_}[member_index()]; }
+
+  template <bool Whole>
+  COHORT_DEVICE items<T, row> read_posts(int first, limit<Whole> count) const {
+    return count.is_empty() ? blank<items<T, row>>() : posts{memory_}.read_row(first / row);
+  }
+  template <bool Whole>
+  COHORT_DEVICE void write_replies(int first, limit<Whole> count, const items<T, row>& replies) const {
+    if (!count.is_empty()) posts{memory_}.write_row(first / row, replies);
+  }
+
+  COHORT_DEVICE void announce(int which, const T& value) const { notices()[which] = value; }
+  COHORT_DEVICE T announced(int which) const { return notices()[which]; }
+
+ private:
+  COHORT_DEVICE T* notices() const { return reinterpret_cast<T*>(memory_ + post_bytes); }
+
+  unsigned char* memory_;
+};
+
+// The ranks of a level that hold values, as the caller's member sees them.
+template <class Level, bool Whole>
+COHORT_DEVICE auto in_member(const Level& level, limit<Whole> ranks) {
+  return ranks.template window<Level::equal_members>(level.member_index() * level.member_width(), level.member_width());
+}
+
+// The leader takes the posts in rounds, one row to each of its threads. Only a cluster or grid may need a second round.
+template <class Level>
+COHORT_DEVICE int round_size(const Level& level) {
+  return level.leader().size() * Level::row;
+}
+
+template <class Level, bool Whole>
+COHORT_DEVICE int rounds(const Level& level, limit<Whole> members) {
+  return Level::one_round ? 1 : members.runs_of(round_size(level)).count;
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,50 @@
+// The options that only device-wide algorithms take.
+#pragma once
+
+#include <cstddef>
+
+#include <cohort/core/option_list.hpp>
+#include <cohort/core/traits.hpp>
+#include <cohort/host/error.hpp>
+#include <cohort/target/host.hpp>
+
+namespace cohort {
+
+namespace detail::kind {
+COHORT_OPTION_KIND(checked);
+COHORT_OPTION_KIND(on);
+COHORT_OPTION_KIND(tune);
+COHORT_OPTION_KIND(workspace);
+}  // namespace detail::kind
+
+/// The stream on which a call runs.
+struct on : detail::option<detail::kind::on> {
+  cudaStream_t stream;
+
+  explicit on(cudaStream_t queue) : stream(queue) {}
+};
+
+/// The caller's device memory for a call's temporary data, with any contents and any alignment.
+struct workspace : detail::option<detail::kind::workspace> {
+  void* pointer;
+  std::size_t bytes;
+
+  template <detail::integer Size>
+  workspace(void* first, Size size)
+      : pointer(first), bytes(static_cast<std::size_t>(detail::checked_size(size, "workspace", "bytes"))) {}
+};
+
+/// Chooses a call's policy with this selector in place of the default one.
+template <class Selector>
+struct tune : detail::option<detail::kind::tune> {
+  using type = Selector;
+
+  constexpr explicit tune(Selector /*selector*/) {}
+};
+template <class Selector>
+tune(Selector) -> tune<Selector>;
+
+/// Validates offsets first, waits for the answer, and throws with the position of the first bad one.
+inline constexpr detail::option<detail::kind::checked> checked{};
+
+}  // namespace cohort

@@ -1,0 +1,103 @@
+// Arrays that own nothing: view, transformed and tabulated.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <cohort/core/iterators.hpp>
+#include <cohort/core/traits.hpp>
+#include <cohort/host/buffer.hpp>
+#include <cohort/host/error.hpp>
+
+namespace cohort {
+
+/// `count` items from a random-access device iterator.
+template <class Iterator>
+class view {
+ public:
+  template <detail::integer Count>
+  view(Iterator first, Count count) : first_(first), count_(detail::checked_size(count, "view", "count")) {
+    if constexpr (std::is_pointer_v<Iterator>) {
+      if (first == nullptr && count_ > 0) detail::fail("view", "the pointer is null, but count is ", count_);
+    }
+  }
+
+  [[nodiscard]] Iterator begin() const { return first_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(count_); }
+
+ private:
+  Iterator first_;
+  detail::index count_;
+};
+
+template <class Iterator, class Count>
+view(Iterator, Count) -> view<Iterator>;
+
+namespace detail {
+
+template <class Array>
+inline constexpr bool is_view = false;
+template <class Iterator>
+inline constexpr bool is_view<view<Iterator>> = true;
+
+template <class Array>
+inline constexpr bool is_buffer = false;
+template <class T>
+inline constexpr bool is_buffer<buffer<T>> = true;
+
+// Thrust's device_ptr, known by its shape.
+template <class Pointer>
+concept wrapped_pointer = requires(Pointer pointer) { requires std::is_pointer_v<decltype(pointer.get())>; };
+
+template <class Array>
+concept device_array = is_view<bare<Array>> || is_buffer<bare<Array>> ||
+                       requires(Array& array) { requires wrapped_pointer<decltype(array.data())>; };
+
+template <class Iterator>
+auto unwrapped(Iterator iterator) {
+  if constexpr (wrapped_pointer<Iterator>) {
+    return iterator.get();
+  } else {
+    return iterator;
+  }
+}
+
+template <class Array>
+auto output_view(Array& array) {
+  static_assert(device_array<Array>,
+                "cohort: an array is a co::buffer, a thrust::device_vector or co::view{first, count} in device memory");
+  if constexpr (is_view<bare<Array>>) {
+    return view{unwrapped(array.begin()), array.size()};
+  } else {
+    return view{unwrapped(array.data()), array.size()};
+  }
+}
+
+// Pointers become pointers to const, so that one kernel serves both kinds.
+template <class Array>
+auto input_view(const Array& array) {
+  const auto all = output_view(array);
+  using Iterator = decltype(all.begin());
+  if constexpr (std::is_pointer_v<Iterator>) {
+    return view<const std::remove_pointer_t<Iterator>*>{all.begin(), all.size()};
+  } else {
+    return all;
+  }
+}
+
+}  // namespace detail
+
+/// f of each item of `array`, computed when it is read. The array must outlive the result.
+template <class Array, class F>
+auto transformed(const Array& array, F f) {
+  const auto source = detail::input_view(array);
+  return view{detail::mapped<decltype(source.begin()), F>{source.begin(), f}, source.size()};
+}
+
+/// f(0) to f(count - 1), computed when they are read. The index is a long long.
+template <detail::integer Count, class F>
+auto tabulated(Count count, F f) {
+  return view{detail::mapped<detail::counter, F>{{0}, f}, detail::checked_size(count, "tabulated", "count")};
+}
+
+}  // namespace cohort

@@ -1,0 +1,120 @@
+// Wide accesses, prefetches, atomics and shared memory.
+#pragma once
+
+#include <cohort/core/bytes.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/core/traits.hpp>
+#include <cohort/target/thread.hpp>
+
+namespace cohort {
+namespace detail::target {
+
+inline constexpr size_t widest_access = 16;
+
+// The widest access that moves a run of `bytes` in whole steps.
+COHORT_ANYWHERE constexpr size_t access_width(size_t bytes) { return lesser(bytes & (0 - bytes), widest_access); }
+
+COHORT_DEVICE size_t address_of(const void* pointer) { return reinterpret_cast<size_t>(pointer); }
+
+COHORT_DEVICE bool is_aligned(const void* pointer, size_t alignment) { return address_of(pointer) % alignment == 0; }
+
+// What one access of Width bytes moves.
+template <size_t Width>
+struct alignas(Width) piece {
+  unsigned_of_size<lesser(Width, size_t{4})> part[(Width + 3) / 4];
+};
+
+template <size_t Width>
+COHORT_DEVICE piece<Width> read_piece(const void* from) {
+#if defined(__CUDACC__)
+  return *static_cast<const piece<Width>*>(from);
+#else
+  expect(is_aligned(from, Width), "a wide read is misaligned");
+  piece<Width> value;
+  __builtin_memcpy(&value, from, Width);
+  return value;
+#endif
+}
+
+template <size_t Width>
+COHORT_DEVICE void write_piece(void* to, const piece<Width>& value) {
+#if defined(__CUDACC__)
+  *static_cast<piece<Width>*>(to) = value;
+#else
+  expect(is_aligned(to, Width), "a wide write is misaligned");
+  __builtin_memcpy(to, &value, Width);
+#endif
+}
+
+// A T cut into the pieces that move it.
+template <class T, size_t Width = access_width(sizeof(T))>
+struct pieces {
+  static constexpr int count = static_cast<int>(sizeof(T) / Width);
+  static constexpr int width = static_cast<int>(Width);
+  piece<Width> at[count];
+};
+
+// Reads a T in the widest accesses that its size allows. `from` is aligned to their width.
+template <class T>
+COHORT_DEVICE T read_wide(const void* from) {
+  pieces<T> value;
+  COHORT_UNROLL
+  for (int i = 0; i < value.count; ++i) {
+    value.at[i] = read_piece<value.width>(static_cast<const char*>(from) + i * value.width);
+  }
+  return from_bytes<T>(value);
+}
+
+template <class T>
+COHORT_DEVICE void write_wide(void* to, const T& from) {
+  const auto value = from_bytes<pieces<T>>(from);
+  COHORT_UNROLL
+  for (int i = 0; i < value.count; ++i) write_piece(static_cast<char*>(to) + i * value.width, value.at[i]);
+}
+
+// Asks for the 16-byte pieces within [first, last) to be brought to the L2 cache. One thread asks for all of them.
+COHORT_DEVICE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] const void* last) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  const size_t begin = round_up(address_of(first), widest_access);
+  const size_t end = address_of(last) / widest_access * widest_access;
+  if (begin < end) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin), "r"(static_cast<unsigned>(end - begin)));
+  }
+#endif
+}
+
+template <class T>
+COHORT_DEVICE T atomic_add(T* to, T value) {
+  return atomicAdd(to, value);
+}
+
+template <class T>
+COHORT_DEVICE void atomic_min(T* to, T value) {
+  atomicMin(to, value);
+}
+
+// Each distinct list of arguments is one piece of the block's static shared memory.
+template <size_t Size, size_t Align, class... Key>
+COHORT_DEVICE unsigned char* static_shared() {
+  __shared__ raw_bytes<Size, Align> memory;
+  return memory.data;
+}
+
+#if defined(__CUDACC__)
+extern __shared__ __align__(128) unsigned char dynamic_shared_bytes[];
+#endif
+
+}  // namespace detail::target
+
+/// The block's dynamic shared memory, whose size the launch gives as `shared_bytes`. It is aligned to 128 bytes.
+template <class T>
+COHORT_DEVICE T* dynamic_shared() {
+#if defined(__CUDACC__)
+  return reinterpret_cast<T*>(detail::target::dynamic_shared_bytes);
+#else
+  return static_cast<T*>(detail::sim::dynamic_shared());
+#endif
+}
+
+}  // namespace cohort

@@ -1,0 +1,75 @@
+// Where the calling thread is, and how it reports misuse.
+#pragma once
+
+#include <cohort/core/config.hpp>
+
+#if !defined(__CUDACC__)
+#include <cohort/sim/cuda.hpp>
+#include <cohort/sim/device.hpp>
+#endif
+
+// The architecture that this code is being compiled for, such as 90. The simulator stands in for sm_90.
+#if defined(__CUDA_ARCH__)
+#define COHORT_ARCH (__CUDA_ARCH__ / 10)
+#elif defined(__CUDACC__)
+#define COHORT_ARCH 75
+#else
+#define COHORT_ARCH 90
+#endif
+
+namespace cohort::detail::target {
+
+inline constexpr int warp_size = 32;
+inline constexpr int max_block_threads = 1024;
+
+// Stops the kernel unless `condition` holds: always on the simulator, and on a GPU unless NDEBUG is defined.
+COHORT_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] const char* message) {
+#if !defined(__CUDACC__)
+  if (!condition) sim::fail(message);
+#elif defined(__CUDACC_DEBUG__) && defined(__CUDA_ARCH__)
+  if (!condition) {
+    printf("cohort: %s\n", message);
+    __trap();
+  }
+#elif !defined(NDEBUG)
+  if (!condition) __trap();
+#endif
+}
+
+// Lets the compiler drop signs and guards.
+COHORT_DEVICE int known_below(int value, [[maybe_unused]] int bound) {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(value >= 0 && value < bound);
+#endif
+  return value;
+}
+
+COHORT_DEVICE int block_threads() {
+  return known_below(static_cast<int>(blockDim.x * blockDim.y * blockDim.z), max_block_threads + 1);
+}
+
+COHORT_DEVICE int thread_in_block() {
+  return known_below(static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)),
+                     max_block_threads);
+}
+
+COHORT_DEVICE int lane() { return thread_in_block() % warp_size; }
+
+COHORT_DEVICE int grid_blocks() { return static_cast<int>(gridDim.x * gridDim.y * gridDim.z); }
+
+COHORT_DEVICE int block_in_grid() {
+  return static_cast<int>(blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z));
+}
+
+// For the library's own kernels, whose blocks and grids have one dimension.
+COHORT_DEVICE void assume_flat_block() {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(threadIdx.y == 0);
+  __builtin_assume(threadIdx.z == 0);
+#endif
+}
+
+COHORT_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
+COHORT_DEVICE int block_count() { return static_cast<int>(gridDim.x); }
+
+}  // namespace cohort::detail::target

@@ -1,0 +1,56 @@
+// What a selector chooses a policy by, and what all policies share.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/core/operators.hpp>
+#include <cohort/core/traits.hpp>
+
+namespace cohort {
+
+enum class operator_kind : unsigned char { other, plus, multiplies, minimum, maximum, bit_and, bit_or, bit_xor };
+
+/// A call of a device-wide algorithm, as plain values.
+struct problem {
+  int arch = 90;  ///< the architecture that the kernel is compiled for, such as 90 for sm_90
+  int input_bytes = 4;
+  int accumulator_bytes = 4;
+  int output_bytes = 4;
+  int offset_bytes = 4;  ///< 0 for an algorithm that reads no offsets
+  operator_kind op = operator_kind::other;
+
+  friend constexpr bool operator==(const problem&, const problem&) = default;
+};
+
+namespace detail {
+
+template <class Op>
+inline constexpr operator_kind kind_of_operator = is_same<Op, plus_operator>         ? operator_kind::plus
+                                                  : is_same<Op, multiplies_operator> ? operator_kind::multiplies
+                                                  : is_same<Op, minimum_operator>    ? operator_kind::minimum
+                                                  : is_same<Op, maximum_operator>    ? operator_kind::maximum
+                                                  : is_same<Op, bit_and_operator>    ? operator_kind::bit_and
+                                                  : is_same<Op, bit_or_operator>     ? operator_kind::bit_or
+                                                  : is_same<Op, bit_xor_operator>    ? operator_kind::bit_xor
+                                                                                     : operator_kind::other;
+
+// How many blocks the compiler must leave registers for, if `resident_threads` are wanted on a multiprocessor.
+COHORT_ANYWHERE constexpr int resident_blocks_for(int arch, int block_threads, int resident_threads) {
+  const int most = arch < 80 ? 1024 : (arch == 80 || (arch >= 90 && arch < 110) ? 2048 : 1536);
+  return clamp(lesser(resident_threads, most) / greater(block_threads, 1), 1, 16);
+}
+
+// Prints {.name = value, ...}, which is also the policy's initialiser.
+template <class Stream, class Policy>
+Stream& print_policy(Stream& out, Policy policy) {
+  const char* separator = "{.";
+  for_each_field(policy, [&](const char* name, int value) {
+    out << separator << name << " = " << value;
+    separator = ", .";
+  });
+  out << "}";
+  return out;
+}
+
+}  // namespace detail
+}  // namespace cohort

@@ -1,0 +1,46 @@
+// The policy of segmented reduce, and its defaults.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/tuning/problem.hpp>
+
+namespace cohort {
+
+struct segmented_reduce_policy {
+  int block_threads = 256;      ///< a multiple of 32, up to 1024
+  int items_per_thread = 16;    ///< a tile is block_threads * items_per_thread items
+  int segments_per_thread = 4;  ///< how many segments' offsets a thread reads at once
+  int tiles_per_block = 8;      ///< how many tiles a block takes in a large input
+  int resident_threads = 1024;  ///< the threads on a multiprocessor that the compiler leaves registers for
+  int x = 1;
+
+  friend constexpr bool operator==(const segmented_reduce_policy&, const segmented_reduce_policy&) = default;
+
+  template <class Stream>
+  friend Stream& operator<<(Stream& out, const segmented_reduce_policy& policy) {
+    return detail::print_policy(out, policy);
+  }
+
+  template <class F>
+  friend void for_each_field(segmented_reduce_policy& policy, F f) {
+    f("block_threads", policy.block_threads);
+    f("items_per_thread", policy.items_per_thread);
+    f("segments_per_thread", policy.segments_per_thread);
+    f("tiles_per_block", policy.tiles_per_block);
+    f("resident_threads", policy.resident_threads);
+    f("x", policy.x);
+  }
+};
+
+/// The policy that segmented reduce takes without co::tune.
+COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_policy(problem p) {
+  const int item_bytes = detail::next_power_of_two(detail::greater(p.input_bytes, p.accumulator_bytes));
+  segmented_reduce_policy policy;
+  policy.items_per_thread = detail::clamp(64 / item_bytes, 1, 16);
+  policy.block_threads = detail::clamp(16384 / item_bytes, 32, 256);
+  if (item_bytes > 8) policy.resident_threads = policy.block_threads;
+  return policy;
+}
+
+}  // namespace cohort
