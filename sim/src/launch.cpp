@@ -81,7 +81,7 @@ void launch::work() noexcept {
   if (residents_.empty()) ended_.notify_one();
 }
 
-void launch::run_block(seat& here, const placement& place) {
+void launch::run_block(seat& here, const placement& place) noexcept {
   block& running = here.block;
   running.start(place);
   while (!failed() && attend(here, running.run_turn())) {

@@ -70,7 +70,7 @@ class launch {
  private:
   // These take the lock when they need it.
   void work() noexcept;
-  void run_block(seat& here, const placement& place);
+  void run_block(seat& here, const placement& place) noexcept;
   bool attend(seat& here, bool ran);
   void arrive(wide_barrier& barrier);
   void stall(seat& here);

@@ -94,8 +94,7 @@ std::string census(const block& owner) {
   std::vector<group> groups;
   for (unsigned rank = 0; rank < owner.threads().threads(); ++rank) {
     const std::string place = whereabouts(owner, rank);
-    const auto known =
-        std::find_if(groups.begin(), groups.end(), [&](const group& each) { return each.first == place; });
+    const auto known = std::ranges::find(groups, place, &group::first);
     (known != groups.end() ? *known : groups.emplace_back(place, group::second_type{})).second.push_back(rank);
   }
   std::string lines;

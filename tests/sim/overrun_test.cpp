@@ -31,7 +31,8 @@ TEST(Overrun, OfALocalArrayIsFoundAfterASwitch) {
   const auto kernel = [] {
     int local[4]{};
     __syncthreads();
-    return local[threadIdx.x];
+    const int* unbounded = local;  // Or the bounds check of -fsanitize=undefined would come first.
+    return unbounded[threadIdx.x];
   };
   run({.block = 4}, kernel);
   expect_overrun({.block = 5}, kernel, "stack-buffer-overflow");

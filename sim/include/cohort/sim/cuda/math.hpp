@@ -73,10 +73,12 @@ inline float __uint2float_rn(unsigned x) { return static_cast<float>(x); }
   inline Common max(Common x, Other y) { return max(x, static_cast<Common>(y)); } \
   inline Common max(Other x, Common y) { return max(static_cast<Common>(x), y); }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define COHORT_SIM_INTEGER_MIN_MAX(T)                          \
   COHORT_SIM_MIN_MAX(T, y < x ? y : x, x < y ? y : x)          \
   COHORT_SIM_MIN_MAX(unsigned T, y < x ? y : x, x < y ? y : x) \
   COHORT_SIM_MIXED_MIN_MAX(unsigned T, T)
+// NOLINTEND(bugprone-macro-parentheses)
 
 COHORT_SIM_INTEGER_MIN_MAX(int)
 COHORT_SIM_INTEGER_MIN_MAX(long)

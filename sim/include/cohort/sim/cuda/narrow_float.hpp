@@ -46,6 +46,8 @@ struct narrow_format {
   }
 };
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): an inherited constructor keeps its access.
+
 /// The base of `Self`, a 16-bit number. A float has over twice the precision, so arithmetic through it rounds
 /// correctly. Comparisons go through the conversion to float.
 template <class Self, int FractionBits>
@@ -154,5 +156,7 @@ struct narrow_pair {
     return atomic_update(address, value, [&](Self old) { return old + value; });
   }
 };
+
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 }  // namespace cohort::detail::sim
