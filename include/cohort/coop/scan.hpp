@@ -52,11 +52,9 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
   };
 
   if constexpr (has_option<kind::restart_at, Options...>) {
-    const auto heads = as_items<bool>(get_option<kind::restart_at>(options...).flags);
-    const int open_places = places_before_head<reverse>(heads, own);
+    const auto heads = as_flag_bits(get_option<kind::restart_at>(options...).flags, own);
     auto local = x;
-    const flagged<A> total{scan_serially<reverse, false>(local, op, own, optional<A>{}, heads),
-                           open_places < N ? 1U : 0U};
+    const flagged<A> total{scan_serially<reverse, false>(local, op, own, optional<A>{}, heads), heads.any() ? 1U : 0U};
     restarting<Op> flagged_op{op};
     const auto scan =
         scan_ranks<scan_request<reverse, true, aggregate>>(level, total, flagged_op, ranks, on_flagged(prefix));
@@ -66,7 +64,7 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
       scan_serially<reverse, true>(x, op, own, or_identity(before), heads, or_identity(start));
     } else {
       // Finishing the local scan keeps one number across the barriers, where scanning again would keep every flag.
-      const int carried = before ? open_places : 0;
+      const int carried = before ? heads.template places_before_first<reverse>() : 0;
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
         if (!own.has(i)) continue;

@@ -29,8 +29,8 @@ struct segment_list {
 struct cut {
   index segment;
   index item;
-  index lowest_item;    // where the first of all segments starts
-  bool splits_segment;  // whether `segment` has items on both sides
+  index lowest_item;  // where the first of all segments starts
+  index taken;        // how many of the items of `segment` lie before the cut
 };
 
 // A chunk is a whole number of tiles, less the slack that lets its first tile start at an aligned item.
@@ -61,15 +61,16 @@ COHORT_DEVICE cut find_cut(const segment_list<Offsets>& list, int number, int ch
   }
   const index begin = list.offset(low);
   const index item = low < list.segments ? clamp(goal - low, begin, list.items) : begin;
-  return {low, item, first, item > begin};
+  return {low, item, first, item - begin};
 }
 
 struct chunk {
   index first_segment;
   int segments;  // how many end within the chunk
   bool continues_segment;
-  index origin;  // where the first tile starts
-  int begin;     // the chunk's items, counted from the origin
+  int open_items;  // how many items the segment that crosses out has so far, up to longest_chunk
+  index origin;    // where the first tile starts
+  int begin;       // the chunk's items, counted from the origin
   int end;
 };
 
@@ -91,7 +92,7 @@ COHORT_DEVICE chunk find_chunk(block<Threads> group, const segment_list<Offsets>
   };
   int slack = misalignment<Alignment>(input, from.item);
   if (from.item - slack < from.lowest_item || to.item <= from.item) slack = 0;
-  return {from.segment, length(to.segment - from.segment),  from.splits_segment, from.item - slack,
+  return {from.segment, length(to.segment - from.segment),  from.taken > 0, length(to.taken), from.item - slack,
           slack,        slack + length(to.item - from.item)};
 }
 

@@ -1,6 +1,7 @@
 // One flag in shared memory for each item of a tile, set where a segment starts.
 #pragma once
 
+#include <cohort/coop/restarts.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/group/block.hpp>
@@ -13,7 +14,7 @@ namespace cohort::detail {
 // item.
 template <int Threads, int N>
 class head_flags {
-  using row = items<bool, N>;
+  using row = items<unsigned char, N>;
 
  public:
   static constexpr size_t bytes = Threads * N + 1;
@@ -28,7 +29,7 @@ class head_flags {
 
   // Gives the thread's flags and clears them. Items outside [begin, end), and the one at `begin`, come back as heads,
   // so that no operator sees them or joins them to others.
-  COHORT_DEVICE row take(int begin, int end) const {
+  COHORT_DEVICE flag_bits<N> take(int begin, int end) const {
     const int first = block<Threads>::rank() * N;
     if (first < begin + 1 || first + N > end) {
       COHORT_NO_UNROLL
@@ -36,7 +37,7 @@ class head_flags {
         if (i <= begin || i >= end) flags_[i] = true;
       }
     }
-    const row heads = target::read_wide<row>(own());
+    const auto heads = pack(target::read_wide<row_words>(own()));
     target::write_wide(own(), row{});
     return heads;
   }
@@ -49,6 +50,21 @@ class head_flags {
   }
 
  private:
+  using row_words = choose<N % 4 == 0, words<N>, row>;
+
+  // The multiplication gathers bits 0 and 4 of each byte into the top byte, with no carries between them.
+  COHORT_DEVICE static flag_bits<N> pack(const row_words& flags) {
+    const auto bytes = to_words(flags);
+    flag_bits<N> bits{};
+    COHORT_UNROLL
+    for (int i = 0; i < bytes.count; i += 2) {
+      const unsigned eight =
+          bytes.word[i] + (i + 1 < bytes.count ? bytes.word[lesser(i + 1, bytes.count - 1)] * 16 : 0);
+      bits.word[i / 8] |= eight * 0x01020408U >> 24 << i % 8 * 4;
+    }
+    return bits;
+  }
+
   COHORT_DEVICE bool* own() const { return flags_ + block<Threads>::rank() * N; }
 
   bool* flags_;

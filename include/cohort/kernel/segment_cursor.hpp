@@ -17,6 +17,7 @@ namespace cohort::detail {
 template <int Threads, int Batch, class Offsets>
 class segment_cursor {
   using offset = value_at<Offsets>;
+  using length = wrapping<offset>;
 
  public:
   COHORT_DEVICE segment_cursor(Offsets offsets, int segments, int rank)
@@ -47,7 +48,7 @@ class segment_cursor {
     }
   }
 
-  // Calls visit(segment, end, has_items) for each segment that the last advance moved past.
+  // Calls visit(segment, end, length) for each segment that the last advance moved past.
   template <class Visit>
   COHORT_DEVICE void revisit(unsigned tile_start, Visit visit) const {
     COHORT_NO_UNROLL
@@ -57,7 +58,8 @@ class segment_cursor {
       for (int i = 0; i < Batch; ++i) {
         if (segment + i * Threads >= next_) continue;
         visit(target::known_below(segment, longest_chunk) + i * Threads,
-              static_cast<unsigned>(batch[i].end) - tile_start, batch[i].begin != batch[i].end);
+              static_cast<unsigned>(batch[i].end) - tile_start,
+              static_cast<length>(static_cast<length>(batch[i].end) - static_cast<length>(batch[i].begin)));
       }
     }
   }

@@ -4,9 +4,9 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/group/shared_tile.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/kernel/head_flags.hpp>
+#include <cohort/kernel/running_totals.hpp>
 #include <cohort/kernel/segment_cursor.hpp>
 #include <cohort/kernel/tile_input.hpp>
 #include <cohort/kernel/types.hpp>
@@ -60,11 +60,10 @@ COHORT_DEVICE void reduce_chunk(Call& call) {
   constexpr int X = policy_of<Selector, Call>.x;
   constexpr int tile_items = threads * n;
   constexpr int alignment = tile_alignment(Call::describe(COHORT_ARCH).input_bytes, tile_items);
-  using tile_type = shared_tile<A, n>;
 
   target::assume_flat_block();
   const block<threads> group;
-  const tile_type totals{target::static_shared<tile_type::bytes(threads), tile_type::align, tile_type>()};
+  const running_totals<A, threads, n> totals;
   const head_flags<threads, n> flags;
   target::let_next_kernel_start();
   if constexpr (X & 4) {
@@ -101,21 +100,29 @@ COHORT_DEVICE void reduce_chunk(Call& call) {
     group.sync();
 
     const auto heads = flags.take(start == 0 ? work.begin : -1, count);
-    auto x = arrange_tile<A>(group, input, fetched, count, totals.memory);
+    auto x = arrange_tile<A>(group, input, fetched, count, totals.row_memory());
     x[0] = append(call.op, carry, x[0]);
     const bool goes_on = group.rank() == 0 && !flags.take_next();
-    totals.write_row(group.rank(), inclusive_scan(group, x, call.op, restart_at{heads}, accumulate<A>));
-    group.sync();
+    totals.scan(x, heads, call.op);
 
-    const auto total_before = [&](unsigned end) { return totals[static_cast<int>(lesser(end - 1, tile_items - 1U))]; };
-    cursor.revisit(tile_start, [&](int segment, unsigned end, bool has_items) {
+    const auto total_before = [&](unsigned end, auto length) {
+      if (length == 0) return optional<A>{};
+      const auto begin = static_cast<unsigned>(start == 0 ? work.begin : 0);
+      return optional<A>{totals.total_through(lesser(end - 1, tile_items - 1U), length, begin, call.op)};
+    };
+    cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
       if (segment == 0 && work.continues_segment) {
-        ends().first = total_before(end);
+        ends().first = *total_before(end, length);
       } else {
-        out[segment] = call.result(optional<A>{total_before(end), has_items});
+        out[segment] = call.result(total_before(end, length));
       }
     });
-    if (group.rank() == 0) carry = optional<A>{total_before(static_cast<unsigned>(count)), goes_on};
+    if (group.rank() != 0) continue;
+    if (start + tile_items < work.end) {
+      carry = optional<A>{totals.total_at_end(), goes_on};
+    } else {
+      carry = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
+    }
   }
 
   if (group.rank() != 0 || target::block_count() == 1) return;
