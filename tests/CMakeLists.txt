@@ -17,5 +17,6 @@ add_subdirectory(host)
 
 # The simulator's own tests choose their sanitizers themselves.
 if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(misuse)
   add_subdirectory(sim)
 endif()

@@ -103,7 +103,7 @@ COHORT_DEVICE auto partition(Parent parent) {
                       (detail::is_power_of_two(Threads) || Threads % warp_size == 0),
                   "cohort: a block splits by a power of two or a multiple of 32, up to 1024");
   }
-  part<detail::greater(Threads, 1), Parent> group;
+  part<detail::greater(Threads, 1), detail::choose<detail::spans_blocks<Parent>, block<>, Parent>> group;
   if constexpr (detail::needs_memory_barrier<decltype(group)>) {
     parent.sync();  // An earlier partition of this kind may still be using the barriers.
     if (group.rank() == 0) detail::memory_barrier_of(group).prepare(group.size());

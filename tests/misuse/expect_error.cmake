@@ -1,0 +1,10 @@
+# Runs the command `compile`, and fails unless it reports exactly one error, which holds the text `message`.
+execute_process(COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C ${compile} ERROR_VARIABLE output)
+string(REPLACE ";" "," output "${output}")
+string(REPLACE ";" "," message "${message}")
+string(REGEX MATCHALL "error: [^\n]*" errors "${output}")
+list(LENGTH errors count)
+string(FIND "${errors}" "${message}" place)
+if(NOT count EQUAL 1 OR place EQUAL -1)
+  message(FATAL_ERROR "Expected the one error \"${message}\", but the compiler said:\n${output}")
+endif()
