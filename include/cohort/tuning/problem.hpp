@@ -8,7 +8,8 @@
 
 namespace cohort {
 
-enum class operator_kind : unsigned char { other, plus, multiplies, minimum, maximum, bit_and, bit_or, bit_xor };
+/// A built-in operator's family, or `other` for the caller's own.
+enum class operator_kind : unsigned char { other, addition, multiplication, extremum, bitwise };
 
 /// A call of a device-wide algorithm, as plain values.
 struct problem {
@@ -25,14 +26,11 @@ struct problem {
 namespace detail {
 
 template <class Op>
-inline constexpr operator_kind kind_of_operator = is_same<Op, plus_operator>         ? operator_kind::plus
-                                                  : is_same<Op, multiplies_operator> ? operator_kind::multiplies
-                                                  : is_same<Op, minimum_operator>    ? operator_kind::minimum
-                                                  : is_same<Op, maximum_operator>    ? operator_kind::maximum
-                                                  : is_same<Op, bit_and_operator>    ? operator_kind::bit_and
-                                                  : is_same<Op, bit_or_operator>     ? operator_kind::bit_or
-                                                  : is_same<Op, bit_xor_operator>    ? operator_kind::bit_xor
-                                                                                     : operator_kind::other;
+inline constexpr operator_kind kind_of_operator = !is_built_in<Op>                   ? operator_kind::other
+                                                  : is_same<Op, plus_operator>       ? operator_kind::addition
+                                                  : is_same<Op, multiplies_operator> ? operator_kind::multiplication
+                                                  : is_extremum<Op>                  ? operator_kind::extremum
+                                                                                     : operator_kind::bitwise;
 
 // How many blocks the compiler must leave registers for, if `resident_threads` are wanted on a multiprocessor.
 COHORT_ANYWHERE constexpr int resident_blocks_for(int arch, int block_threads, int resident_threads) {
