@@ -1,0 +1,1 @@
+cohort_add_test(segmented_reduce_test.cu)

@@ -106,15 +106,15 @@ COHORT_DEVICE void reduce_chunk(Call& call) {
     totals.scan(x, heads, call.op);
 
     const auto total_before = [&](unsigned end, auto length) {
-      if (length == 0) return optional<A>{};
       const auto begin = static_cast<unsigned>(start == 0 ? work.begin : 0);
-      return optional<A>{totals.total_through(lesser(end - 1, tile_items - 1U), length, begin, call.op)};
+      return optional<A>{totals.total_through(lesser(end - 1, tile_items - 1U), length, begin, call.op), length != 0};
     };
     cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
+      const auto total = total_before(end, length);
       if (segment == 0 && work.continues_segment) {
-        ends().first = *total_before(end, length);
+        ends().first = *total;
       } else {
-        out[segment] = call.result(total_before(end, length));
+        out[segment] = call.result(total);
       }
     });
     if (group.rank() != 0) continue;

@@ -1,0 +1,72 @@
+// Mixes of segment lengths, and the serial loops that device-wide results are held against.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/values.hpp"
+
+namespace support {
+
+// Offsets from `first` to `last`, in stretches of empty, short, tile-sized and giant segments.
+template <class Offset = int>
+std::vector<Offset> random_offsets(random& source, std::int64_t first, std::int64_t last) {
+  std::vector<Offset> offsets{static_cast<Offset>(first)};
+  const std::int64_t longest[] = {0, 1, 3, 16, 70, 600, 4096, 9000, last - first};
+  for (std::int64_t at = first; at < last || between(source, 0, 2) == 0;) {
+    const std::int64_t most = longest[between(source, 0, 8)];
+    const std::int64_t least = between(source, 0, 1) * most;
+    for (auto count = between(source, 1, std::min<std::int64_t>(last - first, 20000) / (most + 4) + 2); count > 0; --count) {
+      at = std::min(at + between(source, least, most), last);
+      offsets.push_back(static_cast<Offset>(at));
+    }
+  }
+  return offsets;
+}
+
+// Sizes from 0 to `most`, with every magnitude as likely, and often beside a power of two.
+inline std::int64_t random_size(random& source, int most_bits) {
+  const std::int64_t power = std::int64_t{1} << between(source, 0, most_bits);
+  return between(source, 0, 2) == 0 ? power + between(source, -1, 1) : between(source, 0, power);
+}
+
+template <class Out, class T, class Offset, class Op>
+std::vector<Out> reduce_segments(const std::vector<T>& values, const std::vector<Offset>& offsets, Op op, Out init) {
+  std::vector<Out> totals;
+  for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+    Out total = init;
+    for (auto i = offsets[s]; i < offsets[s + 1]; ++i) total = op(total, static_cast<Out>(values[i]));
+    totals.push_back(total);
+  }
+  return totals;
+}
+
+// Names the first difference, where EXPECT_EQ would print only the first items.
+template <class T>
+testing::AssertionResult same(const std::vector<T>& found, const std::vector<T>& expected) {
+  if (found.size() != expected.size()) {
+    return testing::AssertionFailure() << found.size() << " items, but " << expected.size() << " were expected";
+  }
+  const auto [got, wanted] = std::mismatch(found.begin(), found.end(), expected.begin());
+  if (got == found.end()) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "item " << got - found.begin() << " of " << found.size() << " is "
+                                     << testing::PrintToString(*got) << ", not " << testing::PrintToString(*wanted);
+}
+
+// The message of the co::error that `call` throws.
+template <class Call>
+std::string refusal(Call call) {
+  try {
+    call();
+  } catch (const co::error& failure) {
+    return failure.what();
+  }
+  return "nothing was thrown";
+}
+
+}  // namespace support
