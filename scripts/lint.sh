@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Runs the linters, and installs what they need.
+set -euo pipefail
+
+cd -- "$(dirname -- "$(readlink -f -- "$0")")/.."
+source scripts/common.sh
+source scripts/stages.sh
+
+usage() {
+  cat <<'END'
+usage: scripts/lint.sh [STAGE]...
+
+With no stage named, all run:
+  format   clang-format
+  layers   what each folder of headers may include and use
+  docs     the code blocks of the docs against their sources
+  python   ruff and mypy
+  shell    shellcheck
+  tidy     clang-tidy, on all C++ that the simulator build compiles
+END
+}
+
+# on_files PATTERN... -- COMMAND...
+on_files() {
+  local patterns=()
+  while [[ $1 != -- ]]; do patterns+=("$1") && shift; done
+  git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
+}
+
+stage_format() { on_files '*.h' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
+stage_layers() { python3 scripts/check_layers.py; }
+stage_docs() { python3 scripts/check_docs.py; }
+stage_shell() { on_files run test .ci/run '*.sh' -- shellcheck --external-sources; }
+
+stage_python() {
+  build/venv/bin/ruff check
+  build/venv/bin/ruff format --check
+  build/venv/bin/mypy .
+}
+
+stage_tidy() {
+  scripts/install.sh build simulator tests benchmarks clang
+  quietly cmake --preset tidy
+  run-clang-tidy-19 -p build/tidy -quiet
+}
+
+case ${1-} in
+  -h | --help) usage && exit ;;
+  "") set -- format layers docs python shell tidy ;;
+esac
+scripts/install.sh linters python
+run_stages "$@"
