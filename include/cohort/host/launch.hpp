@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <cohort/core/traits.hpp>
@@ -14,34 +15,37 @@
 namespace cohort {
 namespace detail {
 
-// One to three sizes of any integer types, or a dim3.
+// A size of any integer type. It keeps its exact value until a call that knows its name and range checks it.
+class any_size {
+ public:
+  template <integer Size>
+  any_size(Size size) : bits_(static_cast<unsigned long long>(size)), is_signed_(signed_integer<Size>) {}
+
+  [[nodiscard]] unsigned checked(std::string_view where, std::string_view name, int least,
+                                 int most = std::numeric_limits<int>::max()) const {
+    return static_cast<unsigned>(is_signed_ ? checked_size(static_cast<index>(bits_), where, name, least, most)
+                                            : checked_size(bits_, where, name, least, most));
+  }
+
+ private:
+  unsigned long long bits_;
+  bool is_signed_;
+};
+
+// One to three sizes, or a dim3.
 struct extents {
-  std::array<index, 3> sizes;
+  std::array<any_size, 3> sizes;
 
   template <integer X, integer Y = int, integer Z = int>
-  extents(X x, Y y = 1, Z z = 1)
-      : sizes{checked_size(x, "launch", "a size"), checked_size(y, "launch", "a size"),
-              checked_size(z, "launch", "a size")} {}
+  extents(X x, Y y = 1, Z z = 1) : sizes{x, y, z} {}
   extents(dim3 all) : extents(all.x, all.y, all.z) {}
-};
 
-struct byte_count {
-  std::size_t bytes;
-
-  template <integer Size>
-  byte_count(Size size)
-      : bytes(static_cast<std::size_t>(
-            checked_size(size, "launch", "shared_bytes", 0, std::numeric_limits<int>::max()))) {}
-};
-
-inline std::array<unsigned, 3> checked_extents(const extents& given, const std::string& name,
-                                               std::array<index, 3> most) {
-  std::array<unsigned, 3> sizes{};
-  for (std::size_t i = 0; i < 3; ++i) {
-    sizes[i] = static_cast<unsigned>(checked_size(given.sizes[i], "launch", name + '.' + "xyz"[i], 1, most[i]));
+  [[nodiscard]] std::array<unsigned, 3> checked(std::string_view where, const std::string& name,
+                                                std::array<int, 3> most) const {
+    return {sizes[0].checked(where, name + ".x", 1, most[0]), sizes[1].checked(where, name + ".y", 1, most[1]),
+            sizes[2].checked(where, name + ".z", 1, most[2])};
   }
-  return sizes;
-}
+};
 
 }  // namespace detail
 
@@ -50,29 +54,30 @@ struct launch_config {
   detail::extents grid = 1;
   detail::extents block = 1;
   detail::extents cluster = 1;
-  detail::byte_count shared_bytes = 0;
+  detail::any_size shared_bytes = 0;
   cudaStream_t stream = nullptr;
   bool cooperative = false;
 };
 
 namespace detail {
 
-inline target::launch_shape checked_shape(const launch_config& config) {
-  constexpr index threads = target::max_block_threads;
-  constexpr index cluster_blocks = 8;
+inline unsigned volume(const std::array<unsigned, 3>& sizes) { return sizes[0] * sizes[1] * sizes[2]; }
+
+inline target::launch_shape checked_shape(std::string_view where, const launch_config& config) {
+  constexpr int threads = target::max_block_threads;
+  constexpr int cluster_blocks = 8;
   const target::launch_shape shape{
-      .grid = checked_extents(config.grid, "grid", {std::numeric_limits<int>::max(), 65535, 65535}),
-      .block = checked_extents(config.block, "block", {threads, threads, 64}),
-      .cluster = checked_extents(config.cluster, "cluster", {cluster_blocks, cluster_blocks, cluster_blocks}),
-      .shared_bytes = config.shared_bytes.bytes,
+      .grid = config.grid.checked(where, "grid", {std::numeric_limits<int>::max(), 65535, 65535}),
+      .block = config.block.checked(where, "block", {threads, threads, 64}),
+      .cluster = config.cluster.checked(where, "cluster", {cluster_blocks, cluster_blocks, cluster_blocks}),
+      .shared_bytes = config.shared_bytes.checked(where, "shared_bytes", 0),
       .queue = config.stream,
       .cooperative = config.cooperative};
-  const auto volume = [](const std::array<unsigned, 3>& sizes) { return sizes[0] * sizes[1] * sizes[2]; };
-  checked_size(volume(shape.block), "launch", "the number of threads in a block", 1, threads);
-  checked_size(volume(shape.cluster), "launch", "the number of blocks in a cluster", 1, cluster_blocks);
+  checked_size(volume(shape.block), where, "the number of threads in a block", 1, threads);
+  checked_size(volume(shape.cluster), where, "the number of blocks in a cluster", 1, cluster_blocks);
   for (std::size_t i = 0; i < 3; ++i) {
     if (shape.grid[i] % shape.cluster[i] != 0) {
-      fail("launch", "a cluster of ", shape.cluster[i], " does not divide a grid of ", shape.grid[i]);
+      fail(where, "a cluster of ", shape.cluster[i], " does not divide a grid of ", shape.grid[i]);
     }
   }
   return shape;
@@ -85,20 +90,19 @@ inline target::launch_shape checked_shape(const launch_config& config) {
 template <class... Parameters, class... Arguments>
 void launch(const launch_config& config, void (*kernel)(Parameters...), Arguments&&... arguments) {
   static_assert(sizeof...(Parameters) == sizeof...(Arguments), "cohort: the kernel takes another number of arguments");
-  detail::check(detail::target::launch<Parameters...>(detail::checked_shape(config), kernel,
-                                                      std::forward<Arguments>(arguments)...),
-                "launch");
+  if (kernel == nullptr) detail::fail("launch", "the kernel is a null pointer");
+  const auto shape = detail::checked_shape("launch", config);
+  detail::check(detail::target::launch<Parameters...>(shape, kernel, std::forward<Arguments>(arguments)...), "launch");
 }
 
 /// The most blocks that a cooperative launch of this kernel may have.
 template <class... Parameters>
-int resident_blocks(void (*kernel)(Parameters...), const detail::extents& block, detail::byte_count shared_bytes = 0) {
-  const auto threads = detail::checked_shape({.block = block}).block;
+int resident_blocks(void (*kernel)(Parameters...), const detail::extents& block, detail::any_size shared_bytes = 0) {
+  const auto shape = detail::checked_shape("resident_blocks", {.block = block, .shared_bytes = shared_bytes});
   int blocks = 0;
-  detail::check(
-      detail::target::resident_blocks(blocks, reinterpret_cast<const void*>(kernel),
-                                      static_cast<int>(threads[0] * threads[1] * threads[2]), shared_bytes.bytes),
-      "resident_blocks");
+  detail::check(detail::target::resident_blocks(blocks, reinterpret_cast<const void*>(kernel),
+                                                static_cast<int>(detail::volume(shape.block)), shape.shared_bytes),
+                "resident_blocks");
   return blocks;
 }
 
