@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(cohort VERSION 0.1.0 DESCRIPTION "Cooperative GPU algorithms" LANGUAGES CXX)
 
 include(GNUInstallDirs)
+include(cmake/cohort-cuda-standard.cmake)
 
 add_library(cohort_headers INTERFACE)
 target_include_directories(cohort_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -12,7 +13,7 @@ add_library(cohort_cuda INTERFACE)
 add_library(cohort::cohort ALIAS cohort_cuda)
 set_target_properties(cohort_cuda PROPERTIES EXPORT_NAME cohort)
 target_link_libraries(cohort_cuda INTERFACE cohort_headers)
-target_compile_features(cohort_cuda INTERFACE $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>)
+cohort_require_cuda_20(cohort_cuda)
 target_compile_options(cohort_cuda INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)
 
 find_package(Boost 1.74 QUIET CONFIG COMPONENTS context)

@@ -15,4 +15,6 @@ if(COHORT_SIMULATOR)
 endif()
 
 write_basic_package_version_file(cohort-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/cohort-config.cmake ${PROJECT_BINARY_DIR}/cohort-config-version.cmake DESTINATION ${package_dir})
+install(FILES cmake/cohort-config.cmake cmake/cohort-cuda-standard.cmake
+              ${PROJECT_BINARY_DIR}/cohort-config-version.cmake
+        DESTINATION ${package_dir})

@@ -14,7 +14,6 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings};-Wpedantic;-Wconversion;-Wno-sign-conversion>")
 
 if(COHORT_BACK_END STREQUAL "cuda")
-  set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
   list(JOIN warnings "," host_warnings)
