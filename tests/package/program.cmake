@@ -1,0 +1,13 @@
+# The program that every consumer builds: for a GPU if LANGUAGE is CUDA, and else for the simulator.
+if(LANGUAGE STREQUAL "CUDA")
+  # [cuda]
+  add_executable(sum sum.cu)
+  target_link_libraries(sum PRIVATE cohort::cohort)
+  # [cuda]
+else()
+  # [sim]
+  add_executable(sum sum.cu)
+  set_source_files_properties(sum.cu PROPERTIES LANGUAGE CXX)
+  target_link_libraries(sum PRIVATE cohort::sim)
+  # [sim]
+endif()

@@ -1,0 +1,109 @@
+"""./run: for real on this machine, and with stand-ins for what this machine may lack."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+
+
+def run(*arguments, **options):
+    return subprocess.run([ROOT / "run", *arguments], capture_output=True, text=True, **options)
+
+
+def expect_counts(result, lines, words, size, longest):
+    assert result.returncode == 0, result.stderr
+    expected = {f"lines {lines}", f"words {words}", f"bytes {size}", f"longest line {longest}"}
+    assert expected <= set(result.stdout.splitlines())
+
+
+def test_counts_the_readme_from_any_folder(tmp_path):
+    text = (ROOT / "README.md").read_bytes()
+    longest = max(map(len, text.splitlines()))
+    expect_counts(run(cwd=tmp_path), text.count(b"\n"), len(text.split()), len(text), longest)
+
+
+@pytest.mark.parametrize("name", ["README.md", "two words", "-", "--help", "$(echo x);*'\"", "line\nbreak"])
+def test_a_name_is_text_and_starts_in_the_callers_folder(name, tmp_path):
+    (tmp_path / name).write_bytes(b"one two\r\nthree")
+    expect_counts(run(name, cwd=tmp_path), 1, 3, 14, 7)
+
+
+def test_an_empty_file(tmp_path):
+    (tmp_path / "empty").touch()
+    expect_counts(run(tmp_path / "empty"), 0, 0, 0, 0)
+
+
+def test_the_build_leaves_standard_input_alone():
+    expect_counts(run("/dev/stdin", input="a b\n"), 1, 2, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["no such"], "run: cannot read 'no such': No such file or directory"),
+        (["no\nsuch"], r"run: cannot read $'no\nsuch': No such file or directory"),
+        ([""], "run: cannot read '': No such file or directory"),
+        (["."], "run: cannot read '.': Is a directory"),
+        (["a", "b"], "usage: ./run [FILE]"),
+    ],
+)
+def test_bad_arguments_get_one_line_before_any_build(machine, arguments, message):
+    result = machine.call("run", *arguments)
+    assert result.returncode != 0
+    assert (result.stdout, result.stderr) == ("", message + "\n")
+    assert machine.log.read_text() == ""
+
+
+@pytest.mark.parametrize(
+    ("gpu", "nvcc", "preset"),
+    [(True, True, "release-gpu"), (True, False, "release-sim"), (False, True, "release-sim")],
+)
+def test_uses_the_gpu_only_with_nvcc(machine, gpu, nvcc, preset):
+    machine.add("nvidia-smi", "echo 'No devices were found'; exit 6")
+    if gpu:
+        machine.add_gpu()
+    if nvcc:
+        machine.add("nvcc")
+    machine.add("cmake", "echo noise; echo noise >&2")
+    machine.add(machine.checkout / f"build/{preset}/bin/count", "echo counted")
+    result = machine.call("run")
+    assert (result.returncode, result.stdout) == (0, "counted\n")
+    assert "noise" not in result.stderr
+    assert ("no nvcc" in result.stderr) == (not nvcc)
+
+
+def test_a_gpu_needs_neither_libraries_nor_a_network(machine):
+    machine.add_gpu()
+    machine.add("nvcc")
+    machine.add("c++", "exit 1")
+    machine.add(machine.checkout / "build/release-gpu/bin/count")
+    assert machine.call("run").returncode == 0
+    assert machine.calls("apt-get") == []
+
+
+def test_installs_only_what_is_missing(machine):
+    (machine.tools / "ninja").unlink()
+    machine.add("c++", "exit 1")
+    machine.call("run")
+    assert machine.calls("apt-get") == [
+        "update",
+        "install --yes --no-install-recommends ninja-build libboost-context-dev",
+    ]
+
+
+def test_names_the_packages_where_there_is_no_apt(machine):
+    for name in ("apt-get", "cmake"):
+        (machine.tools / name).unlink()
+    result = machine.call("run")
+    assert result.returncode == 1
+    assert result.stderr.endswith("then try again: cmake\n")
+
+
+def test_a_failed_build_is_shown_and_nothing_stale_runs(machine):
+    machine.add("cmake", "echo the cause; exit 1")
+    machine.add(machine.checkout / "build/release-sim/bin/count")
+    result = machine.call("run")
+    assert (result.returncode, result.stderr) == (1, "the cause\n")
+    assert machine.calls("count") == []

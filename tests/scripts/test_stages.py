@@ -1,0 +1,62 @@
+"""./test never passes a stage that failed, and says what it skipped."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _test_logs(machine):
+    for preset in ("sim", "cuda", "gpu"):
+        log = machine.checkout / f"build/{preset}/Testing/Temporary/LastTest.log"
+        log.parent.mkdir(parents=True)
+        log.write_text("[  SKIPPED ] launch.forms_clusters (0 ms)\n[  SKIPPED ] launch.forms_clusters\n")
+
+
+def test_a_failed_build_ends_its_stage_but_not_the_next(machine):
+    machine.add("nvcc")
+    machine.add("cmake", '[ "$2" != build/sim ]')
+    result = machine.call("test", "sim", "cuda")
+    assert result.returncode == 1
+    assert result.stdout.endswith("Stages: 1 passed, 1 failed, 0 skipped\n")
+    assert [call.split()[1] for call in machine.calls("ctest")] == ["build/cuda"]
+
+
+def test_a_failed_test_fails(machine):
+    machine.add("ctest", "exit 8")
+    assert machine.call("test", "sim").returncode == 1
+
+
+def test_says_what_it_skipped(machine):
+    result = machine.call("test", "sim", "cuda", "gpu")
+    assert result.returncode == 0
+    assert [line for line in result.stdout.splitlines() if line.startswith("Skipped")] == [
+        "Skipped: launch.forms_clusters",
+        "Skipped: nvcc is not on PATH",
+        "Skipped: there is no GPU",
+    ]
+    assert result.stdout.endswith("Stages: 1 passed, 0 failed, 2 skipped\n")
+
+
+def test_only_the_shuffled_stage_has_a_seed(machine):
+    machine.add("ctest", 'echo "seed=$COHORT_SIM_SEED"')
+    lines = machine.call("test", "shuffled", "sim").stdout.splitlines()
+    assert [line for line in lines if line.startswith("seed")] == ["seed=1", "seed="]
+
+
+def test_an_unknown_stage_runs_nothing(machine):
+    result = machine.call("test", "sim", "simm")
+    assert (result.returncode, result.stderr) == (2, "test: no stage is called 'simm'; try --help\n")
+    assert machine.log.read_text() == ""
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_compute_sanitizer_judges_each_program(machine, status):
+    machine.add_gpu()
+    machine.add("nvcc")
+    machine.add("ctest", "echo '  Test  #9: first'; echo '  Test #10: second'; echo 'Total Tests: 2'")
+    machine.add("compute-sanitizer", f'case "$*" in *second*) exit {status};; esac')
+    assert machine.call("test", "racecheck").returncode == status
+    calls = [call.split() for call in machine.calls("compute-sanitizer")]
+    assert [(call[1], call[-2]) for call in calls] == [
+        ("racecheck", "build/gpu/bin/first"),
+        ("racecheck", "build/gpu/bin/second"),
+    ]
