@@ -7,7 +7,8 @@ include(cmake/cohort-cuda-standard.cmake)
 add_library(cohort_headers INTERFACE)
 target_include_directories(cohort_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(cohort_headers INTERFACE cxx_std_20)
+# A project may have CUDA as its only language.
+target_compile_features(cohort_headers INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 
 add_library(cohort_cuda INTERFACE)
 add_library(cohort::cohort ALIAS cohort_cuda)

@@ -15,6 +15,10 @@ add_subdirectory(coop)
 add_subdirectory(device)
 add_subdirectory(host)
 
+if(COHORT_BACK_END STREQUAL "cuda")
+  add_subdirectory(build)
+endif()
+
 # The simulator's own tests choose their sanitizers themselves.
 if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_subdirectory(misuse)
