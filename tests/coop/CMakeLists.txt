@@ -1,1 +1,3 @@
-cohort_add_test(cases_test.cu)
+foreach(subject IN ITEMS cases groups histogram movement options reduce scan scratch types)
+  cohort_add_test(${subject}_test.cu)
+endforeach()

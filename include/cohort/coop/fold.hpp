@@ -45,7 +45,8 @@ COHORT_DEVICE T scan_serially(items<T, N, Layout>& x, Op& op, limit<Whole> count
     if (count.has(i)) {
       // A value that is missing is never read, so a head need not overwrite it.
       const bool head = heads[i];
-      const optional<T> before{head && fresh ? *fresh : *running, head ? fresh.has_value() : running.has_value()};
+      const bool under_way = (!Reverse && step > 0) || running.has_value();
+      const optional<T> before{head && fresh ? *fresh : *running, head ? fresh.has_value() : under_way};
       running = optional<T>{append(op, before, x[i])};
       x[i] = Exclusive ? *before : *running;
     }
@@ -56,7 +57,7 @@ COHORT_DEVICE T scan_serially(items<T, N, Layout>& x, Op& op, limit<Whole> count
 // The total of the first `count` items, or of those from the last head on. A placeholder if there are none.
 template <bool Reverse = false, class T, int N, class Layout, class Op, bool Whole, class Heads = no_heads>
 COHORT_DEVICE T fold(items<T, N, Layout> x, Op& op, limit<Whole> count, const Heads& heads = {}) {
-  return scan_serially<Reverse, false>(x, op, count, optional<T>{}, heads);
+  return scan_serially<Reverse, false>(x, op, count, optional<T>{x[0], false}, heads);
 }
 
 }  // namespace cohort::detail

@@ -33,20 +33,26 @@ struct histogram_function {
     auto bins = bins_of(group, samples, valid_items(group.size() * payload<Samples>::size, options...));
     if constexpr (sorts<Options...>) {
       constexpr bool all_count = always_in_range<value_of<Samples>> && !has_option<kind::valid, Options...>;
-      sort_bins<all_count ? Bins : Bins + 1>(group, bins, memory + counter_bytes<Group>);
+      sort_bins<all_count ? Bins : Bins + 1>(group, bins, memory);
     }
     const auto counters = count<k, sorts<Options...>>(group, bins, reinterpret_cast<unsigned*>(memory));
-    release_scratch<Options...>(group);
+    if constexpr (sorts<Options...>) {
+      group.sync();  // The next sort takes over the counters' memory.
+    } else {
+      release_scratch<Options...>(group);
+    }
     return counters;
   }
 
   template <class Group, class Samples, class... Options>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
+    constexpr scratch_size counters{window<Group> * sizeof(unsigned), alignof(unsigned)};
     if constexpr (sorts<Options...>) {
       constexpr int n = payload<Samples>::size;
-      return {counter_bytes<Group> + greater(sorter<Group, n, Bins>::bytes, sorter<Group, n, Bins + 1>::bytes), 16};
+      using wider = sorter<Group, n, Bins + 1>;
+      return either(counters, {greater(sorter<Group, n, Bins>::bytes, wider::bytes), wider::align});
     } else {
-      return {window<Group> * sizeof(unsigned), alignof(unsigned)};
+      return counters;
     }
   }
 
@@ -61,9 +67,6 @@ struct histogram_function {
   // Bins are counted a window at a time, so that a whole block's counters stay within 16 KiB.
   template <class Group>
   static constexpr int window = lesser(Bins, greater(4096 / siblings<Group>, 1));
-
-  template <class Group>
-  static constexpr size_t counter_bytes = round_up(window<Group> * sizeof(unsigned), size_t{16});
 
   template <int Keys>
   using key = choose<(Keys <= 1 << 8), unsigned char, choose<(Keys <= 1 << 16), unsigned short, unsigned>>;
@@ -98,6 +101,7 @@ struct histogram_function {
   COHORT_DEVICE static void sort_bins(Group group, items<unsigned, N>& bins, unsigned char* memory) {
     auto keys = as_items<key<Keys>>(bins);
     sorter<Group, N, Keys>::sort(group, keys, memory);
+    group.sync();
     bins = as_items<unsigned>(keys);
   }
 
@@ -110,7 +114,11 @@ struct histogram_function {
     for (unsigned first = 0; first < Bins; first += width) {
       // With one window, each thread clears just the counters that it read in the last call.
       if constexpr (width < Bins) group.sync();
-      for (int i = group.rank(); i < window<Group>; i += group.size()) counters[i] = 0;
+      COHORT_UNROLL
+      for (int i = 0; i < lesser(K, divide_up(window<Group>, min_size<Group>)); ++i) {
+        const int slot = position<striped, K>(group.rank(), group.size(), i);
+        if (slot < window<Group>) counters[slot] = 0;
+      }
       group.sync();
 
       const unsigned in_window = lesser(width, Bins - first);

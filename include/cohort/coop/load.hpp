@@ -2,28 +2,16 @@
 #pragma once
 
 #include <cohort/coop/scratch.hpp>
+#include <cohort/coop/wide_access.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/limit.hpp>
 #include <cohort/core/options.hpp>
 #include <cohort/group/shape.hpp>
-#include <cohort/target/memory.hpp>
 
 namespace cohort {
 namespace detail {
-
-// The items of one thread that lie side by side in memory.
-template <class T, int N, class Layout>
-using run_of = items<T, is_same<Layout, blocked> ? N : 1>;
-
-// Whether a thread may move each of its runs in wide accesses.
-template <class Layout, int N, class Group, class T, bool Whole>
-COHORT_DEVICE bool moves_wide(Group group, const T* first, limit<Whole> tile) {
-  constexpr size_t width = target::access_width(sizeof(run_of<T, N, Layout>));
-  return width > alignof(T) && target::is_aligned(first, width) &&
-         tile.has(position<Layout, N>(group.rank(), group.size(), N - 1));
-}
 
 template <int N, class Layout>
 struct load_function {
@@ -32,24 +20,27 @@ struct load_function {
     accepts<kind::valid, kind::fill, kind::scratch>::check<Options...>();
     using T = value_at<Iterator>;
     const auto tile = valid_items(group.size() * N, options...);
-    const auto place = [&](int i) { return position<Layout, N>(group.rank(), group.size(), i); };
+    const auto one_by_one = [&] {
+      const auto own = from_own_first<Layout, N>(group, tile);
+      auto x = blank<items<T, N, Layout>>();
+      COHORT_UNROLL
+      for (int i = 0; i < N; ++i) {
+        if constexpr (has_option<kind::fill, Options...>) x[i] = convert<T>(get_option<kind::fill>(options...).value);
+        if (own.has(position<Layout, N>(0, group.size(), i)))
+          x[i] = first[position<Layout, N>(group.rank(), group.size(), i)];
+      }
+      return x;
+    };
 
     if constexpr (is_plain_pointer<Iterator>) {
-      if (moves_wide<Layout, N>(group, first, tile)) {
-        using run = run_of<T, N, Layout>;
-        auto runs = blank<items<run, N / run::size()>>();
-        COHORT_UNROLL
-        for (int i = 0; i < runs.size(); ++i) runs[i] = target::read_wide<run>(first + place(i));
-        return from_bytes<items<T, N, Layout>>(runs);
-      }
+      // The two ways meet as pieces, so that the wide one need not wait for its loads to unpack narrow items.
+      using wide = wide_access<Group, T, N, Layout, COHORT_X_LOAD>;
+      return from_bytes<items<T, N, Layout>>(wide::applies(group, first, tile)
+                                                 ? wide::read(group, first)
+                                                 : from_bytes<typename wide::pieces>(one_by_one()));
+    } else {
+      return one_by_one();
     }
-    auto x = blank<items<T, N, Layout>>();
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if constexpr (has_option<kind::fill, Options...>) x[i] = convert<T>(get_option<kind::fill>(options...).value);
-      if (tile.has(place(i))) x[i] = first[place(i)];
-    }
-    return x;
   }
 
   template <class...>

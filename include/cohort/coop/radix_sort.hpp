@@ -34,7 +34,7 @@ class radix_sorter {
   static constexpr size_t scan_at = keys_at + round_up(key_tile::bytes(max_size<Group>), size_t{16});
 
  public:
-  static constexpr size_t bytes = scan_at + level_scratch<Group, unsigned>().bytes;
+  static constexpr size_t bytes = scan_at + (fits_in_warp<Group> ? 0 : level_scratch<Group, unsigned>().bytes);
   static constexpr size_t align = 16;
 
   // Leaves `memory` safe for another sort, but not for other use.
@@ -62,7 +62,7 @@ class radix_sorter {
     items<unsigned char*, N> counter_of;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      const auto digit = static_cast<int>(keys[i] >> shift & (2 * column_words - 1));
+      const auto digit = static_cast<int>(keys[i] >> shift & ((1U << lesser(digit_bits, Bits - shift)) - 1));
       counter_of[i] = reinterpret_cast<unsigned char*>(&word(digit % column_words)) + digit / column_words * 2;
       ranks[i] = target::read_wide<unsigned short>(counter_of[i]);
       target::write_wide(counter_of[i], static_cast<unsigned short>(ranks[i] + 1));

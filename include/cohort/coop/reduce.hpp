@@ -41,7 +41,7 @@ template <bool ToAll, class Level, class T, class Op, bool Whole>
 COHORT_DEVICE T reduce_ranks(const Level& level, T value, Op& op, limit<Whole> ranks) {
   const auto member = level.member();
   level.post(member.rank() == 0, reduce_ranks<false>(member, value, op, in_member(level, ranks)));
-  level.gather();
+  level.gather(member.rank() == 0);
   if (level.leads()) {
     const auto leader = level.leader();
     const auto members = ranks.runs_of(level.member_width());

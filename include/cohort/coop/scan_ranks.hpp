@@ -76,7 +76,7 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const Level& level, const T& value, Op& op
   const auto inner = scan_ranks<scan_request<reverse, true, false>>(member, value, op, own_ranks);
   level.post(member.rank() == scanned_last<reverse>(own_ranks), inner.through);
 
-  level.gather();
+  level.gather(member.rank() == scanned_last<reverse>(own_ranks));
   if (level.leads()) {
     // Replies to each member with the total of those before it.
     using over_rows = scan_request<reverse, true, Request::aggregate || !Level::one_round>;

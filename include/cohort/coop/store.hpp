@@ -1,15 +1,14 @@
 // store: a tile from the group's registers into memory.
 #pragma once
 
-#include <cohort/coop/load.hpp>
 #include <cohort/coop/scratch.hpp>
+#include <cohort/coop/wide_access.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/limit.hpp>
 #include <cohort/core/options.hpp>
 #include <cohort/group/shape.hpp>
-#include <cohort/target/memory.hpp>
 
 namespace cohort {
 namespace detail {
@@ -23,20 +22,17 @@ struct store_function {
     constexpr int n = payload<Payload>::size;
     const auto values = as_items<T>(x);
     const auto tile = valid_items(group.size() * n, options...);
-    const auto place = [&](int i) { return position<Layout, n>(group.rank(), group.size(), i); };
 
     if constexpr (is_plain_pointer<Iterator>) {
-      if (moves_wide<Layout, n>(group, first, tile)) {
-        using run = run_of<T, n, Layout>;
-        const auto runs = from_bytes<items<run, n / run::size()>>(values);
-        COHORT_UNROLL
-        for (int i = 0; i < runs.size(); ++i) target::write_wide(first + place(i), runs[i]);
-        return;
-      }
+      using wide = wide_access<Group, T, n, Layout, COHORT_X_STORE>;
+      if (wide::applies(group, first, tile))
+        return wide::write(group, first, from_bytes<typename wide::pieces>(values));
     }
+    const auto own = from_own_first<Layout, n>(group, tile);
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {
-      if (tile.has(place(i))) first[place(i)] = values[i];
+      if (own.has(position<Layout, n>(0, group.size(), i)))
+        first[position<Layout, n>(group.rank(), group.size(), i)] = values[i];
     }
   }
 

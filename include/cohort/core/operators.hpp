@@ -142,9 +142,6 @@ COHORT_DEVICE T identity() {
 
 }  // namespace detail
 
-// In a namespace of their own, so that GCC does not take enumerators of the same names for shadows.
-inline namespace operators {
-
 /// a + b. Integers wrap.
 COHORT_OBJECT detail::plus_operator plus{};
 /// a * b. Integers wrap.
@@ -160,5 +157,4 @@ COHORT_OBJECT detail::bit_or_operator bit_or{};
 /// a ^ b.
 COHORT_OBJECT detail::bit_xor_operator bit_xor{};
 
-}  // namespace operators
 }  // namespace cohort

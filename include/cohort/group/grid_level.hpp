@@ -48,8 +48,8 @@ class cluster_level : public level_of_blocks<cluster, T, Member> {
   COHORT_DEVICE static bool leads() { return member_index() == 0 && block<>::rank() < target::warp_size; }
   COHORT_DEVICE static auto leader() { return first_warp(block<>{}); }
 
-  COHORT_DEVICE static void gather() { target::sync_cluster(); }
-  COHORT_DEVICE static void release() { target::sync_cluster(); }
+  COHORT_DEVICE static void gather(bool posted) { target::meet_cluster(posted); }
+  COHORT_DEVICE static void release() { target::meet_cluster(leads()); }
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {
     if (from_here) slots()[0] = value;
@@ -96,7 +96,7 @@ class grid_level : public level_of_blocks<grid, T, Member> {
   COHORT_DEVICE static bool leads() { return member_index() == 0; }
   COHORT_DEVICE Member leader() const { return this->member(); }
 
-  COHORT_DEVICE static void gather() { target::gather_grid(); }
+  COHORT_DEVICE static void gather(bool /*posted*/) { target::gather_grid(); }
   COHORT_DEVICE static void release() { target::release_grid(); }
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {

@@ -68,7 +68,7 @@ class block_level {
   COHORT_DEVICE static bool leads() { return rank() < target::warp_size; }
   COHORT_DEVICE static auto leader() { return first_warp(Group{}); }
 
-  COHORT_DEVICE static void gather() { Group::sync(); }
+  COHORT_DEVICE static void gather(bool /*posted*/) { Group::sync(); }
   COHORT_DEVICE static void release() { Group::sync(); }
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {

@@ -7,7 +7,8 @@
 
 namespace cohort::detail::target {
 
-// shared_of_block gives the same shared variable in another block of the cluster.
+// shared_of_block gives the same shared variable in another block of the cluster. meet_cluster is a cheaper
+// sync_cluster, which orders the earlier memory accesses of only those threads that pass `publishes`.
 #if !defined(__CUDACC__)
 
 inline int cluster_blocks() { return sim::cluster_blocks(); }
@@ -17,6 +18,7 @@ inline void sync_cluster() {
   sim::cluster_arrive();
   sim::cluster_wait();
 }
+inline void meet_cluster(bool /*publishes*/) { sync_cluster(); }
 
 #elif COHORT_ARCH >= 90
 
@@ -24,6 +26,14 @@ COHORT_DEVICE int cluster_blocks() { return static_cast<int>(__clusterSizeInBloc
 COHORT_DEVICE int block_in_cluster() { return static_cast<int>(__clusterRelativeBlockRank()); }
 COHORT_DEVICE void* shared_of_block(void* own, int block) { return __cluster_map_shared_rank(own, block); }
 COHORT_DEVICE void sync_cluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
+COHORT_DEVICE void meet_cluster(bool publishes) {
+#if COHORT_X_FULL
+  sync_cluster();
+#else
+  if (publishes) asm volatile("fence.acq_rel.cluster;" ::: "memory");
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+#endif
+}
 
 #else
 
@@ -31,6 +41,7 @@ COHORT_DEVICE int cluster_blocks() { return 1; }
 COHORT_DEVICE int block_in_cluster() { return 0; }
 COHORT_DEVICE void* shared_of_block(void* own, int /*block*/) { return own; }
 COHORT_DEVICE void sync_cluster() { sync_block(); }
+COHORT_DEVICE void meet_cluster(bool /*publishes*/) { sync_block(); }
 
 #endif
 

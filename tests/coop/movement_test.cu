@@ -1,0 +1,176 @@
+// load, store and exchange.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <type_traits>
+#include <vector>
+
+#include "support/groups.hpp"
+#include "support/results.hpp"
+#include "support/values.hpp"
+
+namespace {
+
+using support::group_kind;
+
+// Each group loads its own tile, shows what each thread holds, and stores it again. A negative count means no
+// co::valid.
+template <class Group, class T, int N, class Layout>
+__global__ void __launch_bounds__(1024) move_tiles(const T* in, T* held, T* out, int count, T filler) {
+  const Group group = group_kind<Group>::make();
+  const int thread = support::thread_in_launch();
+  const int tile = (thread - group.rank()) * N;
+  const auto x = count < 0 ? co::load<N, Layout>(group, in + tile)
+                           : co::load<N, Layout>(group, in + tile, co::valid{count}, co::fill{filler});
+  for (int i = 0; i < N; ++i) held[thread * N + i] = x[i];
+  if (count < 0) {
+    co::store(group, out + tile, x);
+  } else {
+    co::store(group, out + tile, x, co::valid{count});
+  }
+}
+
+// The arrays end with the last valid item, so that the sanitizers see any access past it.
+template <class T>
+void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, bool striped, const support::launch& shape,
+                 const std::vector<support::members>& groups) {
+  support::random source{static_cast<unsigned>(shape.threads() * n)};
+  const int tile = groups[0].size * n;
+  const auto any_count = [&] { return static_cast<int>(support::between(source, 0, tile)); };
+  for (const auto& [skip, count] :
+       {std::pair{0, -1}, {0, tile - 1}, {0, any_count()}, {1, -1}, {2, any_count()}, {3, 0}, {4, tile + 1}}) {
+    const auto valid_in = [limit = count, n](int size) { return limit < 0 ? size * n : std::min(limit, size * n); };
+    const auto values =
+        support::random_values<T>(source, skip + groups.back().first * n + valid_in(groups.back().size));
+    const T filler = support::random_value<T>(source);
+    std::vector<T> right_held(shape.threads() * n, filler);
+    std::vector<T> right_out(values.size(), filler);
+    const co::buffer<T> in{values};
+    co::buffer<T> held(right_held.size());
+    co::buffer<T> out{right_out};
+    co::launch(shape.config(), kernel, in.data() + skip, held.data(), out.data() + skip, count, filler);
+
+    for (const auto [first, size] : groups) {
+      for (int i = 0; i < valid_in(size); ++i) {
+        const int at = skip + first * n + i;
+        right_held[first * n + (striped ? i % size * n + i / size : i)] = right_out[at] = values[at];
+      }
+    }
+    ASSERT_TRUE(held.to_host() == right_held && out.to_host() == right_out)
+        << shape.name() << ", " << n << " items of " << sizeof(T) << " bytes, offset " << skip << ", valid " << count;
+  }
+}
+
+template <class Group, class T, int N, class Layout = co::blocked>
+void moves() {
+  for (const auto& shape : group_kind<Group>::launches()) {
+    check_moves<T>(move_tiles<Group, T, N, Layout>, N, std::is_same_v<Layout, co::striped>, shape,
+                   group_kind<Group>::in(shape));
+  }
+}
+
+TEST(LoadAndStore, InEachKindOfGroup) {
+  support::group_list<co::thread, co::warp, co::part<5, co::warp>, co::part<32, co::block<100>>,
+                      co::part<64, co::block<200>>, co::block<>, co::cluster,
+                      co::grid>::for_each([]<class Group>(std::type_identity<Group>) {
+    moves<Group, int, 16>();
+    moves<Group, int, 3, co::striped>();
+  });
+}
+
+TEST(LoadAndStore, RunsOfEachWidth) {
+  using group = co::block<100>;
+  moves<group, std::uint8_t, 2>();
+  moves<group, std::uint8_t, 7>();
+  moves<group, std::uint8_t, 12>();
+  moves<group, std::uint8_t, 32>();
+  moves<group, int, 1>();
+  moves<group, int, 6>();
+  moves<group, int, 12>();
+  moves<group, int, 32>();
+  moves<group, support::three_bytes, 16>();
+  moves<group, support::twenty_four_bytes, 4>();
+  moves<group, support::over_aligned, 2>();
+  moves<group, support::affine, 3, co::striped>();
+}
+
+struct squares {
+  __device__ int operator[](int i) const { return i * i; }
+};
+
+struct backwards {
+  long long* last;
+
+  __device__ long long& operator[](int i) const { return last[-i]; }
+};
+
+__global__ void move_through_iterators(long long* out) {
+  const auto block = co::this_block<10>();
+  const auto x = co::load<3, co::striped>(block, squares{}, co::valid{25}, co::fill{-1});
+  co::store(block, backwards{out + 29}, x);
+  co::store(block, out + 30, x);
+  const int plain[] = {block.rank(), -block.rank()};
+  co::store(block, static_cast<volatile long long*>(out + 60), plain);
+}
+
+TEST(LoadAndStore, IteratorsConversionsAndArrays) {
+  std::vector<long long> right(80);
+  for (int i = 0; i < 30; ++i) right[29 - i] = right[30 + i] = i < 25 ? i * i : -1;
+  for (int i = 0; i < 20; ++i) right[60 + i] = i % 2 == 0 ? i / 2 : -(i / 2);
+  EXPECT_EQ(support::results(80, {.block = 10}, move_through_iterators), right);
+}
+
+template <class Count>
+__global__ void count_valid(int* out, Count count) {
+  *out = co::sum(co::this_thread(), co::items<int, 4>{1, 1, 1, 1}, co::valid{count});
+}
+
+TEST(Valid, TakesAnyIntegerAndIsClamped) {
+  const auto counted = []<class Count>(Count count) { return support::results(1, {}, count_valid<Count>, count)[0]; };
+  EXPECT_EQ(counted((std::int64_t{1} << 32) + 1), 4);
+  EXPECT_EQ(counted(-(std::int64_t{1} << 32) + 1), 0);
+  EXPECT_EQ(counted(std::numeric_limits<std::uint64_t>::max()), 4);
+  EXPECT_EQ(counted(std::numeric_limits<unsigned>::max()), 4);
+  EXPECT_EQ(counted(std::int8_t{-1}), 0);
+  EXPECT_EQ(counted(std::int8_t{3}), 3);
+}
+
+template <class Group, class T, int N>
+__global__ void __launch_bounds__(1024) exchange_tiles(T* out, const T* in, int total) {
+  const Group group = group_kind<Group>::make();
+  const int tile = (support::thread_in_launch() - group.rank()) * N;
+  const auto stripes = co::exchange<co::striped>(group, co::load<N>(group, in + tile));
+  co::store(group, out + tile, stripes);
+  co::store(group, out + total + tile, co::exchange<co::blocked>(group, co::exchange<co::striped>(group, stripes)));
+}
+
+template <class Group, class T, int N>
+void exchanges() {
+  for (const auto& shape : group_kind<Group>::launches()) {
+    support::random source{N};
+    const int total = shape.threads() * N;
+    const auto values = support::random_values<T>(source, total);
+    const auto out =
+        support::results(2 * total, shape.config(), exchange_tiles<Group, T, N>, co::buffer<T>{values}.data(), total);
+    ASSERT_TRUE(std::equal(values.begin(), values.end(), out.begin()) &&
+                std::equal(values.begin(), values.end(), out.begin() + total))
+        << shape.name() << ", " << N << " items of " << sizeof(T) << " bytes";
+  }
+}
+
+TEST(Exchange, KeepsTheSequence) {
+  exchanges<co::thread, int, 3>();
+  exchanges<co::warp, int, 8>();
+  exchanges<co::part<5, co::warp>, int, 8>();
+  exchanges<co::part<64, co::block<200>>, int, 16>();
+  exchanges<co::block<>, std::uint8_t, 32>();
+  exchanges<co::block<100>, int, 64>();
+  exchanges<co::block<100>, int, 7>();
+  exchanges<co::block<100>, support::three_bytes, 5>();
+  exchanges<co::block<100>, support::over_aligned, 2>();
+}
+
+}  // namespace

@@ -1,0 +1,41 @@
+// Every combination of a scan's options. They meet above the levels, so two groups stand for all.
+#include <gtest/gtest.h>
+
+#include "folds.hpp"
+
+namespace {
+
+using namespace folds;
+
+template <class Group, unsigned Form, int N>
+void from_each_start() {
+  check<Group, Form | init, N>();
+  if constexpr (Form & inclusive) check<Group, Form, N>();
+  if constexpr (Form & exclusive) check<Group, Form, N, unsigned>(co::plus, 0U);
+  if constexpr ((Form & exclusive) && (Form & restart)) {
+    check<Group, Form | prefix, N, unsigned>(co::plus, 0U);
+  } else {
+    check<Group, Form | prefix, N>();
+  }
+}
+
+template <unsigned Form>
+void both_ways() {
+  from_each_start<co::block<70>, Form | valid | aggregate, 3>();
+  from_each_start<co::block<70>, Form | valid | aggregate | reverse, 3>();
+  from_each_start<co::part<7, co::warp>, Form | valid | reverse, 1>();
+}
+
+TEST(Options, Inclusive) { both_ways<inclusive>(); }
+TEST(Options, Exclusive) { both_ways<exclusive>(); }
+TEST(Options, InclusiveWithRestarts) { both_ways<inclusive | restart>(); }
+TEST(Options, ExclusiveWithRestarts) { both_ways<exclusive | restart>(); }
+
+TEST(Options, RestartsAmongMoreItemsThanAWordHasBits) {
+  check<co::part<2, co::warp>, inclusive | restart, 35, unsigned>(co::plus, 0U);
+  check<co::part<2, co::warp>, inclusive | restart | reverse, 35, unsigned>(co::plus, 0U);
+}
+
+TEST(Options, RestartsAcrossAGrid) { check<co::grid, exclusive | restart | reverse | init | valid, 2>(); }
+
+}  // namespace
