@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cohort/coop.hpp>
-#include <cohort/device/segmented_reduce.hpp>
+#include <cohort/device/argmin.hpp>
+#include <cohort/device/histogram.hpp>
+#include <cohort/device/reduce.hpp>
+#include <cohort/device/scan.hpp>
 #include <cohort/host/buffer.hpp>
 #include <cohort/host/launch.hpp>
 #include <cohort/host/view.hpp>

@@ -1,1 +1,9 @@
-cohort_add_test(segmented_reduce_test.cu)
+foreach(topic argmin calls histogram reduce reproducible scan segmented_reduce segments)
+  cohort_add_test(${topic}_test.cu)
+endforeach()
+
+if(COHORT_BACK_END STREQUAL "cuda")
+  cohort_add_test(cuda_test.cu)
+  cohort_add_test(huge_test.cu)
+  cohort_add_test(thrust_test.cu)
+endif()

@@ -30,23 +30,13 @@ void matches_serial_loop(int rounds, int most_bits, Op op, Out init, Options... 
     const co::buffer memory{values};
     values.erase(values.begin(), values.begin() + skipped);
     const auto first = between(source, 0, 1) * between(source, 0, size / 2);
-    const auto offsets = random_offsets<Offset>(source, first, size - between(source, 0, 1) * between(source, 0, size / 2));
+    const auto offsets =
+        random_offsets<Offset>(source, first, size - between(source, 0, 1) * between(source, 0, size / 2));
     co::buffer<Out> out(offsets.size() - 1);
     segmented_reduce(co::view{memory.data() + skipped, size}, co::buffer{offsets}, out, op, options...);
     ASSERT_TRUE(same(out.to_host(), reduce_segments(values, offsets, op, init))) << "seed " << seed;
   }
 }
-
-struct tiny_tiles {
-  constexpr co::segmented_reduce_policy operator()(co::problem p) const {
-    auto policy = co::default_segmented_reduce_policy(p);
-    policy.block_threads = 32;
-    policy.items_per_thread = 3;
-    policy.segments_per_thread = 2;
-    policy.tiles_per_block = 1;
-    return policy;
-  }
-};
 
 TEST(SegmentedReduce, SumsInts) { matches_serial_loop<int, int>(60, 18, co::plus, 0); }
 
@@ -55,7 +45,8 @@ TEST(SegmentedReduce, KeepsOperandsInOrderAndFoldsInitFirst) {
 }
 
 TEST(SegmentedReduce, IsRightWithTinyTiles) {
-  matches_serial_loop<affine, unsigned>(80, 14, compose{}, affine{3, 5}, co::init{affine{3, 5}}, co::tune{tiny_tiles{}});
+  matches_serial_loop<affine, unsigned>(80, 14, compose{}, affine{3, 5}, co::init{affine{3, 5}},
+                                        co::tune{tiny_segmented_tiles{}});
 }
 
 TEST(SegmentedReduce, WidensNarrowInput) {
@@ -73,7 +64,8 @@ TEST(SegmentedReduce, GivesInitToEmptySegments) {
 }
 
 TEST(SegmentedReduce, PropagatesNaN) {
-  const auto found = run<float>(std::vector{1.0F, NAN, 2.0F, INFINITY}, std::vector{0, 3, 4}, co::maximum, co::init{-1});
+  const auto found =
+      run<float>(std::vector{1.0F, NAN, 2.0F, INFINITY}, std::vector{0, 3, 4}, co::maximum, co::init{-1});
   EXPECT_TRUE(std::isnan(found[0]));
   EXPECT_EQ(found[1], INFINITY);
 }
@@ -89,15 +81,72 @@ TEST(SegmentedReduce, StaysInsideItsArraysWithBadOffsets) {
     support::random source(seed);
     const auto size = random_size(source, 16);
     auto offsets = random_offsets(source, 0, size);
-    for (auto faults = random_size(source, 12) + 1; faults > 0; --faults) {
-      const int bad[] = {static_cast<int>(source()), static_cast<int>(between(source, -size, 2 * size)),
-                         std::numeric_limits<int>::min(), std::numeric_limits<int>::max()};
-      offsets[source() % offsets.size()] = bad[source() % (seed % 4 + 1)];
-    }
-    co::buffer out{std::vector(offsets.size() + 1, 77)};
-    segmented_reduce(co::buffer<int>(size), co::buffer{offsets}, co::view{out.data() + 1, offsets.size() - 1}, co::plus);
-    const auto found = out.to_host();
-    ASSERT_TRUE(found.front() == 77 && found.back() == 77) << "seed " << seed;
+    corrupt(source, offsets, size);
+    ASSERT_TRUE(
+        stays_inside(offsets.size() - 1,
+                     [&](auto out) { segmented_reduce(co::buffer<int>(size), co::buffer{offsets}, out, co::plus); }))
+        << "seed " << seed;
+  }
+}
+
+TEST(SegmentedReduce, BalancesOneGiantAmongShortSegments) {
+  support::random source(1);
+  const int giant = on_simulator ? 1'000'000 : 100'000'000;
+  std::vector<int> offsets{0};
+  for (int s = 0; s < giant / 50; ++s) {
+    offsets.push_back(offsets.back() + (s == giant / 200 ? giant : static_cast<int>(between(source, 1, 3))));
+  }
+  const auto values = random_values<int>(source, offsets.back());
+  EXPECT_TRUE(same(run<int>(values, offsets, co::plus), reduce_segments(values, offsets, co::plus, 0)));
+}
+
+// Counts the operands that are not `real`.
+struct watchful_sum {
+  static constexpr long long real = 1LL << 40;
+  unsigned* strangers;
+
+  __device__ long long operator()(long long a, long long b) const {
+    if (a / real != 1 || b / real != 1) atomicAdd(strangers, 1U);
+    return a + b - real;
+  }
+};
+
+TEST(SegmentedReduce, ShowsMapsAndOperatorsOnlyItemsOfSegments) {
+  constexpr long long real = watchful_sum::real;
+  co::buffer strangers{std::vector{0U}};
+  const auto lift = [count = strangers.data()] __device__(int x) -> long long {
+    if (x != 1) atomicAdd(count, 1U);
+    return real + x;
+  };
+  for (int seed = 0; seed < 20; ++seed) {
+    support::random source(seed);
+    const auto size = random_size(source, 16) + 10;
+    const auto offsets = random_offsets(source, 5, size - 3);
+    std::vector values(size, -9);
+    std::fill(values.begin() + 5, values.end() - 3, 1);
+    const co::buffer memory{values};
+    co::buffer<long long> out(offsets.size() - 1);
+    segmented_reduce(co::transformed(memory, lift), co::buffer{offsets}, out, watchful_sum{strangers.data()},
+                     co::init{real});
+    ASSERT_TRUE(same(out.to_host(), reduce_segments(values, offsets, co::plus, real))) << "seed " << seed;
+  }
+  EXPECT_EQ(strangers.to_host()[0], 0U);
+}
+
+TEST(SegmentedReduce, TakesTabulatedValuesAndOffsets) {
+  const auto halves = co::tabulated(50000, [] __device__(long long i) { return 0.5F * static_cast<float>(i % 4); });
+  const auto offsets = co::tabulated(501, [] __device__(long long s) { return 100 * s; });
+  co::buffer<float> out(500);
+  segmented_reduce(halves, offsets, out, co::plus);
+  EXPECT_EQ(out.to_host(), std::vector(500, 75.0F));
+}
+
+TEST(SegmentedReduce, TakesBools) {
+  for (int seed = 0; seed < 10; ++seed) {
+    support::random source(seed);
+    const auto values = random_values<bool>(source, random_size(source, 15));
+    const auto offsets = random_offsets(source, 0, static_cast<int>(values.size()));
+    ASSERT_EQ(run<bool>(values, offsets, co::bit_xor), reduce_segments(values, offsets, co::bit_xor, false));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ std::vector<Offset> random_offsets(random& source, std::int64_t first, std::int6
   for (std::int64_t at = first; at < last || between(source, 0, 2) == 0;) {
     const std::int64_t most = longest[between(source, 0, 8)];
     const std::int64_t least = between(source, 0, 1) * most;
-    for (auto count = between(source, 1, std::min<std::int64_t>(last - first, 20000) / (most + 4) + 2); count > 0; --count) {
+    for (auto count = between(source, 1, std::min<std::int64_t>(last - first, 20000) / (most + 4) + 2); count > 0;
+         --count) {
       at = std::min(at + between(source, least, most), last);
       offsets.push_back(static_cast<Offset>(at));
     }
@@ -45,6 +47,67 @@ std::vector<Out> reduce_segments(const std::vector<T>& values, const std::vector
   }
   return totals;
 }
+
+// Segments that may lie anywhere.
+struct ranges {
+  std::vector<int> begins, ends;
+
+  static ranges between_offsets(const std::vector<int>& offsets) {
+    return {{offsets.begin(), offsets.end() - 1}, {offsets.begin() + 1, offsets.end()}};
+  }
+};
+
+// Segments of mixed lengths in any order, with gaps and overlaps.
+inline ranges random_ranges(random& source, int size) {
+  auto all = ranges::between_offsets(random_offsets(source, 0, size));
+  for (std::size_t s = 0; s < all.begins.size(); ++s) {
+    const int length = all.ends[s] - all.begins[s];
+    all.begins[s] = static_cast<int>(between(source, 0, size - length));
+    all.ends[s] = all.begins[s] + length;
+  }
+  for (auto extra = between(source, 0, 3); extra > 0; --extra) {
+    all.begins.push_back(0);
+    all.ends.push_back(size);
+  }
+  return all;
+}
+
+template <class T, class Op>
+std::vector<T> reduce_ranges(const std::vector<T>& values, const ranges& all, int columns, Op op, T init) {
+  std::vector<T> totals(all.begins.size() * columns, init);
+  for (std::size_t i = 0; i < totals.size(); ++i) {
+    for (int row = all.begins[i / columns]; row < all.ends[i / columns]; ++row) {
+      totals[i] = op(totals[i], values[static_cast<std::size_t>(row) * columns + i % columns]);
+    }
+  }
+  return totals;
+}
+
+// Overwrites some of the offsets or bounds with values of every bad kind.
+inline void corrupt(random& source, std::vector<int>& offsets, std::int64_t size) {
+  const auto kinds = between(source, 1, 4);
+  for (auto faults = random_size(source, 12) + 1; faults > 0 && !offsets.empty(); --faults) {
+    const int bad[] = {static_cast<int>(between(source, -size, 2 * size)), static_cast<int>(source()),
+                       std::numeric_limits<int>::min(), std::numeric_limits<int>::max()};
+    offsets[source() % offsets.size()] = bad[source() % kinds];
+  }
+}
+
+// Whether call(out) leaves the items on both sides of an output of `size` ints alone.
+template <class Call>
+bool stays_inside(std::size_t size, Call call) {
+  co::buffer out{std::vector(size + 2, 77)};
+  call(co::view{out.data() + 1, size});
+  const auto found = out.to_host();
+  return found.front() == 77 && found.back() == 77;
+}
+
+// Small tiles bring small inputs to the paths of large ones.
+struct tiny_segmented_tiles {
+  constexpr co::segmented_reduce_policy operator()(co::problem /*p*/) const {
+    return {.block_threads = 32, .items_per_thread = 3, .segments_per_thread = 2, .tiles_per_block = 1};
+  }
+};
 
 // Names the first difference, where EXPECT_EQ would print only the first items.
 template <class T>

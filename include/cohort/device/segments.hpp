@@ -1,49 +1,78 @@
-// The host's view of segments: checking them, and dividing their work among blocks.
+// The ways in which a caller gives segments.
 #pragma once
 
 #include <algorithm>
 #include <string_view>
 
-#include <cohort/core/math.hpp>
-#include <cohort/device/call.hpp>
-#include <cohort/kernel/check_offsets.hpp>
-#include <cohort/kernel/chunks.hpp>
+#include <cohort/device/arrays.hpp>
+#include <cohort/device/validate.hpp>
+#include <cohort/kernel/segments.hpp>
 
-namespace cohort::detail {
+namespace cohort {
 
-template <class Offsets>
-segment_list<Offsets> list_segments(std::string_view where, const view<Offsets>& offsets, index items) {
-  static_assert(integer<known_value<Offsets, index>>, "cohort: offsets are integers");
-  return {offsets.begin(), std::max(size_of(offsets, where, "the size of offsets") - 1, index{0}), items};
+/// Segments that all have this size, which must divide the number of values or rows.
+struct fixed_size {
+  detail::index size;
+
+  template <detail::integer Size>
+  explicit fixed_size(Size k) : size(detail::checked_size(k, "fixed_size", "the size", 1)) {}
+};
+
+/// Segment s is [begins[s], ends[s]). Segments may leave gaps, overlap and come in any order. The arrays must outlive
+/// this.
+template <class Begins, class Ends>
+struct bounds {
+  view<Begins> begins;
+  view<Ends> ends;
+
+  template <class BeginArray, class EndArray>
+  bounds(const BeginArray& first, const EndArray& last)
+      : begins(detail::input_view(first)), ends(detail::input_view(last)) {}
+};
+template <class BeginArray, class EndArray>
+bounds(const BeginArray&, const EndArray&)
+    -> bounds<detail::input_iterator<BeginArray>, detail::input_iterator<EndArray>>;
+
+namespace detail {
+
+// read_segments checks the caller's segments against `rows` values and the output, and gives the kernels' form.
+template <class Array, class Out>
+auto read_segments(const launcher& run, const Array& array, index rows, const view<Out>& out) {
+  const auto offsets = input_view(array);
+  static_assert(integer<known_value<input_iterator<Array>, index>>, "cohort: offsets are integers");
+  refuse_overlap(run.name(), offsets, "offsets", out);
+  const index count = size_of(offsets, run.name(), "the size of offsets");
+  const segment_list<input_iterator<Array>> list{offsets.begin(), std::max(count - 1, index{0}), rows};
+  if (count > 0) validate(run, list);
+  return list;
 }
 
-template <class Offsets>
-void validate_offsets(std::string_view where, const segment_list<Offsets>& list, target::stream queue) {
-  if (list.segments == 0) return;
-  unsigned long long first_fault = 0;
-  const temporary memory{where, sizeof first_fault, queue};
-  check(target::fill_bytes(memory.get(), 0xff, sizeof first_fault, queue), where);
-  const index blocks = std::min(divide_up(list.segments + 1, index{check_threads} * 16), index{4096});
-  start(where, {blocks, check_threads, queue}, check_offsets_kernel<Offsets>, list,
-        static_cast<unsigned long long*>(memory.get()));
-  check(target::copy(&first_fault, memory.get(), sizeof first_fault, queue), where);
+template <class Out>
+segment_list<multiples> read_segments(const launcher& run, fixed_size each, index rows, const view<Out>& /*out*/) {
+  if (rows % each.size != 0)
+    fail(run.name(), "fixed_size is ", each.size, ", which does not divide ", rows, " values or rows");
+  return {{0, each.size}, rows / each.size, rows};
+}
 
-  const auto at = first_fault / offset_fault_kinds;
-  switch (static_cast<offset_fault>(first_fault % offset_fault_kinds)) {
-    case offset_fault::negative: fail(where, "offsets[", at, "] is negative");
-    case offset_fault::too_large: fail(where, "offsets[", at, "] is too large: values has ", list.items, " items");
-    case offset_fault::descending: fail(where, "offsets[", at, "] is descending: it is less than the offset before it");
-    case offset_fault::none: break;
+template <class Begins, class Ends, class Out>
+auto read_segments(const launcher& run, const bounds<Begins, Ends>& given, index rows, const view<Out>& out) {
+  static_assert(integer<known_value<Begins, index>> && integer<known_value<Ends, index>>,
+                "cohort: bounds are integers");
+  if (given.begins.size() != given.ends.size()) {
+    fail(run.name(), "begins has ", given.begins.size(), " items, but ends has ", given.ends.size());
   }
+  refuse_overlap(run.name(), given.begins, "begins", out);
+  refuse_overlap(run.name(), given.ends, "ends", out);
+  const segment_bounds<Begins, Ends> all{given.begins.begin(), given.ends.begin(),
+                                         size_of(given.begins, run.name(), "the size of begins"), rows};
+  validate(run, all);
+  return all;
 }
 
-// Chunks fill the device a whole number of times. They are few, so that one block can join their seams.
-inline index count_chunks(index steps, int tile_items, int alignment, int tiles_per_block, int blocks_to_fill) {
-  constexpr index most_waves = 16;
-  const index wave = index{blocks_to_fill} * tiles_per_block * tile_items;
-  const index waves = std::min(divide_up(steps, wave), most_waves);
-  const index chunks = std::max(waves * blocks_to_fill, divide_up(steps, index{longest_chunk / 2}));
-  return divide_up(steps, chunk_steps(steps, chunks, tile_items, alignment));
-}
+template <class Segments>
+inline constexpr bool is_bounds = false;
+template <class Begins, class Ends>
+inline constexpr bool is_bounds<bounds<Begins, Ends>> = true;
 
-}  // namespace cohort::detail
+}  // namespace detail
+}  // namespace cohort

@@ -12,6 +12,10 @@ namespace cohort {
 
 namespace detail::kind {
 COHORT_OPTION_KIND(checked);
+COHORT_OPTION_KIND(columns);
+COHORT_OPTION_KIND(edges);
+COHORT_OPTION_KIND(even);
+COHORT_OPTION_KIND(reproducible);
 COHORT_OPTION_KIND(on);
 COHORT_OPTION_KIND(tune);
 COHORT_OPTION_KIND(workspace);
@@ -44,7 +48,18 @@ struct tune : detail::option<detail::kind::tune> {
 template <class Selector>
 tune(Selector) -> tune<Selector>;
 
-/// Validates offsets first, waits for the answer, and throws with the position of the first bad one.
+/// The values and the output are row-major with this many columns, and each column is taken by itself.
+struct columns : detail::option<detail::kind::columns> {
+  detail::index count;
+
+  template <detail::integer Count>
+  explicit columns(Count k) : count(detail::checked_size(k, "columns", "the number of columns", 1, 1 << 30)) {}
+};
+
+/// A float sum depends only on the numbers summed: not on their order, the policy, the GPU or the back end.
+inline constexpr detail::option<detail::kind::reproducible> reproducible{};
+
+/// Validates offsets, bounds or edges first, waits for the answer, and throws with the position of the first bad one.
 inline constexpr detail::option<detail::kind::checked> checked{};
 
 }  // namespace cohort

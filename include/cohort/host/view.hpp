@@ -85,6 +85,9 @@ auto input_view(const Array& array) {
   }
 }
 
+template <class Array>
+using input_iterator = decltype(input_view(some<const Array>()).begin());
+
 }  // namespace detail
 
 /// f of each item of `array`, computed when it is read. The array must outlive the result.

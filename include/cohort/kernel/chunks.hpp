@@ -1,27 +1,30 @@
-// Splits segmented work evenly over blocks, whatever the segments' lengths.
+// Splits segmented work evenly over workers, whatever the segments' lengths, and joins what they leave.
 //
-// The work is one sequence of steps: a segment's items, then its end, then the next segment's items. Each block takes
-// an equal run of it, a *chunk*, and finds that run's two ends by searching the offsets (the "merge path").
+// The work is one sequence of steps: a segment's items, then its end, then the next segment's items. Each worker takes
+// an equal run of it, a *chunk*, and finds where that run starts by searching the offsets (the "merge path").
 #pragma once
 
+#include <cohort/coop/load.hpp>
+#include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
-#include <cohort/group/block.hpp>
-#include <cohort/kernel/tile_input.hpp>
-#include <cohort/target/memory.hpp>
-#include <cohort/target/warp.hpp>
+#include <cohort/kernel/search.hpp>
+#include <cohort/kernel/segments.hpp>
+#include <cohort/kernel/span_total.hpp>
+#include <cohort/tuning/segmented_reduce.hpp>
 
 namespace cohort::detail {
 
-template <class Offsets>
-struct segment_list {
-  Offsets offsets;
-  index segments;
-  index items;
+// Positions within a chunk fit in an int.
+inline constexpr int longest_chunk = 1 << 30;
 
-  // Kept within the values, so that bad offsets lead to no access outside them.
-  COHORT_DEVICE index offset(index segment) const {
-    return clamp(static_cast<index>(offsets[segment]), index{0}, items);
+// A chunk's length is a whole number of tiles, less the slack that lets its first tile start at an aligned item.
+struct chunk_grain {
+  int tile_items = 1;
+  int slack = 0;
+
+  COHORT_ANYWHERE constexpr index length(index steps, index chunks) const {
+    return round_up(divide_up(greater(steps, index{1}), chunks) + slack, index{tile_items}) - slack;
   }
 };
 
@@ -29,71 +32,96 @@ struct segment_list {
 struct cut {
   index segment;
   index item;
-  index lowest_item;  // where the first of all segments starts
   index taken;        // how many of the items of `segment` lie before the cut
+  index lowest_item;  // where the first of all segments starts
+  index next_goal;    // segment + item of the next cut, or one less
 };
 
-// A chunk is a whole number of tiles, less the slack that lets its first tile start at an aligned item.
-COHORT_ANYWHERE constexpr index chunk_steps(index steps, index chunks, int tile_items, int alignment) {
-  const index slack = alignment - 1;
-  return round_up(divide_up(steps, chunks) + slack, index{tile_items}) - slack;
-}
-
-// One warp finds where chunk `number` of `chunks` starts. Each round narrows the search 32 times.
-template <int TileItems, int Alignment, class Offsets>
-COHORT_DEVICE cut find_cut(const segment_list<Offsets>& list, int number, int chunks) {
-  index low = 0;
-  index high = list.segments;
-  const auto stride = [&] { return divide_up(high - low, index{target::warp_size}); };
-  const auto probe = [&] { return low + (target::lane() + 1) * stride() - 1; };
-  const auto end_at_probe = [&] { return list.offset(lesser(probe() + 1, high)); };
-
-  index end = end_at_probe();
+// A thread or a warp finds where chunk `number` of `chunks` starts.
+template <class Group, class Offsets>
+COHORT_DEVICE cut find_cut(Group group, const segment_list<Offsets>& list, chunk_grain grain, index number,
+                           index chunks) {
   const index first = list.offset(0);
-  const index steps = greater(list.offset(list.segments) - first, index{0}) + list.segments;
-  const index goal = first + number * chunk_steps(steps, chunks, TileItems, Alignment);
+  const index length = grain.length(greater(list.offset(list.count) - first, index{0}) + list.count, chunks);
+  const index goal = first + number * length;
   // A segment whose last item lies before the cut also ends before it.
-  while (number > 0 && low < high) {
-    const index width = stride();
-    low += width * target::count_bits(target::ballot(target::all_lanes, probe() < high && end + probe() <= goal));
-    high = lesser(high, low + width - 1);
-    end = end_at_probe();
-  }
-  const index begin = list.offset(low);
-  const index item = low < list.segments ? clamp(goal - low, begin, list.items) : begin;
-  return {low, item, first, item - begin};
+  const index segment =
+      search(group, index{0}, number > 0 ? list.count : 0, [&](index s) { return list.offset(s + 1) + s <= goal; });
+  const index begin = list.offset(segment);
+  const index item = segment < list.count ? clamp(goal - segment, begin, list.items) : begin;
+  return {segment, item, item - begin, first, goal + length};
 }
 
-struct chunk {
-  index first_segment;
-  int segments;  // how many end within the chunk
-  bool continues_segment;
-  int open_items;  // how many items the segment that crosses out has so far, up to longest_chunk
-  index origin;    // where the first tile starts
-  int begin;       // the chunk's items, counted from the origin
-  int end;
+// What a chunk leaves for the segments that cross its two seams.
+template <class A>
+struct alignas(greater(alignof(A), size_t{16})) chunk_ends {
+  static constexpr index starts_fresh = -1;    // no segment crosses into the chunk
+  static constexpr index passes_through = -2;  // one does, and crosses out again
+
+  index finished;  // the output of the segment that crosses in and ends here, or one of the above
+  A first;         // the total of that segment's items in this chunk
+  A last;          // likewise for a segment that crosses out
+
+  COHORT_DEVICE void describe(bool continues_segment, bool ends_any, index first_output) {
+    finished = !continues_segment ? starts_fresh : ends_any ? first_output : passes_through;
+  }
 };
 
-inline constexpr int longest_chunk = 1 << 30;
+// What the kernels of segmented reduce share.
+template <class Arrays, class Segments>
+struct chunked_call : Arrays {
+  using default_selector = default_segmented_reduce_selector;
+  using planned_ends = chunk_ends<typename Arrays::planned_accumulator>;
 
-template <int TileItems, int Alignment, int Threads, class Offsets, class Input>
-COHORT_DEVICE chunk find_chunk(block<Threads> group, const segment_list<Offsets>& list, const Input& input) {
-  auto* cuts = reinterpret_cast<cut*>(target::static_shared<2 * sizeof(cut), alignof(cut), cut>());
-  for (int side = group.rank() / target::warp_size; side < 2; side += Threads / target::warp_size) {
-    const cut found = find_cut<TileItems, Alignment>(list, target::block_index() + side, target::block_count());
-    if (target::lane() == 0) cuts[side] = found;
+  Segments segments;
+  index chunks = 0;      // in each column
+  void* ends = nullptr;  // a chunk_ends for each chunk, column by column, if a column has several
+
+  COHORT_ANYWHERE static constexpr problem describe(int arch) {
+    return with_segments<Segments>(Arrays::describe(arch));
   }
-  group.sync();
 
-  const cut from = cuts[0];
-  const cut to = cuts[1];
-  const auto length = [](index difference) {
-    return static_cast<int>(clamp(difference, index{0}, index{longest_chunk}));
-  };
-  int slack = misalignment<Alignment>(input, from.item);
-  if (from.item - slack < from.lowest_item || to.item <= from.item) slack = 0;
-  return {from.segment, length(to.segment - from.segment),  from.taken > 0, length(to.taken), from.item - slack,
-          slack,        slack + length(to.item - from.item)};
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(segmented_reduce_policy /*policy*/) { return 0; }
+  COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy /*policy*/) { return 0; }
+
+  template <class A>
+  COHORT_DEVICE chunk_ends<A>& ends_of(index column, index chunk) const {
+    return static_cast<chunk_ends<A>*>(ends)[column * chunks + chunk];
+  }
+
+  template <class A>
+  COHORT_DEVICE auto result(const optional<A>& total) {
+    return this->recipe.template finish<typename Arrays::output>(total);
+  }
+};
+
+// One block finishes the segments that cross the seams of `count` chunks, the first of which starts a column.
+template <class A, class Group, class Call>
+COHORT_DEVICE void join_seams(Group group, Call& call, const chunk_ends<A>* ends, int count) {
+  constexpr int n = sizeof(A) <= 4 ? 3 : sizeof(A) <= 8 ? 2 : 1;
+  joining<decltype(call.recipe.op)> op{call.recipe.op};
+  auto carry = blank<span_total<A>>();
+  COHORT_NO_UNROLL
+  for (int start = 0; start < count; start += group.size() * n) {
+    auto own = blank<items<chunk_ends<A>, n>>();
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const int at = start + group.rank() * n + i;
+      own[i].finished = own[i].starts_fresh;
+      if (at < count) own[i] = ends[at];
+    }
+    const auto parts = transform(own, [](const chunk_ends<A>& e) {
+      return span_total<A>{e.last, e.finished == e.passes_through ? span::open : span::closed};
+    });
+    const auto before = exclusive_scan(group, parts, op, init{carry}, with_aggregate);
+    carry = op(carry, before.aggregate);
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      if (own[i].finished < 0) continue;
+      call.out[own[i].finished] =
+          call.result(optional<A>{combine(call.recipe.op, before.values[i].value, own[i].first)});
+    }
+  }
 }
 
 }  // namespace cohort::detail

@@ -29,7 +29,7 @@ class head_flags {
 
   // Gives the thread's flags and clears them. Items outside [begin, end), and the one at `begin`, come back as heads,
   // so that no operator sees them or joins them to others.
-  COHORT_DEVICE flag_bits<N> take(int begin, int end) const {
+  COHORT_DEVICE flag_bits<N> take(int begin, int end) {
     const int first = block<Threads>::rank() * N;
     if (first < begin + 1 || first + N > end) {
       COHORT_NO_UNROLL
@@ -37,16 +37,14 @@ class head_flags {
         if (i <= begin || i >= end) flags_[i] = true;
       }
     }
-    const auto heads = pack(target::read_wide<row_words>(own()));
+    auto heads = pack(target::read_wide<row_words>(own()));
     target::write_wide(own(), row{});
+    if (first == 0) {
+      heads.word[0] |= starts_with_head_;
+      starts_with_head_ = flags_[Threads * N];
+      flags_[Threads * N] = false;
+    }
     return heads;
-  }
-
-  // For rank 0: whether the next tile starts with a head. Clears that flag.
-  COHORT_DEVICE bool take_next() const {
-    const bool head = flags_[Threads * N];
-    flags_[Threads * N] = false;
-    return head;
   }
 
  private:
@@ -68,6 +66,7 @@ class head_flags {
   COHORT_DEVICE bool* own() const { return flags_ + block<Threads>::rank() * N; }
 
   bool* flags_;
+  unsigned starts_with_head_ = 0;  // at rank 0, for the next tile
 };
 
 }  // namespace cohort::detail

@@ -6,52 +6,80 @@
 #include <cohort/group/block.hpp>
 #include <cohort/group/shared_tile.hpp>
 #include <cohort/group/warp.hpp>
+#include <cohort/kernel/recipes.hpp>
 #include <cohort/target/memory.hpp>
 
 namespace cohort::detail {
 
 // The tile is scanned in two parts that stay apart: each thread's row by itself, and the rows' totals across the
-// block. A look-up joins the two. That costs one operation a segment where a full scan would cost one an item, and it
-// frees the items' registers before the block's scan needs them.
-template <class A, int Threads, int N>
+// block. A look-up joins the two. That costs one operation a segment where a full scan would cost one an item.
+// For a recipe that sums rows, the row keeps its items, and a look-up sums those that it needs.
+template <class Recipe, class Item, int Threads, int N, int X>
 class running_totals {
-  using row_tile = shared_tile<A, N>;
-  using total_tile = shared_tile<A, 1>;
+  using A = typename Recipe::template accumulator<Item>;
+  using row_tile = shared_tile<choose<Recipe::sums_rows, Item, A>, N>;
 
  public:
-  static constexpr size_t row_bytes = row_tile::bytes(Threads);
+  // `rows` holds a tile of what the rows keep.
+  COHORT_DEVICE explicit running_totals(unsigned char* rows)
+      : within_row_{rows},
+        before_row_{
+            reinterpret_cast<A*>(target::static_shared<(Threads + 1) * sizeof(A), alignof(A), running_totals>())} {}
 
-  COHORT_DEVICE running_totals()
-      : within_row_{target::static_shared<row_bytes, row_tile::align, running_totals, row_tile>()},
-        through_row_{target::static_shared<total_tile::bytes(Threads), total_tile::align, running_totals>()} {}
-
-  // Free for other use from the barrier after the last look-up until the next scan.
-  COHORT_DEVICE unsigned char* row_memory() const { return within_row_.memory; }
-
-  template <class Op>
-  COHORT_DEVICE void scan(const items<A, N>& x, const flag_bits<N>& heads, Op& op) const {
+  // The thread's row starts at `position`. After a first tile, a row that has no head goes on from the last tile's end.
+  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
+                          bool is_first_tile) const {
     const block<Threads> group;
-    const auto row = inclusive_scan(this_thread(), x, op, restart_at{heads}, accumulate<A>);
-    within_row_.write_row(group.rank(), row);
-    through_row_[group.rank()] = inclusive_scan(group, row[N - 1], op, restart_at{heads.any()}, accumulate<A>);
+    A total = scan_row(recipe, x, heads, position);
+    if (group.rank() == 0 && !is_first_tile) {
+      before_row_[0] = before_row_[Threads];
+      if (!heads.any()) total = combine(recipe.op, before_row_[0], total);
+    }
+    if constexpr (Threads == target::warp_size) group.sync();  // A wider block's scan has barriers of its own.
+    before_row_[group.rank() + 1] = inclusive_scan(group, total, recipe.op, restart_at{heads.any()}, accumulate<A>);
     group.sync();
   }
 
-  // The total from the last head to item `last`. `reach` is at least the number of items in it, and is exact if they
-  // all lie in one row. The tile's first item is at `begin`.
-  template <class Op, class Length>
-  COHORT_DEVICE A total_through(unsigned last, Length reach, unsigned begin, Op& op) const {
-    const A own_row = within_row_[static_cast<int>(last)];
-    const bool from_earlier_rows = reach > last % N + 1 && last / N > begin / N;
-    return from_earlier_rows ? combine(op, through_row_[static_cast<int>(last / N) - 1], own_row) : own_row;
+  // The total of the `length` items before `end`, which may reach back past the tile. A placeholder if there are none.
+  COHORT_DEVICE A total_before(Recipe& recipe, unsigned end, unsigned length) const {
+    const unsigned in_row = end % N;
+    const A earlier = before_row_[end / N];
+    if (in_row == 0 || length == 0) return earlier;
+    const A own = total_in_row(end, length);
+    return length > in_row ? combine(recipe.op, earlier, own) : own;
   }
 
-  // The total from the last head to the end of a full tile.
-  COHORT_DEVICE A total_at_end() const { return through_row_[Threads - 1]; }
-
  private:
+  // The total from the row's last head on.
+  COHORT_DEVICE A scan_row(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) const {
+    const int rank = block<Threads>::rank();
+    // No look-up falls within a row that has no head.
+    if constexpr (Recipe::sums_rows) {
+      if (heads.any()) within_row_.write_row(rank, x);
+      return sum_row(x, N - 1 - heads.template places_before_first<true>(), N);
+    } else {
+      const auto lifted = lift_row<Recipe>(x, position);
+      if (!(X & 1) && target::ballot(target::all_lanes, heads.any()) == 0) {
+        return reduce(thread{}, lifted, recipe.op, accumulate<A>);
+      }
+      const auto row = inclusive_scan(thread{}, lifted, recipe.op, restart_at{heads}, accumulate<A>);
+      within_row_.write_row(rank, row);
+      return row[N - 1];
+    }
+  }
+
+  COHORT_DEVICE A total_in_row(unsigned end, [[maybe_unused]] unsigned length) const {
+    if constexpr (Recipe::sums_rows) {
+      const unsigned in_row = end % N;
+      return sum_row(within_row_.read_row(static_cast<int>(end / N)),
+                     length < in_row ? static_cast<int>(in_row - length) : 0, static_cast<int>(in_row));
+    } else {
+      return within_row_[static_cast<int>(end - 1)];
+    }
+  }
+
   row_tile within_row_;
-  total_tile through_row_;
+  A* before_row_;  // for each row and for the end, the total from the last head before it
 };
 
 }  // namespace cohort::detail

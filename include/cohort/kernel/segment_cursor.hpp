@@ -6,6 +6,7 @@
 #include <cohort/core/iterators.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/target/thread.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -45,6 +46,16 @@ class segment_cursor {
       more &= next_ < segments_;
       if (more) next_end_ = static_cast<unsigned>(following);
       more &= next_end_ - tile_start <= tile_size;
+    }
+  }
+
+  // Asks for the offsets that the next advance is likely to read, if it goes as far as the last. For one thread.
+  COHORT_DEVICE void look_ahead() const {
+    if constexpr (is_plain_pointer<Offsets>) {
+      const int moved = lesser(next_ - first_, 32 * Threads);
+      if (moved == 0) return;
+      const int first = lesser(next_ + (moved < Batch * Threads ? Batch * Threads - moved : 0), segments_);
+      target::prefetch(offsets_ + first, offsets_ + lesser(next_ + moved + (Batch + 1) * Threads, segments_));
     }
   }
 

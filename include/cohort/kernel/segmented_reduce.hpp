@@ -1,177 +1,144 @@
-// Segmented reduce over offsets: one kernel reduces the chunks, and a second joins the segments that cross their seams.
+// Segmented reduce over segments that follow each other. Each block streams the tiles of one chunk, and the last block
+// to finish joins the segments that cross the seams.
 #pragma once
 
-#include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
+#include <cohort/kernel/arrivals.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/kernel/head_flags.hpp>
+#include <cohort/kernel/policy.hpp>
 #include <cohort/kernel/running_totals.hpp>
 #include <cohort/kernel/segment_cursor.hpp>
-#include <cohort/kernel/tile_input.hpp>
+#include <cohort/kernel/staged_tile.hpp>
+#include <cohort/kernel/tile_chunk.hpp>
 #include <cohort/kernel/types.hpp>
-#include <cohort/target/grid.hpp>
-#include <cohort/tuning/segmented_reduce.hpp>
+
+#ifndef STAMP
+#define STAMP(i)
+#endif
 
 namespace cohort::detail {
 
-// What a chunk leaves for the segments that cross its two seams.
-template <class A>
-struct alignas(greater(alignof(A), size_t{16})) chunk_ends {
-  static constexpr index starts_fresh = -1;    // no segment crosses into the chunk
-  static constexpr index passes_through = -2;  // one does, and crosses out again
+template <class Arrays, class Segments>
+struct tiled_call : chunked_call<Arrays, Segments> {
+  arrivals finished{};
 
-  index finished_segment;  // the segment that crosses in and ends here, or one of the above
-  A first;                 // the total of that segment's items in this chunk
-  A last;                  // likewise for a segment that crosses out
-};
-
-template <class Input, class Offsets, class Output, class Op, class Init, class Requested>
-struct segmented_reduce_call {
-  using types = computation<Input, Output, Requested>;
-
-  COHORT_ANYWHERE static constexpr problem describe(int arch) {
-    return types::template describe<Op>(arch, sizeof(known_value<Offsets, index>));
+  COHORT_ANYWHERE static constexpr chunk_grain grain(segmented_reduce_policy policy) {
+    const int tile_items = policy.block_threads * policy.items_per_thread;
+    return {tile_items, tile_alignment(Arrays::describe(0).input_bytes, tile_items) - 1};
   }
-
-  Input values;
-  segment_list<Offsets> list;
-  Output out;
-  Op op;
-  Init init;
-  void* ends;  // a chunk_ends for each chunk, if there are several
-
-  template <class A>
-  COHORT_DEVICE typename types::output result(const optional<A>& total) {
-    const auto with_init = join(op, initial_value<A>(init), total);
-    return convert<typename types::output>(with_init.value_or(identity<Op, A>()));
+  COHORT_ANYWHERE static constexpr size_t input_tile_bytes(segmented_reduce_policy policy) {
+    return shared_step(static_cast<size_t>(grain(policy).tile_items * Arrays::describe(0).input_bytes));
+  }
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(segmented_reduce_policy policy) {
+    return input_tile_bytes(policy) +
+           static_cast<size_t>(grain(policy).tile_items * Arrays::describe(0).accumulator_bytes);
+  }
+  COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy policy) {
+    using A = typename Arrays::planned_accumulator;
+    return static_cast<size_t>(grain(policy).tile_items) + static_cast<size_t>(policy.block_threads + 1) * sizeof(A) +
+           2 * collective_bytes(policy.block_threads, sizeof(span_total<A>)) + 512;
   }
 };
-
-template <class Call>
-using accumulator_in = typename accumulator_of<typename Call::types, decltype(Call::values)>::type;
 
 template <class Selector, class Call>
-COHORT_DEVICE void reduce_chunk(Call& call) {
+COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
   using A = accumulator_in<Call>;
-  constexpr int threads = threads_of<Selector, Call>;
-  constexpr int n = policy_of<Selector, Call>.items_per_thread;
-  constexpr int batch = policy_of<Selector, Call>.segments_per_thread;
-  constexpr int X = policy_of<Selector, Call>.x;
-  constexpr int tile_items = threads * n;
-  constexpr int alignment = tile_alignment(Call::describe(COHORT_ARCH).input_bytes, tile_items);
-
-  target::assume_flat_block();
+  constexpr auto policy = policy_of<Selector, Call>;
+  constexpr int threads = policy.block_threads;
+  constexpr int n = policy.items_per_thread;
+  constexpr int X = policy.x;
+  constexpr chunk_grain grain = Call::grain(policy);
   const block<threads> group;
-  const running_totals<A, threads, n> totals;
-  const head_flags<threads, n> flags;
-  target::let_next_kernel_start();
-  if constexpr (X & 4) {
-    if (group.rank() == threads - 1 && call.list.items <= index{target::block_count()} * 2 * tile_items) {
-      const index share = divide_up(call.list.items, index{target::block_count()});
-      prefetch_items(call.values, lesser(share * target::block_index(), call.list.items),
-                     lesser(share * (target::block_index() + 1), call.list.items));
+  const auto values = column_of(call.values, column, call.columns);
+
+  STAMP(0);
+  if constexpr (is_plain_pointer<decltype(call.segments.offsets)> && is_plain_pointer<typename Call::input>) {
+    if constexpr (X & 4) {
+      const index at = (index{target::block_index() % 8} * threads + group.rank()) * 32;
+      if (at <= call.segments.count) target::prefetch_line(call.segments.offsets + at);
+    }
+    if (call.segments.items <= index{target::block_count()} * 2 * grain.tile_items) {
+      const index at = (index{target::block_index()} * threads + group.rank()) * 32;
+      if constexpr (X & 8)
+        if (at < call.segments.items) target::prefetch_line(call.values + at);
+      if constexpr (X & 16)
+        if (at < call.segments.items && group.rank() < threads / 2) target::prefetch_line(call.values + at);
+      if constexpr (X & 32)
+        if (group.rank() == threads - 32)
+          target::prefetch(call.values + lesser(at - (threads - 32) * 32, call.segments.items),
+                           call.values + lesser(at + 1024, call.segments.items));
     }
   }
-  const chunk work = find_chunk<tile_items, alignment>(group, call.list, call.values);
-  const auto offsets = call.list.offsets + work.first_segment;
-  const auto out = call.out + work.first_segment;
-  segment_cursor<threads, batch, bare<decltype(offsets)>> cursor{offsets, work.segments, group.rank()};
-  const auto ends = [&]() -> auto& { return static_cast<chunk_ends<A>*>(call.ends)[target::block_index()]; };
+  head_flags<threads, n> flags;
+  const tile_chunk work = find_tile_chunk<grain.slack + 1>(group, call.segments, values, grain, number, call.chunks);
+  STAMP(1);
+  unsigned char* memory = dynamic_shared<unsigned char>();
+  const tile_stream<item_in<Call>, bare<decltype(values)>, threads, n> tiles{memory, values + work.origin, work.end};
+  const running_totals<typename Call::recipe_type, item_in<Call>, threads, n, X> totals{memory +
+                                                                                        Call::input_tile_bytes(policy)};
+  const auto offsets = call.segments.offsets + work.first_segment;
+  const auto out = column_of(call.out, column, call.columns) + work.first_segment;
+  segment_cursor<threads, policy.segments_per_thread, bare<decltype(offsets)>> cursor{offsets, work.segments,
+                                                                                      group.rank()};
+  if constexpr (X & 64 && is_plain_pointer<typename Call::input>) {
+    const int at = grain.tile_items + group.rank() * 32;
+    if (at < lesser(work.end, 2 * grain.tile_items)) target::prefetch_line(values + work.origin + at);
+  }
+  if (call.chunks > 1) call.finished.enter(group);
 
-  optional<A> carry;  // at rank 0: the total so far of a segment that goes on past the tile
-  for (int start = 0; start == 0 || start < work.end; start += tile_items) {
-    const int count = lesser(work.end - start, tile_items);
-    const auto input = call.values + (work.origin + start);
+  for (int start = 0;; start += grain.tile_items) {
+    const int count = lesser(work.end - start, grain.tile_items);
     const auto tile_start = static_cast<unsigned>(work.origin + start);
-
-    const auto fetched = fetch_tile<n>(group, input, count);
-    if (group.rank() == threads - 1) {
-      if constexpr (X & 1) prefetch_items(input, count, lesser(work.end - start, 2 * tile_items));
-      if constexpr (X & 2) {
-        const float density = __fdividef(static_cast<float>(work.segments), static_cast<float>(work.end + 1));
-        prefetch_items(
-            offsets,
-            lesser(work.segments, static_cast<int>(density * static_cast<float>(start ? start + tile_items : 0))),
-            lesser(work.segments, static_cast<int>(density * static_cast<float>(start + 2 * tile_items))));
-      }
-    }
-    cursor.advance(tile_start, static_cast<unsigned>(count), [&](unsigned end) { flags.mark(end); });
-    group.sync();
-
-    const auto heads = flags.take(start == 0 ? work.begin : -1, count);
-    auto x = arrange_tile<A>(group, input, fetched, count, totals.row_memory());
-    x[0] = append(call.op, carry, x[0]);
-    const bool goes_on = group.rank() == 0 && !flags.take_next();
-    totals.scan(x, heads, call.op);
-
     const auto total_before = [&](unsigned end, auto length) {
-      const auto begin = static_cast<unsigned>(start == 0 ? work.begin : 0);
-      return optional<A>{totals.total_through(lesser(end - 1, tile_items - 1U), length, begin, call.op), length != 0};
+      const unsigned within = lesser(end, unsigned{threads * n});
+      const auto in_chunk = lesser<decltype(length)>(length, within + static_cast<unsigned>(start - work.begin));
+      return totals.total_before(call.recipe, within, static_cast<unsigned>(in_chunk));
     };
+
+    cursor.advance(tile_start, static_cast<unsigned>(count), [&](unsigned end) { flags.mark(end); });
+    if (!(X & 2) && group.rank() == 0) cursor.look_ahead();
+    group.sync();
+    const auto heads = flags.take(start == 0 ? work.begin : -1, count);
+    const auto x = tiles.take(start);
+    STAMP(start == 0 ? 2 : 4);
+    totals.scan(call.recipe, x, heads, work.origin + start + group.rank() * n, start == 0);
     cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
-      const auto total = total_before(end, length);
+      const optional<A> total{total_before(end, length), length != 0};
       if (segment == 0 && work.continues_segment) {
-        ends().first = *total;
+        call.template ends_of<A>(column, number).first = *total;
       } else {
         out[segment] = call.result(total);
       }
     });
-    if (group.rank() != 0) continue;
-    if (start + tile_items < work.end) {
-      carry = optional<A>{totals.total_at_end(), goes_on};
-    } else {
-      carry = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
+    STAMP(start == 0 ? 3 : 5);
+
+    if (start + grain.tile_items < work.end) continue;
+    if (group.rank() == 0 && call.chunks > 1) {
+      auto& ends = call.template ends_of<A>(column, number);
+      ends.last = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
+      ends.describe(work.continues_segment, work.segments > 0, work.first_segment * count_of(call.columns) + column);
     }
-  }
-
-  if (group.rank() != 0 || target::block_count() == 1) return;
-  ends().last = *carry;
-  ends().finished_segment = !work.continues_segment ? chunk_ends<A>::starts_fresh
-                            : work.segments == 0    ? chunk_ends<A>::passes_through
-                                                    : work.first_segment;
-}
-
-template <class Call>
-inline constexpr int seam_threads = sizeof(typename Call::types::planned) <= 16 ? 512 : 32;
-
-// One block scans the seams' earlier parts, restarting where a segment starts, and adds each later part.
-template <class Call>
-COHORT_DEVICE void join_seams(Call& call, int count) {
-  using A = accumulator_in<Call>;
-  constexpr int n = sizeof(A) <= 4 ? 8 : sizeof(A) <= 8 ? 4 : 1;
-  const block<seam_threads<Call>> group;
-  const auto* ends = static_cast<const chunk_ends<A>*>(call.ends);
-  target::assume_flat_block();
-  target::wait_for_previous_kernel();
-
-  auto carry = blank<A>();
-  for (int start = 0; start < count; start += group.size() * n) {
-    const valid left{count - start};
-    const auto earlier = load<n>(group, ends + start, left);
-    const auto later = load<n>(group, ends + start + 1, left);
-    const auto heads = transform(earlier, [](const auto& e) { return e.finished_segment != e.passes_through; });
-    auto parts = transform(earlier, [](const auto& e) { return e.last; });
-    parts[0] = append(call.op, optional<A>{carry, group.rank() == 0 && start > 0 && !heads[0]}, parts[0]);
-    const auto scan = inclusive_scan(group, parts, call.op, restart_at{heads}, left, with_aggregate, accumulate<A>);
-    carry = scan.aggregate;
-    COHORT_UNROLL
-    for (int i = 0; i < n; ++i) {
-      if (group.rank() * n + i >= left.count || later[i].finished_segment < 0) continue;
-      call.out[later[i].finished_segment] = call.result(optional<A>{combine(call.op, scan.values[i], later[i].first)});
-    }
+    return;
   }
 }
 
+// Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     segmented_reduce_kernel(Call call) {
-  reduce_chunk<Selector>(call);
-}
-
-template <class Call>
-__global__ void __launch_bounds__(seam_threads<Call>) segmented_seams_kernel(Call call, int count) {
-  join_seams(call, count);
+  using A = accumulator_in<Call>;
+  target::assume_flat_block();
+  const block<threads_of<Selector, Call>> group;
+  const auto columns = static_cast<int>(count_of(call.columns));
+  reduce_chunk<Selector>(call, target::block_index() % columns, target::block_index() / columns);
+  const bool last = call.chunks > 1 && call.finished.is_last(group);
+  STAMP(6);
+  if (last) {
+    join_seams(group, call, &call.template ends_of<A>(0, 0), target::block_count());
+    STAMP(7);
+  }
 }
 
 }  // namespace cohort::detail

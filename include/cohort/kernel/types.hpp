@@ -3,18 +3,13 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/core/options.hpp>
 #include <cohort/core/traits.hpp>
+#include <cohort/kernel/columns.hpp>
 #include <cohort/target/lambdas.hpp>
 #include <cohort/target/thread.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
-
-template <class In, class Out>
-struct default_accumulator : type_is<In> {};
-template <arithmetic In, arithmetic Out>
-struct default_accumulator<In, Out> : type_is<bare<decltype(true ? widened<In>{} : widened<Out>{})>> {};
 
 template <class Iterator>
 inline constexpr bool hides_value = false;
@@ -25,47 +20,46 @@ inline constexpr bool hides_value<mapped<Source, F>> = target::hides_result<F> |
 template <class Iterator, class Guess>
 using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, iterator_value<Iterator>>::type;
 
-// Requested is the type that co::accumulate names, or `absent`. Host and kernel both plan with `planned`, which is at
-// least as large as the accumulator, and which they agree on even if only the kernel knows the input's type.
-template <class Input, class Output, class Requested>
-struct computation {
+// What every kernel gets: the arrays, and a recipe (see recipes.hpp). Columns is `index`, or `absent` for one.
+// Host and kernel both plan with the `planned` types, which they agree on even if only the kernel knows the input's
+// type, and which are at least as large as the real ones.
+template <class Input, class Output, class Recipe, class Columns = absent>
+struct arrays {
+  using input = Input;
   using output = value_at<Output>;
+  using recipe_type = Recipe;
+  using planned_item =
+      typename Recipe::template item<known_value<Input, choose<arithmetic<output>, double, output>>, output>;
+  using planned_accumulator = typename Recipe::template accumulator<planned_item>;
 
-  template <class In>
-  using accumulator_for =
-      typename choose<is_given<Requested>, type_is<Requested>, default_accumulator<In, output>>::type;
+  Input values;
+  Output out;
+  Recipe recipe;
+  Columns columns;
 
-  using planned = accumulator_for<known_value<Input, choose<arithmetic<output>, double, output>>>;
-
-  template <class Op>
-  COHORT_ANYWHERE static constexpr problem describe(int arch, size_t offset_bytes) {
-    using Source = source_type<Input>;
+  COHORT_ANYWHERE static constexpr problem describe(int arch) {
+    using stored = choose<lies_in_memory<Input>, value_at<source_type<Input>>, planned_item>;
     return {.arch = arch,
-            .input_bytes = static_cast<int>(is_plain_pointer<Source> ? sizeof(value_at<Source>) : sizeof(planned)),
-            .accumulator_bytes = sizeof(planned),
+            .input_bytes = sizeof(stored),
+            .accumulator_bytes = Recipe::sums_rows ? sizeof(planned_item) : sizeof(planned_accumulator),
             .output_bytes = sizeof(output),
-            .offset_bytes = static_cast<int>(offset_bytes),
-            .op = kind_of_operator<Op>};
+            .op = Recipe::kind,
+            .is_reproducible = Recipe::sums_rows};
   }
 };
 
-// For kernels only.
-template <class Computation, class Input>
-struct accumulator_of {
-  using type = typename Computation::template accumulator_for<value_at<Input>>;
-  static_assert(sizeof(type) <= sizeof(typename Computation::planned),
+// The real types, for kernels only.
+template <class Call>
+struct kernel_types {
+  using item = typename Call::recipe_type::template item<value_at<typename Call::input>, typename Call::output>;
+  using accumulator = typename Call::recipe_type::template accumulator<item>;
+  static_assert(sizeof(item) <= sizeof(typename Call::planned_item),
                 "cohort: give the input's lambda a trailing return type, or pass co::accumulate");
 };
 
-// A kernel's body cannot call a selector, which is a host function, but it can read this.
-template <class Selector, class Call>
-inline constexpr auto policy_of = Selector{}(Call::describe(COHORT_ARCH));
-
-template <class Selector, class Call>
-inline constexpr int threads_of = clamp(policy_of<Selector, Call>.block_threads, 1, target::max_block_threads);
-
-template <class Selector, class Call>
-inline constexpr int resident_blocks_of =
-    resident_blocks_for(COHORT_ARCH, threads_of<Selector, Call>, policy_of<Selector, Call>.resident_threads);
+template <class Call>
+using item_in = typename kernel_types<Call>::item;
+template <class Call>
+using accumulator_in = typename kernel_types<Call>::accumulator;
 
 }  // namespace cohort::detail

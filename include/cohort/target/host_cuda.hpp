@@ -9,7 +9,7 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <utility>
+#include <tuple>
 
 #include <cohort/target/launch_shape.hpp>
 
@@ -44,15 +44,15 @@ inline bool is_capturing(stream queue) {
   return cudaStreamIsCapturing(queue, &state) == cudaErrorStreamCaptureImplicit || state != cudaStreamCaptureStatusNone;
 }
 
-// Remembers an answer for each device and key. Set-up calls are allowed while a graph is being captured.
+// Remembers an answer for each device, kernel and size. Set-up calls are allowed while a graph is being captured.
 template <class Value, class Find>
-status remembered(Value& value, const void* key, Find find) {
+status remembered(Value& value, const void* kernel, std::size_t size, Find find) {
   static std::mutex guard;
-  static std::map<std::pair<int, const void*>, Value> known;
+  static std::map<std::tuple<int, const void*, std::size_t>, Value> known;
   int device = 0;
   if (const cudaError_t code = cudaGetDevice(&device); code != cudaSuccess) return status_of(code);
   const std::lock_guard lock(guard);
-  if (const auto found = known.find({device, key}); found != known.end()) {
+  if (const auto found = known.find({device, kernel, size}); found != known.end()) {
     value = found->second;
     return {};
   }
@@ -60,14 +60,14 @@ status remembered(Value& value, const void* key, Find find) {
   cudaThreadExchangeStreamCaptureMode(&mode);
   const cudaError_t code = find(device);
   cudaThreadExchangeStreamCaptureMode(&mode);
-  if (code == cudaSuccess) known.emplace(std::pair{device, key}, value);
+  if (code == cudaSuccess) known.emplace(std::tuple{device, kernel, size}, value);
   return status_of(code);
 }
 
 // The library has a pool of its own, because the default one gives its memory back at every synchronisation.
 inline status allocate_in_order(void*& pointer, std::size_t bytes, stream queue) {
   cudaMemPool_t pool = nullptr;
-  const status failure = remembered(pool, nullptr, [&](int device) {
+  const status failure = remembered(pool, nullptr, 0, [&](int device) {
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
@@ -83,7 +83,7 @@ inline void release_in_order(void* pointer, stream queue) { cudaFreeAsync(pointe
 
 // The architecture that the kernel's code was compiled for, which may be older than the device.
 inline status compiled_arch(int& arch, const void* kernel) {
-  return remembered(arch, kernel, [&](int /*device*/) {
+  return remembered(arch, kernel, 0, [&](int /*device*/) {
     cudaFuncAttributes attributes{};
     const cudaError_t code = cudaFuncGetAttributes(&attributes, kernel);
     arch = attributes.ptxVersion;
@@ -119,14 +119,20 @@ inline status resident_blocks(int& blocks, const void* kernel, int threads, std:
   return status_of(code != cudaSuccess ? code : find_resident_blocks(blocks, device, kernel, threads, shared_bytes));
 }
 
-// How many blocks keep the device busy, for a kernel that is always launched in the same shape.
+// How many blocks keep the device busy, for a kernel that is always launched with the same threads.
 inline status blocks_to_fill(int& blocks, const void* kernel, int threads, std::size_t shared_bytes) {
-  return remembered(blocks, kernel,
+  return remembered(blocks, kernel, shared_bytes,
                     [&](int device) { return find_resident_blocks(blocks, device, kernel, threads, shared_bytes); });
 }
 
+inline status most_shared_bytes(int& bytes) {
+  return remembered(bytes, nullptr, 0, [&](int device) {
+    return cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  });
+}
+
 inline status device_name(std::string& name) {
-  return remembered(name, nullptr, [&](int device) {
+  return remembered(name, nullptr, 0, [&](int device) {
     cudaDeviceProp properties{};
     const cudaError_t code = cudaGetDeviceProperties(&properties, device);
     name = properties.name;
@@ -155,7 +161,7 @@ inline status launch_erased(const launch_shape& shape, const void* kernel, void*
   config.stream = shape.queue;
   config.attrs = attributes.data();
   config.numAttrs = count;
-  if (allow_shared_bytes(kernel, shape.shared_bytes) != cudaSuccess) {
+  if (!shape.shared_is_allowed && allow_shared_bytes(kernel, shape.shared_bytes) != cudaSuccess) {
     return status_of(cudaGetLastError()) + ", on asking for " + std::to_string(shape.shared_bytes) + " shared_bytes";
   }
   return status_of(cudaLaunchKernelExC(&config, kernel, arguments));

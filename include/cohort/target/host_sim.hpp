@@ -55,6 +55,11 @@ inline status blocks_to_fill(int& blocks, const void* /*kernel*/, int /*threads*
   return {};
 }
 
+inline status most_shared_bytes(int& bytes) {
+  bytes = 227 * 1024;
+  return {};
+}
+
 inline status device_name(std::string& name) {
   name = "CPU simulator";
   return {};

@@ -20,6 +20,7 @@ struct launch_shape {
   stream queue = nullptr;
   bool cooperative = false;
   bool overlaps_previous = false;  // The kernel calls wait_for_previous_kernel, and was compiled for sm_90 or later.
+  bool shared_is_allowed = false;  // blocks_to_fill has already asked for these shared_bytes.
 };
 
 }  // namespace cohort::detail::target

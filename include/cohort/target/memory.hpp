@@ -1,4 +1,4 @@
-// Wide accesses, prefetches, atomics and shared memory.
+// Wide accesses, atomics and shared memory.
 #pragma once
 
 #include <cohort/core/bytes.hpp>
@@ -71,17 +71,6 @@ COHORT_DEVICE void write_wide(void* to, const T& from) {
   const auto value = from_bytes<pieces<T>>(from);
   COHORT_UNROLL
   for (int i = 0; i < value.count; ++i) write_piece(static_cast<char*>(to) + i * value.width, value.at[i]);
-}
-
-// Asks for the 16-byte pieces within [first, last) to be brought to the L2 cache. One thread asks for all of them.
-COHORT_DEVICE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] const void* last) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  const size_t begin = round_up(address_of(first), widest_access);
-  const size_t end = address_of(last) / widest_access * widest_access;
-  if (begin < end) {
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin), "r"(static_cast<unsigned>(end - begin)));
-  }
-#endif
 }
 
 template <class T>

@@ -11,14 +11,20 @@ namespace cohort {
 /// A built-in operator's family, or `other` for the caller's own.
 enum class operator_kind : unsigned char { other, addition, multiplication, extremum, bitwise };
 
+/// How a call's segments are given.
+enum class segment_kind : unsigned char { none, by_offsets, by_size, by_bounds };
+
 /// A call of a device-wide algorithm, as plain values.
 struct problem {
   int arch = 90;  ///< the architecture that the kernel is compiled for, such as 90 for sm_90
   int input_bytes = 4;
-  int accumulator_bytes = 4;
+  int accumulator_bytes = 4;  ///< for argmin and argmax, a value and its index; for a histogram, a sample
   int output_bytes = 4;
-  int offset_bytes = 4;  ///< 0 for an algorithm that reads no offsets
+  int offset_bytes = 0;  ///< 0 for a call that reads no offsets or bounds
   operator_kind op = operator_kind::other;
+  segment_kind segments = segment_kind::none;
+  bool by_rows = false;  ///< co::columns, where each thread takes one column: many columns, or bounds
+  bool is_reproducible = false;
 
   friend constexpr bool operator==(const problem&, const problem&) = default;
 };
@@ -36,6 +42,14 @@ inline constexpr operator_kind kind_of_operator = !is_built_in<Op>              
 COHORT_ANYWHERE constexpr int resident_blocks_for(int arch, int block_threads, int resident_threads) {
   const int most = arch < 80 ? 1024 : (arch == 80 || (arch >= 90 && arch < 110) ? 2048 : 1536);
   return clamp(lesser(resident_threads, most) / greater(block_threads, 1), 1, 16);
+}
+
+// The shared memory that a block has on every GPU that can run code for this architecture.
+COHORT_ANYWHERE constexpr int portable_shared_bytes(int arch) { return (arch < 80 ? 64 : 99) * 1024; }
+
+// The larger of an input item and an accumulator, as a power of two.
+COHORT_ANYWHERE constexpr int widest_item(problem p) {
+  return next_power_of_two(greater(p.input_bytes, p.accumulator_bytes));
 }
 
 // Prints {.name = value, ...}, which is also the policy's initialiser.

@@ -1,4 +1,4 @@
-// The policy of segmented reduce, and its defaults.
+// The policy of segmented reduce, argmin and argmax, and its defaults.
 #pragma once
 
 #include <cohort/core/config.hpp>
@@ -9,21 +9,22 @@ namespace cohort {
 
 struct segmented_reduce_policy {
   int block_threads = 256;      ///< a multiple of 32, up to 1024
-  int items_per_thread = 16;    ///< a tile is block_threads * items_per_thread items
-  int segments_per_thread = 4;  ///< how many segments' offsets a thread reads at once
-  int tiles_per_block = 8;      ///< how many tiles a block takes in a large input
+  int items_per_thread = 16;    ///< up to 64; a tile is block_threads * items_per_thread items
+  int segments_per_thread = 4;  ///< up to 64: how many segments' offsets a thread reads at once
+  int tiles_per_block = 64;     ///< how many tiles a block takes in a large input
   int resident_threads = 1024;  ///< the threads on a multiprocessor that the compiler leaves registers for
-  int x = 1;
+  int x = 0;                    ///<
 
   friend constexpr bool operator==(const segmented_reduce_policy&, const segmented_reduce_policy&) = default;
 
   template <class Stream>
   friend Stream& operator<<(Stream& out, const segmented_reduce_policy& policy) {
-    return detail::print_policy(out, policy);
+    detail::print_policy(out, policy);
+    return out;
   }
 
   template <class F>
-  friend void for_each_field(segmented_reduce_policy& policy, F f) {
+  friend constexpr void for_each_field(segmented_reduce_policy& policy, F f) {
     f("block_threads", policy.block_threads);
     f("items_per_thread", policy.items_per_thread);
     f("segments_per_thread", policy.segments_per_thread);
@@ -33,14 +34,22 @@ struct segmented_reduce_policy {
   }
 };
 
-/// The policy that segmented reduce takes without co::tune.
+/// The policy that a call takes without co::tune.
 COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_policy(problem p) {
-  const int item_bytes = detail::next_power_of_two(detail::greater(p.input_bytes, p.accumulator_bytes));
   segmented_reduce_policy policy;
+  const int item_bytes = detail::widest_item(p);
   policy.items_per_thread = detail::clamp(64 / item_bytes, 1, 16);
-  policy.block_threads = detail::clamp(16384 / item_bytes, 32, 256);
-  if (item_bytes > 8) policy.resident_threads = policy.block_threads;
+  policy.block_threads = detail::clamp(8192 / item_bytes, 32, 256);
+  if (p.by_rows || p.segments == segment_kind::by_bounds)
+    policy.items_per_thread = detail::clamp(32 / item_bytes, 1, 8);
+  if (item_bytes > 8 || p.is_reproducible) policy.resident_threads = 2 * policy.block_threads;
   return policy;
 }
+
+namespace detail {
+struct default_segmented_reduce_selector {
+  constexpr segmented_reduce_policy operator()(problem p) const { return default_segmented_reduce_policy(p); }
+};
+}  // namespace detail
 
 }  // namespace cohort

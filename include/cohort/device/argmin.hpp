@@ -1,0 +1,77 @@
+// co::device::argmin, argmax and their segmented forms.
+#pragma once
+
+#include <limits>
+#include <string_view>
+
+#include <cohort/device/reduce.hpp>
+
+namespace cohort {
+namespace detail {
+
+template <bool Greatest, class Values, class Segments, class Out, class... Options>
+void run_position(launcher& run, const Values& values_array, const Segments& segments, Out& out_array,
+                  Options... options) {
+  accepts<kind::columns, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
+  const auto values = input_view(values_array);
+  const auto out = writable_view(out_array);
+  using Index = value_at<decltype(out.begin())>;
+  static_assert(integer<Index> && !is_same<Index, bool>,
+                "cohort: argmin and argmax write indices, so out holds integers");
+
+  // An unsigned output's largest value stands for -1.
+  const index rows = rows_of(run.name(), values, count_of(columns_in(options...)));
+  const auto most =
+      static_cast<unsigned long long>(std::numeric_limits<Index>::max()) - (signed_integer<Index> ? 0 : 1);
+  if (rows > 0 && static_cast<unsigned long long>(rows - 1) > most) {
+    fail(run.name(), "an index may be as large as ", rows - 1, ", but the items of out hold at most ", most);
+  }
+  // Narrow positions are faster.
+  if constexpr (sizeof(Index) > sizeof(unsigned)) {
+    if (rows > std::numeric_limits<unsigned>::max()) {
+      return run_reduction(run, values, segments, out, position_recipe<Greatest, index>{}, options...);
+    }
+  }
+  run_reduction(run, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
+}
+
+template <bool Greatest>
+struct position_algorithm {
+  static constexpr std::string_view name = Greatest ? "argmax" : "argmin";
+
+  template <class Values, class Out, class... Options>
+  static void run(launcher& calls, const Values& values, Out& out, Options... options) {
+    run_position<Greatest>(calls, values, absent{}, out, options...);
+  }
+};
+
+template <bool Greatest>
+struct segmented_position_algorithm {
+  static constexpr std::string_view name = Greatest ? "segmented_argmax" : "segmented_argmin";
+
+  template <class Values, class Segments, class Out, class... Options>
+  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Options... options) {
+    run_position<Greatest>(calls, values, segments, out, options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// argmin(values, out, options...) writes the index of the first least value, or of the first NaN, or -1 if there is
+/// no value.
+inline constexpr detail::device_algorithm<detail::position_algorithm<false>> argmin{};
+
+/// Like argmin, for the greatest value.
+inline constexpr detail::device_algorithm<detail::position_algorithm<true>> argmax{};
+
+/// segmented_argmin(values, segments, out, options...) is argmin for each segment. Indices count from the start of
+/// `values`.
+inline constexpr detail::device_algorithm<detail::segmented_position_algorithm<false>> segmented_argmin{};
+
+/// Like segmented_argmin, for the greatest value.
+inline constexpr detail::device_algorithm<detail::segmented_position_algorithm<true>> segmented_argmax{};
+
+}  // namespace device
+}  // namespace cohort

@@ -1,0 +1,96 @@
+// co::device::histogram.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <string_view>
+
+#include <cohort/device/arrays.hpp>
+#include <cohort/device/bins.hpp>
+#include <cohort/device/launcher.hpp>
+#include <cohort/kernel/histogram.hpp>
+
+namespace cohort {
+namespace detail {
+
+inline constexpr index most_bins = index{1} << 24;
+
+template <class Selector, class Call>
+void start_counting(const launcher& run, const Call& call) {
+  const auto kernel = run.inspect<Selector>(histogram_kernel<Selector, Call>);
+  const int threads = kernel.policy.block_threads;
+  const std::size_t shared_bytes = call.counters.words() * sizeof(unsigned);
+  const index slices = call.counters.slices;
+  const index to_fill = std::max(run.blocks_to_fill(kernel.function, threads, shared_bytes) / slices, index{1});
+  // A block's counters have 32 bits.
+  const index readers = std::max(std::min(to_fill, divide_up(call.items, index{kernel.tile_items()})),
+                                 divide_up(call.items, index{1} << 31));
+  run.start({readers * slices, threads, shared_bytes}, kernel.function, call);
+}
+
+template <class... Options, class Input, class Count, class Rule>
+void start_histogram(const launcher& run, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
+  using Dense = histogram_call<Input, Count, Rule, dense_counters>;
+  using Cached = histogram_call<Input, Count, Rule, cached_counters>;
+  using Selector = selector_type<Dense, Options...>;
+  run.clear(counts, bins * sizeof(Count));
+  if (items == 0) return;
+
+  int shared_bytes = 0;
+  check(target::most_shared_bytes(shared_bytes), run.name());
+  const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)});
+  if (static_cast<int>(slices) > run.inspect<Selector>(histogram_kernel<Selector, Dense>).policy.most_passes) {
+    return start_counting<Selector>(run, Cached{samples, items, counts, bins, rule, {}});
+  }
+  constexpr int copied_words = 8192;
+  const int copies = clamp(copied_words / next_power_of_two(static_cast<int>(bins)), 1, target::warp_size);
+  start_counting<Selector>(
+      run, Dense{samples, items, counts, bins, rule, {slices, divide_up(bins, slices), static_cast<unsigned>(copies)}});
+}
+
+struct histogram_algorithm {
+  static constexpr std::string_view name = "histogram";
+
+  template <class Samples, class Counts, class... Options>
+  static void run(launcher& calls, const Samples& samples_array, Counts& counts_array, Options... options) {
+    accepts<kind::even, kind::edges, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
+    constexpr bool is_even = has_option<kind::even, Options...>;
+    static_assert(!is_even || !has_option<kind::edges, Options...>,
+                  "cohort: a histogram takes co::even or co::edges, not both");
+    const auto samples = input_view(samples_array);
+    const auto counts = writable_view(counts_array);
+    using Output = decltype(counts.begin());
+    using Out = value_at<Output>;
+    static_assert(integer<Out> && sizeof(Out) >= 4, "cohort: a histogram's counts are integers of 32 or 64 bits");
+
+    const index items = size_of(samples, name, "the size of samples");
+    const auto bins = static_cast<unsigned>(checked_size(counts.size(), name, "the number of bins", 1, most_bins));
+    if (static_cast<unsigned long long>(items) > static_cast<unsigned long long>(std::numeric_limits<Out>::max())) {
+      fail(name, "there are ", items, " samples, but a count holds at most ", std::numeric_limits<Out>::max());
+    }
+    refuse_overlap(name, samples, "samples", counts);
+    const auto rule = read_bins(calls, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
+
+    using Count = unsigned_of_size<sizeof(Out)>;
+    if constexpr (is_plain_pointer<Output>) {
+      start_histogram<Options...>(calls, samples.begin(), items, reinterpret_cast<Count*>(counts.begin()), bins, rule);
+    } else {
+      auto* totals = calls.take<Count>(bins);
+      start_histogram<Options...>(calls, samples.begin(), items, totals, bins, rule);
+      calls.start({divide_up(bins, unsigned{copy_threads}), copy_threads}, copy_counts_kernel<Count, Output>, totals,
+                  counts.begin(), static_cast<int>(bins));
+    }
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// histogram(samples, counts, options...) writes how many samples fall in each bin. Samples are bin indices, unless
+/// co::even or co::edges is given. NaN and samples out of range are not counted.
+inline constexpr detail::device_algorithm<detail::histogram_algorithm> histogram{};
+
+}  // namespace device
+}  // namespace cohort

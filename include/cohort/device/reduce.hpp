@@ -1,0 +1,90 @@
+// co::device::reduce and segmented_reduce.
+#pragma once
+
+#include <string_view>
+
+#include <cohort/device/arrays.hpp>
+#include <cohort/device/launcher.hpp>
+#include <cohort/device/reduce_launch.hpp>
+#include <cohort/device/segments.hpp>
+#include <cohort/kernel/recipes.hpp>
+
+namespace cohort {
+namespace detail {
+
+// Checks the sizes of a reduction by any recipe, and starts it. Segments is `absent` for one over all values.
+template <class In, class Segments, class Out, class Recipe, class... Options>
+void run_reduction(launcher& run, const view<In>& values, const Segments& given, const view<Out>& out,
+                   const Recipe& recipe, const Options&... options) {
+  const auto columns = columns_in(options...);
+  const arrays<In, Out, Recipe, bare<decltype(columns)>> all{values.begin(), out.begin(), recipe, columns};
+  const index rows = rows_of(run.name(), values, count_of(columns));
+  refuse_overlap(run.name(), values, "values", out);
+  if constexpr (is_given<Segments>) {
+    const auto segments = read_segments(run, given, rows, out);
+    require_rows(run.name(), out, segments.count, count_of(columns), "there are ", segments.count, " segments");
+    start_segmented_reduce<Options...>(run, all, segments);
+  } else {
+    require_rows(run.name(), out, 1, count_of(columns), "there is one result");
+    if constexpr (has_option<kind::columns, Options...>) {
+      start_segmented_reduce<Options...>(run, all, segment_list<multiples>{{0, rows}, 1, rows});
+    } else {
+      start_reduce<Options...>(run, all, rows);
+    }
+  }
+}
+
+template <class Values, class Segments, class Out, class Op, class... Options>
+void run_reduce(launcher& run, const Values& values_array, const Segments& segments, Out& out_array, Op op,
+                Options... options) {
+  accepts<kind::init, kind::accumulate, kind::columns, kind::reproducible, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
+  const auto values = input_view(values_array);
+  const auto out = writable_view(out_array);
+  const auto init = get_option<kind::init>(options...);
+  using Init = option_type<kind::init, Options...>;
+  using Requested = accumulate_type<absent, Options...>;
+  using Plain = fold_recipe<Op, Init, Requested>;
+  using A = typename arrays<decltype(values.begin()), decltype(out.begin()), Plain>::planned_item;
+  constexpr bool float_sum = is_same<Op, plus_operator> && is_one_of<A, float, double>;
+  static_assert(is_given<Init> || has_identity<Op, A>,
+                "cohort: the input may be empty, so a reduce needs co::init or an operator with an identity");
+  static_assert(float_sum || !has_option<kind::reproducible, Options...>,
+                "cohort: co::reproducible is for co::plus on floats and doubles");
+  using Recipe =
+      choose<float_sum && has_option<kind::reproducible, Options...>, reproducible_recipe<Init, Requested>, Plain>;
+  run_reduction(run, values, segments, out, Recipe{op, init}, options...);
+}
+
+struct reduce_algorithm {
+  static constexpr std::string_view name = "reduce";
+
+  template <class Values, class Out, class Op, class... Options>
+  static void run(launcher& calls, const Values& values, Out& out, Op op, Options... options) {
+    run_reduce(calls, values, absent{}, out, op, options...);
+  }
+};
+
+struct segmented_reduce_algorithm {
+  static constexpr std::string_view name = "segmented_reduce";
+
+  template <class Values, class Segments, class Out, class Op, class... Options>
+  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Op op,
+                  Options... options) {
+    run_reduce(calls, values, segments, out, op, options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// reduce(values, out, op, options...) writes the fold of all values, in order, to the one item of `out`.
+inline constexpr detail::device_algorithm<detail::reduce_algorithm> reduce{};
+
+/// segmented_reduce(values, segments, out, op, options...) writes the fold of segment s, in order, to out[s].
+/// `segments` is an array of offsets, co::fixed_size or co::bounds.
+inline constexpr detail::device_algorithm<detail::segmented_reduce_algorithm> segmented_reduce{};
+
+}  // namespace device
+}  // namespace cohort

@@ -1,0 +1,134 @@
+// Chooses and starts the kernels of a reduction, whatever its recipe.
+#pragma once
+
+#include <algorithm>
+
+#include <cohort/device/launcher.hpp>
+#include <cohort/device/scan.hpp>
+#include <cohort/kernel/bounds_reduce.hpp>
+#include <cohort/kernel/column_reduce.hpp>
+#include <cohort/kernel/reduce.hpp>
+#include <cohort/kernel/segmented_reduce.hpp>
+
+namespace cohort::detail {
+
+// Chunks fill the device a whole number of times. They are few, so that one block can join what they leave.
+inline index count_chunks(index steps, chunk_grain grain, index wanted_steps, index to_fill) {
+  constexpr index most_waves = 8;
+  const index waves = std::min(divide_up(steps, to_fill * wanted_steps), most_waves);
+  const index chunks = std::max(waves * to_fill, divide_up(steps, index{longest_chunk / 2}));
+  return std::max(divide_up(steps, grain.length(steps, std::max(chunks, index{1}))), index{1});
+}
+
+template <class Call>
+index count_chunks(index steps, chunk_grain grain, const tuned_kernel<Call>& kernel, index columns = 1) {
+  return count_chunks(steps, grain, index{kernel.policy.tiles_per_block} * grain.tile_items,
+                      std::max(kernel.blocks_to_fill / columns, index{1}));
+}
+
+template <class... Options, class Arrays>
+void start_reduce(launcher& run, const Arrays& all, index items) {
+  using Call = reduce_call<Arrays>;
+  using Selector = selector_type<Call, Options...>;
+  const auto kernel = run.inspect<Selector>(reduce_kernel<Selector, Call>);
+  const chunk_grain grain{kernel.tile_items()};
+  const index chunks = count_chunks(items, grain, kernel);
+  Call call{all, items, static_cast<int>(grain.length(items, chunks)), nullptr, {}};
+  if (chunks > 1) {
+    call.totals = run.take<typename Call::planned_accumulator>(chunks);
+    call.finished.word = run.take<target::signal>(1);
+  }
+  run.start(kernel, chunks, call);
+}
+
+template <class... Options, class Arrays, class Segments>
+void start_tiled(launcher& run, const Arrays& all, const Segments& segments) {
+  using Call = tiled_call<Arrays, Segments>;
+  using Selector = selector_type<Call, Options...>;
+  const auto kernel = run.inspect<Selector>(segmented_reduce_kernel<Selector, Call>);
+  const index columns = count_of(all.columns);
+  Call call{
+      {all, segments, count_chunks(segments.items + segments.count, Call::grain(kernel.policy), kernel, columns)}};
+  if (call.chunks > 1) {
+    call.ends = run.take<typename Call::planned_ends>(call.chunks * columns);
+    call.finished.word = run.take<target::signal>(1);
+  }
+  run.start(kernel, call.chunks * columns, call);
+}
+
+// The most steps that the segments can take. Only the device knows how far bounds overlap.
+template <class Segments>
+index most_steps(const Segments& segments) {
+  constexpr index plenty = index{1} << 30;
+  const index copies = Segments::kind == segment_kind::by_bounds ? std::min(segments.count, plenty) : 1;
+  return segments.count + std::max(segments.items, copies * std::min(segments.items, plenty));
+}
+
+template <class... Options, class Arrays, class Segments>
+void start_by_rows(launcher& run, const Arrays& all, const Segments& segments) {
+  using Call = column_call<Arrays, Segments>;
+  using Selector = selector_type<Call, Options...>;
+  constexpr index fewest_steps = 32;
+  const auto kernel = run.inspect<Selector>(column_reduce_kernel<Selector, Call>);
+  const int threads = kernel.policy.block_threads;
+  const index to_fill = std::max(index{kernel.blocks_to_fill} * threads / all.columns, index{1});
+  const index wanted_steps = index{kernel.policy.tiles_per_block} * kernel.policy.items_per_thread;
+  const index waves = clamp((segments.items + segments.count) / (to_fill * wanted_steps), index{1}, index{4});
+  Call call{{all, segments, std::min(waves * to_fill, divide_up(most_steps(segments), fewest_steps))}};
+  if (call.chunks > 1) call.ends = run.take<typename Call::planned_ends>(call.chunks * all.columns);
+  run.start(kernel, divide_up(call.chunks * all.columns, index{threads}), call);
+  if (call.chunks == 1) return;
+  const index warps =
+      std::min(divide_up(call.chunks, index{target::warp_size}), index{Call::most_join_threads / target::warp_size});
+  run.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, kernel.arch >= 90}, column_seams_kernel<Call>,
+            call);
+}
+
+template <class... Options, class Arrays, class Segments>
+void start_by_bounds(launcher& run, const Arrays& all, const Segments& segments) {
+  using Call = bounds_call<Arrays, Segments>;
+  using Selector = selector_type<Call, Options...>;
+  const auto kernel = run.inspect<Selector>(bounds_reduce_kernel<Selector, Call>);
+  const index blocks =
+      std::min(divide_up(most_steps(segments), index{kernel.tile_items()}), index{kernel.blocks_to_fill});
+  Call call{{all, segments, blocks * kernel.policy.block_threads / target::warp_size}};
+  call.ends = run.take<typename Call::planned_ends>(call.chunks);
+  call.finished.word = run.take<target::signal>(1);
+  run.start(kernel, blocks, call);
+}
+
+template <class Segments>
+const index* sum_lengths(launcher& run, const Segments& segments) {
+  using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
+  auto* sums = run.take<index>(segments.count + 1);
+  start_scan<default_scan_selector>(
+      run, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
+  return sums;
+}
+
+// With few columns, blocks stream one column each and meet in the L2 cache. With more, threads take one each.
+#ifndef COHORT_X_COLS
+#define COHORT_X_COLS 5
+#endif
+inline constexpr index most_tiled_columns = COHORT_X_COLS;
+
+template <class... Options, class Arrays, class Segments>
+void start_segmented_reduce(launcher& run, const Arrays& all, Segments segments) {
+  if (segments.count == 0) return;
+  constexpr bool has_columns = is_given<decltype(all.columns)>;
+  if constexpr (Segments::kind == segment_kind::by_bounds) {
+    segments.summed_lengths = sum_lengths(run, segments);
+    if constexpr (has_columns) {
+      start_by_rows<Options...>(run, all, segments);
+    } else {
+      start_by_bounds<Options...>(run, all, segments);
+    }
+  } else {
+    if constexpr (has_columns) {
+      if (all.columns > most_tiled_columns) return start_by_rows<Options...>(run, all, segments);
+    }
+    start_tiled<Options...>(run, all, segments);
+  }
+}
+
+}  // namespace cohort::detail

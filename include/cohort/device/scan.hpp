@@ -1,0 +1,107 @@
+// co::device::inclusive_scan, exclusive_scan and their segmented forms.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include <cohort/device/arrays.hpp>
+#include <cohort/device/launcher.hpp>
+#include <cohort/device/segments.hpp>
+#include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/scan.hpp>
+
+namespace cohort {
+namespace detail {
+
+template <class Selector, class Call>
+void start_scan(launcher& run, Call call) {
+  const auto kernel = run.inspect<Selector>(scan_kernel<Selector, Call>);
+  const index columns = count_of(call.columns);
+  const index tiles = divide_up(call.rows, index{kernel.tile_items()});
+  checked_size(tiles * columns, run.name(), "the number of tiles that this input takes", 1, 1 << 30);
+  scan_state& state = call.state;
+  state.tiles = static_cast<int>(tiles);
+  if (tiles > 1) {
+    constexpr bool segmented = is_given<decltype(call.segments)>;
+    state.signal_count = 1 + columns * chain_signals(tiles, sizeof(typename Call::planned_accumulator));
+    state.signals = run.take<target::signal>(state.signal_count);
+    if (segmented) state.first_offsets = run.take<index>(tiles + 1);
+    const index threads = std::max(state.signal_count, segmented ? (tiles + 1) * target::warp_size : 0);
+    run.start({divide_up(threads, index{prepare_threads}), prepare_threads},
+              prepare_scan_kernel<Call::reverse, decltype(call.segments)>, state, call.segments, kernel.tile_items());
+  }
+  run.start(kernel, tiles * columns, call, tiles > 1);
+}
+
+template <bool Exclusive, class Values, class Segments, class Out, class Op, class... Options>
+void run_scan(launcher& run, const Values& values_array, const Segments& given, Out& out_array, Op op,
+              Options... options) {
+  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
+  const auto values = input_view(values_array);
+  const auto out = writable_view(out_array);
+  const auto columns = columns_in(options...);
+  using Recipe = fold_recipe<Op, option_type<kind::init, Options...>, accumulate_type<absent, Options...>>;
+  using Arrays = arrays<decltype(values.begin()), decltype(out.begin()), Recipe, bare<decltype(columns)>>;
+  static_assert(!Exclusive || has_option<kind::init, Options...> || has_identity<Op, typename Arrays::planned_item>,
+                "cohort: an exclusive scan needs co::init or an operator with an identity");
+
+  const index rows = rows_of(run.name(), values, count_of(columns));
+  if (out.size() != values.size()) fail(run.name(), "out has ", out.size(), " items, but values has ", values.size());
+  if (memory_of(values.begin(), values.size()) != memory_of(out.begin(), out.size())) {
+    refuse_overlap(run.name(), values, "values, but is not the same array", out);
+  }
+  const auto start = [&]<class List>(const List& segments) {
+    using Call = scan_call<Arrays, List, Exclusive, has_option<kind::reverse, Options...>>;
+    const Arrays all{values.begin(), out.begin(), {op, get_option<kind::init>(options...)}, columns};
+    if (rows > 0) start_scan<selector_type<Call, Options...>>(run, Call{all, segments, rows});
+  };
+  if constexpr (is_bounds<Segments>) {
+    static_assert(!is_bounds<Segments>, "cohort: a scan takes offsets or co::fixed_size, since co::bounds may overlap");
+  } else if constexpr (is_given<Segments>) {
+    if (const auto list = read_segments(run, given, rows, out); list.count > 0) start(list);
+  } else {
+    start(absent{});
+  }
+}
+
+template <bool Exclusive>
+struct scan_algorithm {
+  static constexpr std::string_view name = Exclusive ? "exclusive_scan" : "inclusive_scan";
+
+  template <class Values, class Out, class Op, class... Options>
+  static void run(launcher& calls, const Values& values, Out& out, Op op, Options... options) {
+    run_scan<Exclusive>(calls, values, absent{}, out, op, options...);
+  }
+};
+
+template <bool Exclusive>
+struct segmented_scan_algorithm {
+  static constexpr std::string_view name = Exclusive ? "segmented_exclusive_scan" : "segmented_inclusive_scan";
+
+  template <class Values, class Segments, class Out, class Op, class... Options>
+  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Op op,
+                  Options... options) {
+    run_scan<Exclusive>(calls, values, segments, out, op, options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// inclusive_scan(values, out, op, options...) writes the fold of values[0] to values[i] to out[i], in place or not.
+inline constexpr detail::device_algorithm<detail::scan_algorithm<false>> inclusive_scan{};
+
+/// exclusive_scan(values, out, op, options...) writes the fold of the values before values[i] to out[i].
+inline constexpr detail::device_algorithm<detail::scan_algorithm<true>> exclusive_scan{};
+
+/// segmented_inclusive_scan(values, segments, out, op, options...) scans each segment by itself. Outputs that lie in no
+/// segment are left alone.
+inline constexpr detail::device_algorithm<detail::segmented_scan_algorithm<false>> segmented_inclusive_scan{};
+
+/// The exclusive form of segmented_inclusive_scan.
+inline constexpr detail::device_algorithm<detail::segmented_scan_algorithm<true>> segmented_exclusive_scan{};
+
+}  // namespace device
+}  // namespace cohort

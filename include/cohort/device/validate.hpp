@@ -1,0 +1,56 @@
+// co::checked: runs the search for a bad offset, bound or edge, and waits for it.
+#pragma once
+
+#include <algorithm>
+
+#include <cohort/device/launcher.hpp>
+#include <cohort/kernel/find_fault.hpp>
+
+namespace cohort::detail {
+
+struct found_fault {
+  fault cause;
+  unsigned long long at;
+};
+
+template <class Subject>
+found_fault find_fault(const launcher& run, const Subject& subject, index count) {
+  if (!run.validates() || count == 0) return {fault::none, 0};
+  unsigned long long first = 0;
+  const temporary memory{run.name(), sizeof first, run.queue()};
+  check(target::fill_bytes(memory.get(), 0xff, sizeof first, run.queue()), run.name());
+  run.start({std::min(divide_up(count, index{check_threads} * 16), index{4096}), check_threads},
+            find_fault_kernel<Subject>, subject, count, static_cast<unsigned long long*>(memory.get()));
+  check(target::copy(&first, memory.get(), sizeof first, run.queue()), run.name());
+  return {static_cast<fault>(std::min(first % fault_kinds, static_cast<unsigned long long>(fault::none))),
+          first / fault_kinds};
+}
+
+template <class Offsets>
+void validate(const launcher& run, const segment_list<Offsets>& list) {
+  const auto [cause, at] = find_fault(run, list, list.count + 1);
+  if (cause == fault::negative) fail(run.name(), "offsets[", at, "] is negative");
+  if (cause == fault::too_large) fail(run.name(), "offsets[", at, "] is too large: the values end at ", list.items);
+  if (cause == fault::descending)
+    fail(run.name(), "offsets[", at, "] is descending: it is less than the offset before it");
+}
+
+inline void validate(const launcher& /*run*/, const segment_list<multiples>& /*list*/) {}
+
+template <class Begins, class Ends>
+void validate(const launcher& run, const segment_bounds<Begins, Ends>& bounds) {
+  const auto [cause, at] = find_fault(run, bounds, bounds.count);
+  if (cause == fault::negative_begin) fail(run.name(), "begins[", at, "] is negative");
+  if (cause == fault::negative) fail(run.name(), "ends[", at, "] is negative");
+  if (cause == fault::too_large) fail(run.name(), "ends[", at, "] is too large: the values end at ", bounds.items);
+  if (cause == fault::descending) fail(run.name(), "ends[", at, "] is less than begins[", at, "]");
+}
+
+template <class Edges>
+void validate(const launcher& run, const edge_bins<Edges>& rule, index count) {
+  const auto [cause, at] = find_fault(run, rule, count);
+  if (cause == fault::not_a_number) fail(run.name(), "edges[", at, "] is NaN");
+  if (cause == fault::descending) fail(run.name(), "edges[", at, "] is unsorted: it is less than the edge before it");
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,72 @@
+// Segmented reduce over segments that lie anywhere. Each warp takes one chunk, 32 segments at a time: a lane folds a
+// short segment by itself, and the whole warp folds each longer one.
+#pragma once
+
+#include <cohort/coop/reduce.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/group/warp.hpp>
+#include <cohort/kernel/arrivals.hpp>
+#include <cohort/kernel/chunks.hpp>
+#include <cohort/kernel/fold_range.hpp>
+#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/recipes.hpp>
+
+namespace cohort::detail {
+
+template <class Arrays, class Segments>
+struct bounds_call : chunked_call<Arrays, Segments> {
+  arrivals finished{};
+};
+
+template <class Selector, class Call>
+COHORT_DEVICE void reduce_bounds(Call& call, index number) {
+  using A = accumulator_in<Call>;
+  constexpr int n = policy_of<Selector, Call>.items_per_thread;
+  constexpr int longest_for_lane = n * policy_of<Selector, Call>.segments_per_thread;
+  const warp group;
+  const cut from = find_cut(group, call.segments.in_a_row(), {}, number, call.chunks);
+  const cut to = find_cut(group, call.segments.in_a_row(), {}, number + 1, call.chunks);
+  const index last = to.segment + (to.taken > 0 ? 1 : 0);
+  auto& ends = call.template ends_of<A>(0, number);
+  if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);
+
+  for (index first = from.segment; first < last; first += group.size()) {
+    const index segment = first + group.rank();
+    item_range own = segment < last ? call.segments.range(segment) : item_range{};
+    if (segment == to.segment) own.end = own.begin + to.taken;
+    if (segment == from.segment) own.begin += from.taken;
+
+    const bool is_long = own.end - own.begin > longest_for_lane;
+    auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, call.values, is_long ? item_range{} : own);
+    for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
+      const int owner = target::lowest_bit(lanes);
+      const auto shared =
+          fold_range<item_in<Call>, n>(group, call.recipe, call.values, lanes_of(group).broadcast(own, owner));
+      if (group.rank() == owner) total = shared;
+    }
+
+    if (segment >= last) continue;
+    if (segment == to.segment) {
+      ends.last = *total;
+    } else if (segment == from.segment && from.taken > 0) {
+      ends.first = *total;
+    } else {
+      call.out[segment] = call.result(total);
+    }
+  }
+}
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+    bounds_reduce_kernel(Call call) {
+  target::assume_flat_block();
+  const block<threads_of<Selector, Call>> group;
+  call.finished.enter(group);
+  reduce_bounds<Selector>(call, (index{target::block_index()} * group.size() + group.rank()) / target::warp_size);
+  if (call.finished.is_last(group)) {
+    join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), static_cast<int>(call.chunks));
+  }
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,78 @@
+// Turns a selector into the policy of one kernel, or into a compile error that says why it cannot be one.
+//
+// A kernel's argument, its Call, names its `default_selector`, can `describe(arch)` itself, and knows the dynamic
+// `shared_bytes(policy)` that it needs.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/traits.hpp>
+#include <cohort/target/thread.hpp>
+#include <cohort/tuning/problem.hpp>
+
+namespace cohort::detail {
+
+inline constexpr int most_per_thread = 64;
+
+template <class Call>
+using policy_type = decltype(typename Call::default_selector{}(problem{}));
+
+template <class Selector, class Call>
+concept selects_for =
+    requires(Selector selector) { requires is_same<decltype(selector(problem{})), policy_type<Call>>; };
+
+// After an error the default takes over, so that no other errors follow from it.
+template <class Selector, class Call>
+using usable_selector = choose<selects_for<Selector, Call>, Selector, typename Call::default_selector>;
+
+// A kernel's body cannot call a selector, which is a host function, but it can read these.
+template <class Selector, class Call>
+inline constexpr auto selected_policy = usable_selector<Selector, Call>{}(Call::describe(COHORT_ARCH));
+
+template <class Selector, class Call>
+inline constexpr bool all_positive = [](auto policy) {
+  bool positive = true;
+  for_each_field(policy, [&](const char* name, int value) { positive = positive && (value > 0 || name[0] == 'x'); });
+  return positive;
+}(selected_policy<Selector, Call>);
+
+template <class Selector, class Call>
+struct checked_policy {
+  static constexpr auto chosen = selected_policy<Selector, Call>;
+  static constexpr bool positive = all_positive<Selector, Call>;
+  static constexpr bool whole_warps =
+      chosen.block_threads % target::warp_size == 0 && chosen.block_threads <= target::max_block_threads;
+  static constexpr bool few_items = [](auto policy) {
+    if constexpr (requires { policy.segments_per_thread; }) {
+      if (policy.segments_per_thread > most_per_thread) return false;
+    }
+    return policy.items_per_thread <= most_per_thread;
+  }(chosen);
+  static constexpr bool shaped = positive && whole_warps && few_items;
+  static constexpr bool fits =
+      !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
+
+  static_assert(selects_for<Selector, Call>, "cohort: the selector in co::tune does not give this algorithm's policy");
+  static_assert(positive, "cohort: every field of a policy is at least 1");
+  static_assert(whole_warps, "cohort: a policy's block_threads is a multiple of 32, up to 1024");
+  static_assert(few_items, "cohort: a policy has at most 64 items or segments per thread");
+  static_assert(fits, "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
+
+  static constexpr auto value = shaped && fits ? chosen : selected_policy<typename Call::default_selector, Call>;
+};
+
+template <class Selector, class Call>
+inline constexpr auto policy_of = checked_policy<Selector, Call>::value;
+
+template <class Selector, class Call>
+inline constexpr int threads_of = policy_of<Selector, Call>.block_threads;
+
+template <class Selector, class Call>
+inline constexpr int resident_blocks_of =
+    resident_blocks_for(COHORT_ARCH, threads_of<Selector, Call>, policy_of<Selector, Call>.resident_threads);
+
+// An upper bound on the automatic scratch of one reduce or scan of values of this size.
+COHORT_ANYWHERE constexpr size_t collective_bytes(int threads, size_t value_bytes) {
+  return threads <= target::warp_size ? 0 : greater(size_t{2048}, 32 * value_bytes) + 2 * value_bytes + 16;
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,69 @@
+// Where a scan starts again within one tile.
+#pragma once
+
+#include <cohort/coop/restarts.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/kernel/search.hpp>
+#include <cohort/kernel/segments.hpp>
+#include <cohort/target/memory.hpp>
+#include <cohort/target/signals.hpp>
+
+namespace cohort::detail {
+
+// A reverse scan starts each segment at its last item, which lies just before an offset.
+template <bool Reverse, class Segments>
+COHORT_DEVICE index head_at(const Segments& list, index i) {
+  return list.offset(i) - (Reverse ? 1 : 0);
+}
+
+// The first of the count + 1 offsets whose head is not before `item`.
+template <bool Reverse, class Group, class Segments>
+COHORT_DEVICE index first_head_from(Group group, const Segments& list, index item) {
+  return search(group, index{0}, list.count + 1, [&](index i) { return head_at<Reverse>(list, i) < item; });
+}
+
+// The heads in the thread's row of the tile at `start`, which come from offsets [first, last).
+template <bool Reverse, int N, int Threads, class Segments>
+COHORT_DEVICE flag_bits<N> find_heads(block<Threads> group, const Segments& list, index start, index first,
+                                      index last) {
+  constexpr int batch = 4;
+  auto* rows =
+      reinterpret_cast<flag_bits<N>*>(target::static_shared<Threads * sizeof(flag_bits<N>), 8, flag_bits<N>>());
+  const auto mark = [&](index item) {
+    const auto position = static_cast<unsigned>(item - start);
+    if (position < Threads * N) target::set_bits(&rows[position / N].word[position % N / 32], 1U << position % N % 32);
+  };
+  rows[group.rank()] = {};
+  group.sync();
+  if (last - first <= 16 * Threads * N) {
+    COHORT_NO_UNROLL
+    for (index i = first + group.rank(); i < last; i += batch * Threads) {
+      items<index, batch> heads;
+      COHORT_UNROLL
+      for (int j = 0; j < batch; ++j)
+        heads[j] = i + j * Threads < last ? head_at<Reverse>(list, i + j * Threads) : start - 1;
+      for (const index head : heads) mark(head);
+    }
+  } else {
+    // So many segments are empty that it is quicker to search for each item.
+    COHORT_NO_UNROLL
+    for (index item = start + group.rank(); item < start + Threads * N; item += Threads) {
+      mark(head_at<Reverse>(
+          list, search(thread{}, first, last - 1, [&](index i) { return head_at<Reverse>(list, i) < item; })));
+    }
+  }
+  group.sync();
+  return rows[group.rank()];
+}
+
+// Adds a head at each place of a row that is outside [begin, end).
+template <int N>
+COHORT_DEVICE void add_heads_outside(flag_bits<N>& heads, int begin, int end) {
+  const auto below = [](int place) { return place >= N ? ~0ULL : (1ULL << greater(place, 0)) - 1; };
+  const unsigned long long outside = (below(begin) | ~below(end)) & ~0ULL >> (64 - N);
+  COHORT_UNROLL
+  for (int i = 0; i < heads.word_count; ++i) heads.word[i] |= static_cast<unsigned>(outside >> 32 * i);
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,34 @@
+// Arithmetic whose result no compiler flag changes, and that is the same on both back ends.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/traits.hpp>
+#include <cohort/target/thread.hpp>
+
+namespace cohort::detail::target {
+
+// a * b + c, rounded once. Subnormals are kept even under --use_fast_math.
+template <class T>
+COHORT_DEVICE T fused(T a, T b, T c) {
+#if defined(__CUDACC__)
+  T result;
+  if constexpr (is_same<T, float>) {
+    asm("fma.rn.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));
+  } else {
+    asm("fma.rn.f64 %0, %1, %2, %3;" : "=d"(result) : "d"(a), "d"(b), "d"(c));
+  }
+  return result;
+#else
+  return std::fma(a, b, c);
+#endif
+}
+
+// a * b + c, rounded after each step.
+COHORT_DEVICE double unfused(double a, double b, double c) { return fused(fused(a, b, -0.0), 1.0, c); }
+
+// The high 64 bits of the product.
+COHORT_DEVICE unsigned long long high_product(unsigned long long a, unsigned long long b) { return __umul64hi(a, b); }
+
+COHORT_DEVICE int leading_zeros(long long bits) { return __clzll(bits); }
+
+}  // namespace cohort::detail::target

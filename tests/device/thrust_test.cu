@@ -1,0 +1,37 @@
+// Thrust's vectors and iterators, and libcu++'s operators, as arguments.
+#include <gtest/gtest.h>
+#include <thrust/device_vector.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/reverse_iterator.h>
+
+#include <cuda/std/functional>
+#include <vector>
+
+#include "device/support.hpp"
+
+namespace {
+
+std::vector<int> to_host(const thrust::device_vector<int>& values) { return {values.begin(), values.end()}; }
+
+TEST(Thrust, VectorsAreArrays) {
+  const thrust::device_vector<int> values{5, 1, 2, 7};
+  const thrust::device_vector<int> offsets{0, 1, 1, 4};
+  thrust::device_vector<int> sums(3);
+  co::device::segmented_reduce(values, offsets, sums, cuda::std::plus<>{}, co::init{0});
+  EXPECT_EQ(to_host(sums), (std::vector{5, 0, 10}));
+}
+
+TEST(Thrust, IteratorsMakeViews) {
+  thrust::device_vector<int> offsets{0, 1, 4};
+  thrust::device_vector<int> out(4);
+  const co::view numbers{thrust::make_counting_iterator(1), 4};
+  const co::view backwards{thrust::make_reverse_iterator(out.end()), 4};
+  co::device::segmented_inclusive_scan(numbers, co::view{offsets.begin(), 3}, backwards, co::plus, co::checked);
+  EXPECT_EQ(to_host(out), (std::vector{9, 5, 2, 1}));
+  co::device::segmented_reduce(numbers, co::view{offsets.begin(), 3}, co::view{out.begin() + 1, 2}, co::plus);
+  EXPECT_EQ(to_host(out), (std::vector{9, 1, 9, 1}));
+  co::device::histogram(co::view{offsets.begin(), 3}, backwards);
+  EXPECT_EQ(to_host(out), (std::vector{0, 0, 1, 1}));
+}
+
+}  // namespace
