@@ -9,7 +9,9 @@
 
 #include <cohort/cohort.hpp>
 
-#include "device/segmented_case.hpp"
+#include "support/data.hpp"
+#include "support/serial.hpp"
+#include "support/shapes.hpp"
 
 namespace co = cohort;
 
@@ -31,7 +33,7 @@ int main(int argc, char** argv) try {
     co::device::segmented_reduce(values, offsets, sums, co::plus);
     time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  bench::require(bench::same_bits(sums, bench::reduce_serially(host_offsets, bench::small_number<int>{}, co::plus, 0)),
+  bench::require(sums.to_host() == bench::reduce_serially(host_offsets, bench::small_number<int>{}, co::plus, 0),
                  "the sum");
   std::ranges::sort(seconds);
   std::cout << items / seconds[seconds.size() / 2] / 1e6 << " million items a second\n";

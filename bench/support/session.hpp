@@ -47,6 +47,7 @@ double read_floor_us(double bytes);
 double copy_floor_us(double bytes);
 
 void run_segmented(const session& run);
+void run_device(const session& run);
 void run_group(const session& run);
 
 }  // namespace bench

@@ -116,7 +116,7 @@ TEST(Workspace, StaysWithinOnePercentOfTheInputPlus64KiB) {
   }
 }
 
-TEST(Workspace, ThatCannotBeAllocatedThrowsAndLeavesTheDeviceUsable) {
+void ask_for_terabytes() {
   const auto zeros = co::tabulated(1LL << 40, [] __device__(long long) -> int { return 0; });
   const co::view huge_out{reinterpret_cast<int*>(1LL << 46), 1LL << 40};  // NOLINT(performance-no-int-to-ptr)
   const co::buffer values{std::vector(100000, 1)};
@@ -127,6 +127,8 @@ TEST(Workspace, ThatCannotBeAllocatedThrowsAndLeavesTheDeviceUsable) {
   co::device::reduce(values, out, co::plus);
   EXPECT_EQ(out.to_host()[0], 100000);
 }
+
+TEST(Workspace, ThatCannotBeAllocatedThrowsAndLeavesTheDeviceUsable) { ask_for_terabytes(); }
 
 TEST(HostThreads, MayCallAtOnce) {
   std::vector<std::future<bool>> threads;

@@ -40,7 +40,7 @@ auto between_edges(const std::vector<T>& edges) {
 
 TEST(Histogram, CountsBinIndicesWithEveryKindOfCounters) {
   support::random source(1);
-  for (const int bins : {1, 5, 256, 257, 5000, 16384, 58112, 58113, 150000, 300000, 1 << 24}) {
+  for (const int bins : {1, 5, 256, 257, 5000, 16384, 58111, 58112, 150000, 300000, 1 << 24}) {
     const auto size = between(source, 30000, 70000);
     const auto skipped = between(source, 0, 3);
     std::vector<int> samples(size + skipped);
@@ -154,11 +154,13 @@ TEST(Histogram, TakesEdges) {
   }
 }
 
-TEST(Histogram, TakesTabulatedSamples) {
+void count_remainders() {
   co::buffer<unsigned> counts(4);
   co::device::histogram(co::tabulated(100001, [] __device__(long long i) { return i % 4; }), counts);
   EXPECT_EQ(counts.to_host(), (std::vector{25001U, 25000U, 25000U, 25000U}));
 }
+
+TEST(Histogram, TakesTabulatedSamples) { count_remainders(); }
 
 TEST(Histogram, RefusesBadBinsAndLeavesTheCountsAlone) {
   const co::buffer samples{std::vector{1.0F}};

@@ -114,7 +114,7 @@ TEST(SegmentedScan, RunsInReverse) {
       });
 }
 
-TEST(SegmentedScan, TakesAFixedSizeAndTabulatedValues) {
+void scan_tabulated_ones() {
   co::buffer<double> out(30000);
   co::device::segmented_inclusive_scan(co::tabulated(30000, [] __device__(long long) { return 1.0F; }),
                                        co::fixed_size{300}, out, co::plus);
@@ -122,6 +122,8 @@ TEST(SegmentedScan, TakesAFixedSizeAndTabulatedValues) {
   for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = static_cast<double>(i % 300 + 1);
   EXPECT_TRUE(same(out.to_host(), expected));
 }
+
+TEST(SegmentedScan, TakesAFixedSizeAndTabulatedValues) { scan_tabulated_ones(); }
 
 TEST(SegmentedScan, StaysInsideItsArraysWithBadOffsets) {
   for (int seed = 0; seed < 30; ++seed) {

@@ -111,7 +111,7 @@ struct watchful_sum {
   }
 };
 
-TEST(SegmentedReduce, ShowsMapsAndOperatorsOnlyItemsOfSegments) {
+void watch_for_strangers() {
   constexpr long long real = watchful_sum::real;
   co::buffer strangers{std::vector{0U}};
   const auto lift = [count = strangers.data()] __device__(int x) -> long long {
@@ -133,13 +133,17 @@ TEST(SegmentedReduce, ShowsMapsAndOperatorsOnlyItemsOfSegments) {
   EXPECT_EQ(strangers.to_host()[0], 0U);
 }
 
-TEST(SegmentedReduce, TakesTabulatedValuesAndOffsets) {
+TEST(SegmentedReduce, ShowsMapsAndOperatorsOnlyItemsOfSegments) { watch_for_strangers(); }
+
+void sum_tabulated_halves() {
   const auto halves = co::tabulated(50000, [] __device__(long long i) { return 0.5F * static_cast<float>(i % 4); });
   const auto offsets = co::tabulated(501, [] __device__(long long s) { return 100 * s; });
   co::buffer<float> out(500);
   segmented_reduce(halves, offsets, out, co::plus);
   EXPECT_EQ(out.to_host(), std::vector(500, 75.0F));
 }
+
+TEST(SegmentedReduce, TakesTabulatedValuesAndOffsets) { sum_tabulated_halves(); }
 
 TEST(SegmentedReduce, TakesBools) {
   for (int seed = 0; seed < 10; ++seed) {

@@ -72,7 +72,7 @@ TEST(Columns, MatchASerialLoopWithBounds) {
   }
 }
 
-TEST(Columns, AreEachReducedToOneResult) {
+void reduce_mapped_columns() {
   for (int seed = 0; seed < 20; ++seed) {
     support::random source(seed);
     const int columns = random_columns(source);
@@ -87,6 +87,8 @@ TEST(Columns, AreEachReducedToOneResult) {
     ASSERT_TRUE(same(out.to_host(), expected)) << "seed " << seed;
   }
 }
+
+TEST(Columns, AreEachReducedToOneResult) { reduce_mapped_columns(); }
 
 TEST(BadSegments, StayInsideTheArrays) {
   for (int seed = 0; seed < 30; ++seed) {

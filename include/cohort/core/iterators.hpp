@@ -44,6 +44,13 @@ struct mapped {
   COHORT_ANYWHERE mapped operator+(index i) const { return {source + i, function}; }
 };
 
+// nvcc shows host code `void` for the deduced return type of a __device__ function, so this cannot ask operator[].
+template <class Source, class F>
+struct iterator_value<mapped<Source, F>> : type_is<bare<decltype(some<F>()(some<const value_at<Source>>()))>> {
+  static_assert(!is_same<typename iterator_value::type, void>,
+                "cohort: a map must return a value, and a __device__ functor must spell out its return type");
+};
+
 // The iterator beneath all maps.
 template <class Iterator>
 COHORT_DEVICE auto source_of(const Iterator& iterator) {

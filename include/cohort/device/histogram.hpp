@@ -39,7 +39,7 @@ void start_histogram(const launcher& run, Input samples, index items, Count* cou
 
   int shared_bytes = 0;
   check(target::most_shared_bytes(shared_bytes), run.name());
-  const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)});
+  const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)} - 1);
   if (static_cast<int>(slices) > run.inspect<Selector>(histogram_kernel<Selector, Dense>).policy.most_passes) {
     return start_counting<Selector>(run, Cached{samples, items, counts, bins, rule, {}});
   }

@@ -31,14 +31,22 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   auto& ends = call.template ends_of<A>(0, number);
   if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);
 
+  const auto range_of = [&](index segment) { return segment < last ? call.segments.range(segment) : item_range{}; };
+  item_range next = range_of(from.segment + group.rank());
   for (index first = from.segment; first < last; first += group.size()) {
     const index segment = first + group.rank();
-    item_range own = segment < last ? call.segments.range(segment) : item_range{};
+    item_range own = next;
+    next = range_of(segment + group.size());
     if (segment == to.segment) own.end = own.begin + to.taken;
     if (segment == from.segment) own.begin += from.taken;
 
     const bool is_long = own.end - own.begin > longest_for_lane;
     auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, call.values, is_long ? item_range{} : own);
+    constexpr int line_items = divide_up(128, static_cast<int>(sizeof(value_at<source_type<typename Call::input>>)));
+    COHORT_UNROLL
+    for (int line = 0; line < policy_of<Selector, Call>.x; ++line) {
+      if (next.begin + line * line_items < next.end) prefetch_item(call.values, next.begin + line * line_items);
+    }
     for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
       const int owner = target::lowest_bit(lanes);
       const auto shared =

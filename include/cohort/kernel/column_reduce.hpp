@@ -40,6 +40,16 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto values = column_of(call.values, column, call.columns);
   const auto out = column_of(call.out, column, call.columns);
   const cut from = find_cut(thread{}, call.segments.in_a_row(), {}, number, call.chunks);
+  // Segments that follow each other say which rows come next. Neighbouring threads ask for different ones.
+  constexpr int rows_ahead = policy_of<Selector, Call>.x;
+  const auto at_once = static_cast<int>(lesser(call.columns, index{16}));
+  const auto own_row = static_cast<int>(column % at_once);
+  index asked = from.item;
+  const auto ask_ahead = [&](index row) {
+    if (rows_ahead == 0 || decltype(call.segments)::kind == segment_kind::by_bounds || asked > row + rows_ahead) return;
+    if (asked + own_row < call.segments.items) prefetch_item(values, asked + own_row);
+    asked += at_once;
+  };
   index taken = from.taken;
   index segment = from.segment;
   for (index steps = from.next_goal - from.item - segment; segment < call.segments.count; ++segment) {
@@ -47,7 +57,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     rows.begin = lesser(rows.begin + taken, rows.end);
     const bool ends_here = rows.end - rows.begin <= steps;
     if (!ends_here) rows.end = rows.begin + steps;
-    const auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, values, rows);
+    const auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, values, rows, ask_ahead);
     if (!ends_here) {
       if (call.chunks > 1) call.template ends_of<A>(column, number).last = *total;
       break;

@@ -6,6 +6,7 @@
 #include <cohort/core/items.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/target/memory.hpp>
+#include <cohort/target/signals.hpp>
 
 namespace cohort::detail {
 
@@ -25,7 +26,7 @@ class head_flags {
     if (block<Threads>::rank() == 0) flags_[Threads * N] = false;
   }
 
-  COHORT_DEVICE void mark(unsigned position) const { flags_[position] = true; }
+  COHORT_DEVICE void mark(unsigned position) const { target::raise_flag(flags_ + position); }
 
   // Gives the thread's flags and clears them. Items outside [begin, end), and the one at `begin`, come back as heads,
   // so that no operator sees them or joins them to others.

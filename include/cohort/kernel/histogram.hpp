@@ -1,7 +1,6 @@
 // Histogram. A block counts in shared memory, and adds its counters to the output at the end.
 #pragma once
 
-#include <cohort/coop/load.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/block.hpp>
@@ -21,30 +20,26 @@ struct dense_counters {
   unsigned slice_bins;
   unsigned copies;
 
-  COHORT_ANYWHERE unsigned words() const { return slice_bins * copies; }
+  // A spare bin takes the samples that do not count, which is cheaper than a branch.
+  COHORT_ANYWHERE unsigned words() const { return (slice_bins + 1) * copies; }
 
   template <class Count>
-  COHORT_DEVICE void add(unsigned bin, unsigned bins, Count* /*counts*/) const {
-    const unsigned place = bin - first_bin();
-    if (place < lesser(slice_bins, bins - first_bin())) {
-      target::atomic_add(
-          dynamic_shared<unsigned>() + (static_cast<unsigned>(target::lane()) & (copies - 1)) + place * copies, 1U);
-    }
+  COHORT_DEVICE void add(unsigned bin, unsigned /*bins*/, Count* /*counts*/) const {
+    unsigned* own_copy = dynamic_shared<unsigned>() + (static_cast<unsigned>(target::lane()) & (copies - 1));
+    target::atomic_add(own_copy + lesser(bin - first_bin(), slice_bins) * copies, 1U);
   }
 
   template <int Threads, class Count>
-  COHORT_DEVICE void flush(block<Threads> group, Count* counts) const {
+  COHORT_DEVICE void flush(block<Threads> group, unsigned bins, Count* counts) const {
     for (auto place = static_cast<unsigned>(group.rank()); place < slice_bins; place += Threads) {
+      const unsigned* first = dynamic_shared<unsigned>() + place * copies;
       unsigned total = 0;
-      for (unsigned i = 0; i < copies; ++i)
-        total += dynamic_shared<unsigned>()[place * copies + ((i + place) & (copies - 1))];
-      if (total != 0) target::atomic_add(counts + first_bin() + place, Count{total});
+      for (unsigned i = 0; i < copies; ++i) total += first[(i + place) & (copies - 1)];
+      if (total != 0 && first_bin() + place < bins) target::atomic_add(counts + first_bin() + place, Count{total});
     }
   }
 
-  COHORT_DEVICE unsigned first_bin() const {
-    return static_cast<unsigned>(target::block_index()) % slices * slice_bins;
-  }
+  COHORT_DEVICE unsigned first_bin() const { return static_cast<unsigned>(target::block_index()) % slices * slice_bins; }
 };
 
 // For more bins than shared memory holds. Each slot of a hash table goes to the first bin that asks for it, and other
@@ -69,7 +64,7 @@ struct cached_counters {
   }
 
   template <int Threads, class Count>
-  COHORT_DEVICE static void flush(block<Threads> group, Count* counts) {
+  COHORT_DEVICE static void flush(block<Threads> group, unsigned /*bins*/, Count* counts) {
     for (const unsigned* owner = dynamic_shared<unsigned>() + group.rank(); owner < dynamic_shared<unsigned>() + slots;
          owner += Threads) {
       if (*owner != 0) target::atomic_add(counts + (*owner - 1), Count{owner[slots]});
@@ -114,7 +109,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   // Order does not matter, so a tile is read as stripes of runs that fill one wide access each.
   const auto source = source_of(call.samples);
   using stored = value_at<bare<decltype(source)>>;
-  constexpr bool wide = is_plain_pointer<bare<decltype(source)>> && is_power_of_two(sizeof(stored));
+  constexpr bool wide = is_plain_pointer<bare<decltype(source)>> && alignof(stored) == sizeof(stored);
   constexpr int run = wide ? clamp(static_cast<int>(target::widest_access / sizeof(stored)), 1, n & -n) : 1;
   const auto count = [&](const stored& item) {
     call.counters.add(call.rule(apply_maps(call.samples, item), call.bins), call.bins, call.counts);
@@ -130,8 +125,14 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   for (index tile = reader; tile < tiles; tile += readers) {
     auto runs = blank<items<items<stored, run>, n / run>>();
     COHORT_UNROLL
-    for (int i = 0; i < n / run; ++i)
-      runs[i] = load<run>(group, source + (aligned + tile * threads * n + i * threads * run));
+    for (int i = 0; i < n / run; ++i) {
+      const auto first = source + (aligned + tile * threads * n) + (i * threads + group.rank()) * run;
+      if constexpr (wide) {
+        runs[i] = target::read_wide<items<stored, run>>(first);
+      } else {
+        runs[i][0] = first[0];
+      }
+    }
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) count(runs[i / run][i % run]);
   }
@@ -143,7 +144,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   }
 
   group.sync();
-  call.counters.flush(group, call.counts);
+  call.counters.flush(group, call.bins, call.counts);
 }
 
 inline constexpr int copy_threads = 256;

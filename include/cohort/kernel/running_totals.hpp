@@ -11,59 +11,70 @@
 
 namespace cohort::detail {
 
-// The tile is scanned in two parts that stay apart: each thread's row by itself, and the rows' totals across the
-// block. A look-up joins the two. That costs one operation a segment where a full scan would cost one an item.
-// For a recipe that sums rows, the row keeps its items, and a look-up sums those that it needs.
-template <class Recipe, class Item, int Threads, int N, int X>
+// The tile is scanned in parts that stay apart: each thread's row by itself, and each warp's rows' totals. A look-up
+// joins the parts that its segment reaches. That costs about one operation a segment where a full scan would cost one
+// an item, and it takes one barrier. For a recipe that sums rows, a row keeps its items, and a look-up sums those that
+// it needs.
+template <class Recipe, class Item, int Threads, int N>
 class running_totals {
   using A = typename Recipe::template accumulator<Item>;
   using row_tile = shared_tile<choose<Recipe::sums_rows, Item, A>, N>;
+  static constexpr int warps = Threads / target::warp_size;
+
+  struct across_rows {
+    // For each row, the total from the last head before it, or from the start of the earlier row's warp. For the
+    // first row it is what the earlier tiles carry in.
+    A before_row[Threads + 1];
+    bool warp_has_head[warps];
+  };
 
  public:
   // `rows` holds a tile of what the rows keep.
   COHORT_DEVICE explicit running_totals(unsigned char* rows)
       : within_row_{rows},
-        before_row_{
-            reinterpret_cast<A*>(target::static_shared<(Threads + 1) * sizeof(A), alignof(A), running_totals>())} {}
+        shared_{*reinterpret_cast<across_rows*>(target::static_shared<sizeof(across_rows), alignof(across_rows), running_totals>())} {}
 
-  // The thread's row starts at `position`. After a first tile, a row that has no head goes on from the last tile's end.
-  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
-                          bool is_first_tile) const {
+  // The thread's row starts at `position`. The first tile has a head.
+  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
     const block<Threads> group;
-    A total = scan_row(recipe, x, heads, position);
-    if (group.rank() == 0 && !is_first_tile) {
-      before_row_[0] = before_row_[Threads];
-      if (!heads.any()) total = combine(recipe.op, before_row_[0], total);
-    }
-    if constexpr (Threads == target::warp_size) group.sync();  // A wider block's scan has barriers of its own.
-    before_row_[group.rank() + 1] = inclusive_scan(group, total, recipe.op, restart_at{heads.any()}, accumulate<A>);
+    const bool has_head = target::ballot(target::all_lanes, heads.any()) != 0;
+    const A row = scan_row(recipe, x, heads, position, has_head);
+    shared_.before_row[group.rank() + 1] = inclusive_scan(warp{}, row, recipe.op, restart_at{heads.any()}, accumulate<A>);
+    if (warp::rank() == 0) shared_.warp_has_head[group.rank() / target::warp_size] = has_head;
+    if (group.rank() == Threads - 1) shared_.before_row[0] = carry_;
     group.sync();
+    if (group.rank() == Threads - 1) carry_ = total_at_end(recipe);
   }
 
   // The total of the `length` items before `end`, which may reach back past the tile. A placeholder if there are none.
   COHORT_DEVICE A total_before(Recipe& recipe, unsigned end, unsigned length) const {
     const unsigned in_row = end % N;
-    const A earlier = before_row_[end / N];
-    if (in_row == 0 || length == 0) return earlier;
-    const A own = total_in_row(end, length);
-    return length > in_row ? combine(recipe.op, earlier, own) : own;
+    auto row = static_cast<int>(end / N);
+    A total = shared_.before_row[row];
+    if (in_row != 0 && length != 0) {
+      const A own = total_in_row(end, length);
+      total = length > in_row ? combine(recipe.op, total, own) : own;
+    }
+    COHORT_NO_UNROLL
+    for (row = (row - 1) & -target::warp_size; row >= 0 && length > end - row * N; row -= target::warp_size) {
+      total = combine(recipe.op, shared_.before_row[row], total);
+    }
+    return total;
   }
 
  private:
-  // The total from the row's last head on.
-  COHORT_DEVICE A scan_row(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) const {
+  // The total from the row's last head on. No look-up falls within a row that has none.
+  COHORT_DEVICE A scan_row(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
+                           [[maybe_unused]] bool warp_has_head) const {
     const int rank = block<Threads>::rank();
-    // No look-up falls within a row that has no head.
     if constexpr (Recipe::sums_rows) {
       if (heads.any()) within_row_.write_row(rank, x);
       return sum_row(x, N - 1 - heads.template places_before_first<true>(), N);
     } else {
       const auto lifted = lift_row<Recipe>(x, position);
-      if (!(X & 1) && target::ballot(target::all_lanes, heads.any()) == 0) {
-        return reduce(thread{}, lifted, recipe.op, accumulate<A>);
-      }
+      if (!warp_has_head) return reduce(thread{}, lifted, recipe.op, accumulate<A>);
       const auto row = inclusive_scan(thread{}, lifted, recipe.op, restart_at{heads}, accumulate<A>);
-      within_row_.write_row(rank, row);
+      if (heads.any()) within_row_.write_row(rank, row);
       return row[N - 1];
     }
   }
@@ -78,8 +89,21 @@ class running_totals {
     }
   }
 
+  COHORT_DEVICE A total_at_end(Recipe& recipe) const {
+    A total = shared_.before_row[Threads];
+    bool reaches = true;
+    COHORT_UNROLL
+    for (int later = warps - 1; later >= 0; --later) {
+      const A earlier = shared_.before_row[later * target::warp_size];
+      reaches &= !shared_.warp_has_head[later];
+      if (reaches) total = combine(recipe.op, earlier, total);
+    }
+    return total;
+  }
+
   row_tile within_row_;
-  A* before_row_;  // for each row and for the end, the total from the last head before it
+  across_rows& shared_;
+  A carry_ = blank<A>();  // in the last thread
 };
 
 }  // namespace cohort::detail

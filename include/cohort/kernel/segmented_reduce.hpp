@@ -38,7 +38,7 @@ struct tiled_call : chunked_call<Arrays, Segments> {
   COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy policy) {
     using A = typename Arrays::planned_accumulator;
     return static_cast<size_t>(grain(policy).tile_items) + static_cast<size_t>(policy.block_threads + 1) * sizeof(A) +
-           2 * collective_bytes(policy.block_threads, sizeof(span_total<A>)) + 512;
+           collective_bytes(policy.block_threads, sizeof(span_total<A>)) + sizeof(A) + 512;
   }
 };
 
@@ -76,12 +76,13 @@ COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
   STAMP(1);
   unsigned char* memory = dynamic_shared<unsigned char>();
   const tile_stream<item_in<Call>, bare<decltype(values)>, threads, n> tiles{memory, values + work.origin, work.end};
-  const running_totals<typename Call::recipe_type, item_in<Call>, threads, n, X> totals{memory +
+  running_totals<typename Call::recipe_type, item_in<Call>, threads, n> totals{memory +
                                                                                         Call::input_tile_bytes(policy)};
   const auto offsets = call.segments.offsets + work.first_segment;
   const auto out = column_of(call.out, column, call.columns) + work.first_segment;
-  segment_cursor<threads, policy.segments_per_thread, bare<decltype(offsets)>> cursor{offsets, work.segments,
-                                                                                      group.rank()};
+  // A warp's segments start at a multiple of 32, so that it reads and writes whole cache lines.
+  const auto first_owned = static_cast<int>((static_cast<unsigned>(group.rank() + threads) - work.first_segment % target::warp_size) % threads);
+  segment_cursor<threads, policy.segments_per_thread, bare<decltype(offsets)>> cursor{offsets, work.segments, first_owned};
   if constexpr (X & 64 && is_plain_pointer<typename Call::input>) {
     const int at = grain.tile_items + group.rank() * 32;
     if (at < lesser(work.end, 2 * grain.tile_items)) target::prefetch_line(values + work.origin + at);
@@ -98,18 +99,19 @@ COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
     };
 
     cursor.advance(tile_start, static_cast<unsigned>(count), [&](unsigned end) { flags.mark(end); });
-    if (!(X & 2) && group.rank() == 0) cursor.look_ahead();
+    if (!(X & 3) && group.rank() == 0) cursor.prefetch(X & 128 ? 8 : 32);
     group.sync();
     const auto heads = flags.take(start == 0 ? work.begin : -1, count);
     const auto x = tiles.take(start);
     STAMP(start == 0 ? 2 : 4);
-    totals.scan(call.recipe, x, heads, work.origin + start + group.rank() * n, start == 0);
+    totals.scan(call.recipe, x, heads, work.origin + start + group.rank() * n);
+    if (X & 1 && group.rank() == 0) cursor.prefetch(X & 128 ? 8 : 32);
     cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
       const optional<A> total{total_before(end, length), length != 0};
       if (segment == 0 && work.continues_segment) {
         call.template ends_of<A>(column, number).first = *total;
       } else {
-        out[segment] = call.result(total);
+        if constexpr (X & 256) __stcs(out + segment, call.result(total)); else out[segment] = call.result(total);
       }
     });
     STAMP(start == 0 ? 3 : 5);

@@ -44,6 +44,15 @@ COHORT_DEVICE T replace_if(T* word, T expected, T value) {
   return atomicCAS(word, expected, value);
 }
 
+// Several threads may raise the same flag at once.
+COHORT_DEVICE void raise_flag(bool* flag) {
+#if defined(__CUDACC__)
+  *flag = true;
+#else
+  __atomic_store_n(flag, true, __ATOMIC_RELAXED);
+#endif
+}
+
 COHORT_DEVICE void set_bits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
 
 }  // namespace cohort::detail::target

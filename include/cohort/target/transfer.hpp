@@ -34,13 +34,7 @@ template <size_t Width>
 COHORT_DEVICE void start_copy(void* to_shared, const void* from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(to_shared));
-  if constexpr (Width == widest_access && COHORT_X_HINT & 1) {
-    asm volatile(
-        "{ .reg .b64 p; createpolicy.fractional.L2::evict_first.b64 p, 1.0; cp.async.cg.shared.global.L2::cache_hint "
-        "[%0], [%1], 16, p; }" ::"r"(to),
-        "l"(from)
-        : "memory");
-  } else if constexpr (Width == widest_access) {
+  if constexpr (Width == widest_access) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
   } else if constexpr (Width >= 4) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(Width) : "memory");
