@@ -4,3 +4,9 @@ foreach(name IN ITEMS softmax rms_norm linear_recurrence histogram grid_sum)
   add_test(NAME example_${name} COMMAND ${name})
   set_tests_properties(example_${name} PROPERTIES LABELS kernels)
 endforeach()
+
+cohort_add_program(count count.cu)
+add_test(NAME example_count COMMAND count ${CMAKE_CURRENT_SOURCE_DIR}/layers.txt)
+set_tests_properties(example_count PROPERTIES PASS_REGULAR_EXPRESSION "lines 17\nwords 39\nbytes 238\nlongest line 42\n")
+
+cohort_add_program(pagerank pagerank.cu)

@@ -13,6 +13,7 @@ endfunction()
 
 add_subdirectory(coop)
 add_subdirectory(device)
+add_subdirectory(examples)
 add_subdirectory(host)
 
 if(COHORT_BACK_END STREQUAL "cuda")

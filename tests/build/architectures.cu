@@ -27,3 +27,9 @@ __global__ void count_samples(const int* samples, unsigned* counts) {
 void sum_segments(const co::buffer<int>& values, const co::buffer<int>& offsets, co::buffer<int>& sums) {
   co::device::segmented_reduce(values, offsets, sums, co::plus, co::checked);
 }
+
+void run_the_others(const co::buffer<float>& values, co::buffer<float>& out, co::buffer<int>& counts) {
+  co::device::reduce(values, out, co::plus, co::reproducible);
+  co::device::inclusive_scan(values, out, co::plus);
+  co::device::histogram(values, counts, co::even{0, 1});
+}

@@ -22,3 +22,4 @@ function(cohort_add_misuse_tests source)
 endfunction()
 
 cohort_add_misuse_tests(collectives.cu)
+cohort_add_misuse_tests(device.cu)

@@ -1,5 +1,6 @@
 """./run: for real on this machine, and with stand-ins for what this machine may lack."""
 
+import random
 import subprocess
 from pathlib import Path
 
@@ -107,3 +108,19 @@ def test_a_failed_build_is_shown_and_nothing_stale_runs(machine):
     result = machine.call("run")
     assert (result.returncode, result.stderr) == (1, "the cause\n")
     assert machine.calls("count") == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_counts_match_a_serial_count_across_tiles(seed, tmp_path):
+    source = random.Random(seed)
+    text = bytes(source.choices(b"\n\r \t\v\fab\0\x85\xa0", k=source.choice([8192, 8193, 100_000])))
+    text += b"x" * source.choice([0, 20_000]) + source.choice([b"", b"\r", b"\r\n"])
+    *ended, last = text.split(b"\n")
+    longest = max(len(last), *(len(line.removesuffix(b"\r")) for line in ended))
+    (tmp_path / "text").write_bytes(text)
+    expect_counts(run(tmp_path / "text"), len(ended), len(text.split()), len(text), longest)
+
+
+def test_charts_the_commonest_bytes():
+    chart = run("/dev/stdin", input="aaaa\n\nb").stdout.split("commonest bytes\n")[1].splitlines()[:4]
+    assert chart == [f"   'a' {'#' * 50} 4", f"  0x0a {'#' * 25} 2", f"   'b' {'#' * 13} 1", ""]

@@ -13,17 +13,14 @@
 namespace cohort::detail {
 
 // Chunks fill the device a whole number of times. They are few, so that one block can join what they leave.
-inline index count_chunks(index steps, chunk_grain grain, index wanted_steps, index to_fill) {
-  constexpr index most_waves = 8;
-  const index waves = std::min(divide_up(steps, to_fill * wanted_steps), most_waves);
-  const index chunks = std::max(waves * to_fill, divide_up(steps, index{longest_chunk / 2}));
-  return std::max(divide_up(steps, grain.length(steps, std::max(chunks, index{1}))), index{1});
-}
-
 template <class Call>
-index count_chunks(index steps, chunk_grain grain, const tuned_kernel<Call>& kernel, index columns = 1) {
-  return count_chunks(steps, grain, index{kernel.policy.tiles_per_block} * grain.tile_items,
-                      std::max(kernel.blocks_to_fill / columns, index{1}));
+index count_chunks(index steps, const tuned_kernel<Call>& kernel, index columns = 1) {
+  constexpr index most_chunks = 8192;
+  const index to_fill = std::max(kernel.blocks_to_fill / columns, index{1});
+  const index tiles = std::max(divide_up(steps, index{kernel.tile_items()}), index{1});
+  const index waves =
+      std::min(divide_up(tiles, to_fill * kernel.policy.tiles_per_block), divide_up(most_chunks, to_fill * columns));
+  return std::max(std::min(waves * to_fill, tiles), divide_up(steps, index{longest_chunk / 2}));
 }
 
 template <class... Options, class Arrays>
@@ -31,9 +28,9 @@ void start_reduce(launcher& run, const Arrays& all, index items) {
   using Call = reduce_call<Arrays>;
   using Selector = selector_type<Call, Options...>;
   const auto kernel = run.inspect<Selector>(reduce_kernel<Selector, Call>);
-  const chunk_grain grain{kernel.tile_items()};
-  const index chunks = count_chunks(items, grain, kernel);
-  Call call{all, items, static_cast<int>(grain.length(items, chunks)), nullptr, {}};
+  const index chunk_items = round_up(divide_up(items + 1, count_chunks(items, kernel)), index{128});
+  const index chunks = std::max(divide_up(items, chunk_items), index{1});
+  Call call{all, items, static_cast<int>(chunk_items), nullptr, {}};
   if (chunks > 1) {
     call.totals = run.take<typename Call::planned_accumulator>(chunks);
     call.finished.word = run.take<target::signal>(1);
@@ -47,8 +44,7 @@ void start_tiled(launcher& run, const Arrays& all, const Segments& segments) {
   using Selector = selector_type<Call, Options...>;
   const auto kernel = run.inspect<Selector>(segmented_reduce_kernel<Selector, Call>);
   const index columns = count_of(all.columns);
-  Call call{
-      {all, segments, count_chunks(segments.items + segments.count, Call::grain(kernel.policy), kernel, columns)}};
+  Call call{{all, segments, count_chunks(segments.items + segments.count, kernel, columns)}};
   if (call.chunks > 1) {
     call.ends = run.take<typename Call::planned_ends>(call.chunks * columns);
     call.finished.word = run.take<target::signal>(1);
@@ -107,10 +103,7 @@ const index* sum_lengths(launcher& run, const Segments& segments) {
 }
 
 // With few columns, blocks stream one column each and meet in the L2 cache. With more, threads take one each.
-#ifndef COHORT_X_COLS
-#define COHORT_X_COLS 5
-#endif
-inline constexpr index most_tiled_columns = COHORT_X_COLS;
+inline constexpr index most_tiled_columns = 5;
 
 template <class... Options, class Arrays, class Segments>
 void start_segmented_reduce(launcher& run, const Arrays& all, Segments segments) {

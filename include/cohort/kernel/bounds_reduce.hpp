@@ -8,9 +8,9 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/arrivals.hpp>
 #include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/fold_range.hpp>
 #include <cohort/kernel/policy.hpp>
 #include <cohort/kernel/recipes.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -19,14 +19,53 @@ struct bounds_call : chunked_call<Arrays, Segments> {
   arrivals finished{};
 };
 
+// Reads up to N items from `position` on, straight into one thread's registers, and folds them.
+template <class Item, int N, class Recipe, class Input>
+COHORT_DEVICE auto read_and_fold(Recipe& recipe, const Input& input, int count, index position) {
+  const Input first = input + position;
+  auto x = blank<items<Item, N>>();
+  COHORT_UNROLL
+  for (int i = 0; i < N; ++i) {
+    if (i < count) x[i] = convert<Item, value_at<Input>>(first[i]);
+  }
+  return fold_row(recipe, x, count, position);
+}
+
+// The total of a range, in every thread of the group, which is one thread or a warp.
+template <class Item, int N, class Group, class Recipe, class Input>
+COHORT_DEVICE auto fold_range(Group group, Recipe& recipe, const Input& values, item_range range) {
+  using A = typename Recipe::template accumulator<Item>;
+  optional<A> total;
+  COHORT_NO_UNROLL
+  for (index first = range.begin; first < range.end; first += group.size() * N) {
+    const auto count = static_cast<int>(lesser(range.end - first, index{group.size() * N}));
+    const A row = read_and_fold<Item, N>(recipe, values, count - group.rank() * N, first + group.rank() * N);
+    total =
+        optional<A>{append(recipe.op, total, reduce(group, row, recipe.op, valid{divide_up(count, N)}, accumulate<A>))};
+  }
+  return total;
+}
+
+// Asks for the first cache lines of a range that will soon be read.
+template <class Input>
+COHORT_DEVICE void prefetch_range([[maybe_unused]] const Input& input, [[maybe_unused]] item_range range) {
+  if constexpr (lies_in_memory<Input>) {
+    constexpr int line_items = divide_up(target::cache_line, sizeof(*source_of(input)));
+    COHORT_UNROLL
+    for (int at = 0; at < 3 * line_items; at += line_items) {
+      if (range.begin + at < range.end) target::prefetch_line(source_of(input) + range.begin + at);
+    }
+  }
+}
+
 template <class Selector, class Call>
 COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   using A = accumulator_in<Call>;
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   constexpr int longest_for_lane = n * policy_of<Selector, Call>.segments_per_thread;
   const warp group;
-  const cut from = find_cut(group, call.segments.in_a_row(), {}, number, call.chunks);
-  const cut to = find_cut(group, call.segments.in_a_row(), {}, number + 1, call.chunks);
+  const cut from = find_cut(group, call.segments.in_a_row(), number, call.chunks);
+  const cut to = find_cut(group, call.segments.in_a_row(), number + 1, call.chunks);
   const index last = to.segment + (to.taken > 0 ? 1 : 0);
   auto& ends = call.template ends_of<A>(0, number);
   if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);
@@ -42,11 +81,7 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
 
     const bool is_long = own.end - own.begin > longest_for_lane;
     auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, call.values, is_long ? item_range{} : own);
-    constexpr int line_items = divide_up(128, static_cast<int>(sizeof(value_at<source_type<typename Call::input>>)));
-    COHORT_UNROLL
-    for (int line = 0; line < policy_of<Selector, Call>.x; ++line) {
-      if (next.begin + line * line_items < next.end) prefetch_item(call.values, next.begin + line * line_items);
-    }
+    prefetch_range(call.values, next);
     for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
       const int owner = target::lowest_bit(lanes);
       const auto shared =

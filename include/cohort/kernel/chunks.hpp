@@ -18,16 +18,6 @@ namespace cohort::detail {
 // Positions within a chunk fit in an int.
 inline constexpr int longest_chunk = 1 << 30;
 
-// A chunk's length is a whole number of tiles, less the slack that lets its first tile start at an aligned item.
-struct chunk_grain {
-  int tile_items = 1;
-  int slack = 0;
-
-  COHORT_ANYWHERE constexpr index length(index steps, index chunks) const {
-    return round_up(divide_up(greater(steps, index{1}), chunks) + slack, index{tile_items}) - slack;
-  }
-};
-
 // A place in the sequence of steps: all earlier segments have ended, and all earlier items are taken.
 struct cut {
   index segment;
@@ -37,12 +27,13 @@ struct cut {
   index next_goal;    // segment + item of the next cut, or one less
 };
 
-// A thread or a warp finds where chunk `number` of `chunks` starts.
-template <class Group, class Offsets>
-COHORT_DEVICE cut find_cut(Group group, const segment_list<Offsets>& list, chunk_grain grain, index number,
-                           index chunks) {
+// A thread or a warp finds where chunk `number` of `chunks` starts. A chunk is whole tiles, less the slack by which its
+// first tile may start early.
+template <int TileItems = 1, int Slack = 0, class Group, class Offsets>
+COHORT_DEVICE cut find_cut(Group group, const segment_list<Offsets>& list, index number, index chunks) {
   const index first = list.offset(0);
-  const index length = grain.length(greater(list.offset(list.count) - first, index{0}) + list.count, chunks);
+  const index steps = greater(list.offset(list.count) - first, index{0}) + list.count;
+  const index length = round_up(divide_up(steps, chunks) + Slack, index{TileItems}) - Slack;
   const index goal = first + number * length;
   // A segment whose last item lies before the cut also ends before it.
   const index segment =

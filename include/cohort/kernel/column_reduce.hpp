@@ -7,9 +7,10 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/kernel/columns.hpp>
-#include <cohort/kernel/fold_range.hpp>
 #include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/recipes.hpp>
 #include <cohort/target/grid.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -24,11 +25,52 @@ struct column_call : chunked_call<Arrays, Segments> {
   }
 };
 
+// N items of a column in one thread's registers. They are read together whatever segments they belong to, so short
+// segments keep as many reads under way as long ones.
+template <class Item, int N, class Input>
+class column_window {
+ public:
+  COHORT_DEVICE explicit column_window(const Input& column) : column_(column) {}
+
+  // The total of `count` rows from `row` on. Rows before `readable_end` may be read ahead.
+  template <class Recipe>
+  COHORT_DEVICE auto fold(Recipe& recipe, index row, index count, index readable_end) {
+    optional<typename Recipe::template accumulator<Item>> total;
+    COHORT_NO_UNROLL
+    while (count > 0) {
+      if (static_cast<size_t>(row - first_) >= static_cast<size_t>(held_)) read(row, readable_end);
+      const auto begin = static_cast<int>(row - first_);
+      const auto taken = static_cast<int>(lesser(count, index{held_ - begin}));
+      total = fold_part(recipe, total, x_, begin, begin + taken, first_);
+      row += taken;
+      count -= taken;
+    }
+    return total;
+  }
+
+ private:
+  COHORT_DEVICE void read(index row, index readable_end) {
+    first_ = row;
+    held_ = static_cast<int>(lesser(readable_end - row, index{N}));
+    auto from = source_of(column_ + row);
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      if constexpr (lies_in_memory<Input>) from.first = target::as_computed(from.first);
+      if (i < held_) x_[i] = convert<Item>(apply_maps(column_, static_cast<value_at<source_type<Input>>>(from[0])));
+      from = from + 1;
+    }
+  }
+
+  Input column_;
+  items<Item, N> x_ = blank<items<Item, N>>();
+  index first_ = 0;
+  int held_ = 0;
+};
+
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     column_reduce_kernel(Call call) {
   using A = accumulator_in<Call>;
-  constexpr int n = policy_of<Selector, Call>.items_per_thread;
   target::assume_flat_block();
   target::let_next_kernel_start();
   const block<threads_of<Selector, Call>> group;
@@ -39,40 +81,31 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
 
   const auto values = column_of(call.values, column, call.columns);
   const auto out = column_of(call.out, column, call.columns);
-  const cut from = find_cut(thread{}, call.segments.in_a_row(), {}, number, call.chunks);
-  // Segments that follow each other say which rows come next. Neighbouring threads ask for different ones.
-  constexpr int rows_ahead = policy_of<Selector, Call>.x;
-  const auto at_once = static_cast<int>(lesser(call.columns, index{16}));
-  const auto own_row = static_cast<int>(column % at_once);
-  index asked = from.item;
-  const auto ask_ahead = [&](index row) {
-    if (rows_ahead == 0 || decltype(call.segments)::kind == segment_kind::by_bounds || asked > row + rows_ahead) return;
-    if (asked + own_row < call.segments.items) prefetch_item(values, asked + own_row);
-    asked += at_once;
-  };
+  column_window<item_in<Call>, policy_of<Selector, Call>.items_per_thread, bare<decltype(values)>> window{values};
+  const cut from = find_cut(thread{}, call.segments.in_a_row(), number, call.chunks);
+  const auto ends = [&]() -> auto& { return call.template ends_of<A>(column, number); };
+  if (call.chunks > 1) ends().describe(from.taken > 0, false, 0);
+
+  const index gapless_end = call.segments.gapless_end();
   index taken = from.taken;
-  index segment = from.segment;
-  for (index steps = from.next_goal - from.item - segment; segment < call.segments.count; ++segment) {
-    item_range rows = call.segments.range(segment);
-    rows.begin = lesser(rows.begin + taken, rows.end);
-    const bool ends_here = rows.end - rows.begin <= steps;
-    if (!ends_here) rows.end = rows.begin + steps;
-    const auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, values, rows, ask_ahead);
-    if (!ends_here) {
-      if (call.chunks > 1) call.template ends_of<A>(column, number).last = *total;
+  index steps = from.next_goal - from.item - from.segment;
+  for (index segment = from.segment; segment < call.segments.count; ++segment) {
+    const item_range rows = call.segments.range(segment);
+    const index begin = lesser(rows.begin + taken, rows.end);
+    const index length = rows.end - begin;
+    const auto total = window.fold(call.recipe, begin, lesser(length, steps), greater(rows.end, gapless_end));
+    if (length > steps) {
+      if (call.chunks > 1) ends().last = *total;
       break;
     }
     if (taken > 0) {
-      call.template ends_of<A>(column, number).first = *total;
+      ends().first = *total;
+      ends().describe(true, true, segment * call.columns + column);
     } else {
       out[segment] = call.result(total);
     }
-    steps -= rows.end - rows.begin + 1;
+    steps -= length + 1;
     taken = 0;
-  }
-  if (call.chunks > 1) {
-    call.template ends_of<A>(column, number)
-        .describe(from.taken > 0, segment > from.segment, from.segment * call.columns + column);
   }
 }
 

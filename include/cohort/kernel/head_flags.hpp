@@ -10,6 +10,15 @@
 
 namespace cohort::detail {
 
+// Adds a head at each place of a row that is outside [begin, end).
+template <int N>
+COHORT_DEVICE void add_heads_outside(flag_bits<N>& heads, int begin, int end) {
+  const auto below = [](int place) { return place >= N ? ~0ULL : (1ULL << greater(place, 0)) - 1; };
+  const unsigned long long outside = (below(begin) | ~below(end)) & ~0ULL >> (64 - N);
+  COHORT_UNROLL
+  for (int i = 0; i < heads.word_count; ++i) heads.word[i] |= static_cast<unsigned>(outside >> 32 * i);
+}
+
 // A flag is a byte, so that any thread can set it with a plain store. Bits would need atomics, and those of
 // neighbouring short segments would queue up on one word. One more flag follows the tile, for the next one's first
 // item.
@@ -32,14 +41,9 @@ class head_flags {
   // so that no operator sees them or joins them to others.
   COHORT_DEVICE flag_bits<N> take(int begin, int end) {
     const int first = block<Threads>::rank() * N;
-    if (first < begin + 1 || first + N > end) {
-      COHORT_NO_UNROLL
-      for (int i = first; i < first + N; ++i) {
-        if (i <= begin || i >= end) flags_[i] = true;
-      }
-    }
     auto heads = pack(target::read_wide<row_words>(own()));
     target::write_wide(own(), row{});
+    if (first <= begin || first + N > end) add_heads_outside(heads, begin + 1 - first, end - first);
     if (first == 0) {
       heads.word[0] |= starts_with_head_;
       starts_with_head_ = flags_[Threads * N];
@@ -53,12 +57,12 @@ class head_flags {
 
   // The multiplication gathers bits 0 and 4 of each byte into the top byte, with no carries between them.
   COHORT_DEVICE static flag_bits<N> pack(const row_words& flags) {
-    const auto bytes = to_words(flags);
+    const auto fours = to_words(flags);
     flag_bits<N> bits{};
     COHORT_UNROLL
-    for (int i = 0; i < bytes.count; i += 2) {
+    for (int i = 0; i < fours.count; i += 2) {
       const unsigned eight =
-          bytes.word[i] + (i + 1 < bytes.count ? bytes.word[lesser(i + 1, bytes.count - 1)] * 16 : 0);
+          fours.word[i] + (i + 1 < fours.count ? fours.word[lesser(i + 1, fours.count - 1)] * 16 : 0);
       bits.word[i / 8] |= eight * 0x01020408U >> 24 << i % 8 * 4;
     }
     return bits;

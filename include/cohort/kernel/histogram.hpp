@@ -39,7 +39,9 @@ struct dense_counters {
     }
   }
 
-  COHORT_DEVICE unsigned first_bin() const { return static_cast<unsigned>(target::block_index()) % slices * slice_bins; }
+  COHORT_DEVICE unsigned first_bin() const {
+    return static_cast<unsigned>(target::block_index()) % slices * slice_bins;
+  }
 };
 
 // For more bins than shared memory holds. Each slot of a hash table goes to the first bin that asks for it, and other

@@ -28,17 +28,19 @@ using usable_selector = choose<selects_for<Selector, Call>, Selector, typename C
 template <class Selector, class Call>
 inline constexpr auto selected_policy = usable_selector<Selector, Call>{}(Call::describe(COHORT_ARCH));
 
-template <class Selector, class Call>
-inline constexpr bool all_positive = [](auto policy) {
+template <class Policy>
+constexpr bool all_positive(Policy policy) {
   bool positive = true;
-  for_each_field(policy, [&](const char* name, int value) { positive = positive && (value > 0 || name[0] == 'x'); });
+  for_each_field(policy, [&]<class T>(const char* /*name*/, T value) {
+    positive = positive && (is_same<T, bool> || value >= T{1});
+  });
   return positive;
-}(selected_policy<Selector, Call>);
+}
 
 template <class Selector, class Call>
 struct checked_policy {
   static constexpr auto chosen = selected_policy<Selector, Call>;
-  static constexpr bool positive = all_positive<Selector, Call>;
+  static constexpr bool positive = all_positive(chosen);
   static constexpr bool whole_warps =
       chosen.block_threads % target::warp_size == 0 && chosen.block_threads <= target::max_block_threads;
   static constexpr bool few_items = [](auto policy) {
@@ -52,7 +54,7 @@ struct checked_policy {
       !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
 
   static_assert(selects_for<Selector, Call>, "cohort: the selector in co::tune does not give this algorithm's policy");
-  static_assert(positive, "cohort: every field of a policy is at least 1");
+  static_assert(positive, "cohort: every number in a policy is at least 1");
   static_assert(whole_warps, "cohort: a policy's block_threads is a multiple of 32, up to 1024");
   static_assert(few_items, "cohort: a policy has at most 64 items or segments per thread");
   static_assert(fits, "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
@@ -70,9 +72,15 @@ template <class Selector, class Call>
 inline constexpr int resident_blocks_of =
     resident_blocks_for(COHORT_ARCH, threads_of<Selector, Call>, policy_of<Selector, Call>.resident_threads);
 
-// An upper bound on the automatic scratch of one reduce or scan of values of this size.
+template <class Policy>
+COHORT_ANYWHERE constexpr size_t tile_bytes(Policy policy, int item_bytes) {
+  return static_cast<size_t>(policy.block_threads) * static_cast<size_t>(policy.items_per_thread * item_bytes);
+}
+
+// An upper bound on the automatic scratch of one reduce or scan of values of this size, and on a kernel's small
+// variables.
 COHORT_ANYWHERE constexpr size_t collective_bytes(int threads, size_t value_bytes) {
-  return threads <= target::warp_size ? 0 : greater(size_t{2048}, 32 * value_bytes) + 2 * value_bytes + 16;
+  return 1024 + (threads <= target::warp_size ? 0 : greater(size_t{2048}, 32 * value_bytes) + 4 * value_bytes);
 }
 
 }  // namespace cohort::detail

@@ -141,4 +141,26 @@ COHORT_DEVICE auto fold_row(Recipe& recipe, const items<Item, N>& x, int count, 
   }
 }
 
+// `earlier`, and then items [begin, end) of such a row, of which there is at least one.
+template <class Recipe, class A, class Item, int N>
+COHORT_DEVICE optional<A> fold_part(Recipe& recipe, const optional<A>& earlier, const items<Item, N>& x, int begin,
+                                    int end, index position) {
+  if constexpr (Recipe::sums_rows) {
+    return optional<A>{append(recipe.op, earlier, sum_row(x, begin, end))};
+  } else {
+    using mask = choose<(N <= 32), unsigned, unsigned long long>;
+    const mask within = (mask{2} << (end - 1)) - (mask{1} << begin);
+    using Op = decltype(recipe.op);
+    const mask starts = commutes<Op, A> || earlier ? 0 : mask{1} << begin;
+    A total = earlier.value_or(identity<Op, A>());
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      const A item = Recipe::lift(x[i], position + i);
+      if ((within & ~starts & mask{1} << i) != 0) total = combine(recipe.op, total, item);
+      if ((starts & mask{1} << i) != 0) total = item;
+    }
+    return optional<A>{total};
+  }
+}
+
 }  // namespace cohort::detail

@@ -24,10 +24,10 @@ struct reduce_call : Arrays {
   arrivals finished;
 
   COHORT_ANYWHERE static constexpr size_t shared_bytes(reduce_policy policy) {
-    return static_cast<size_t>(policy.block_threads * policy.items_per_thread * Arrays::describe(0).input_bytes);
+    return tile_bytes(policy, Arrays::describe(0).input_bytes);
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(reduce_policy policy) {
-    return 2 * collective_bytes(policy.block_threads, sizeof(typename Arrays::planned_accumulator)) + 128;
+    return 2 * collective_bytes(policy.block_threads, sizeof(typename Arrays::planned_accumulator));
   }
 };
 

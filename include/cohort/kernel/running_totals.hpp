@@ -32,15 +32,29 @@ class running_totals {
   // `rows` holds a tile of what the rows keep.
   COHORT_DEVICE explicit running_totals(unsigned char* rows)
       : within_row_{rows},
-        shared_{*reinterpret_cast<across_rows*>(target::static_shared<sizeof(across_rows), alignof(across_rows), running_totals>())} {}
+        shared_{*reinterpret_cast<across_rows*>(
+            target::static_shared<sizeof(across_rows), alignof(across_rows), running_totals>())} {}
 
   // The thread's row starts at `position`. The first tile has a head.
   COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
     const block<Threads> group;
-    const bool has_head = target::ballot(target::all_lanes, heads.any()) != 0;
-    const A row = scan_row(recipe, x, heads, position, has_head);
-    shared_.before_row[group.rank() + 1] = inclusive_scan(warp{}, row, recipe.op, restart_at{heads.any()}, accumulate<A>);
-    if (warp::rank() == 0) shared_.warp_has_head[group.rank() / target::warp_size] = has_head;
+    const int lane = warp::rank();
+    const unsigned lanes_with_heads = target::ballot(target::all_lanes, heads.any());
+    A total = scan_row(recipe, x, heads, position, lanes_with_heads != 0);
+    if (lanes_with_heads == 0) {
+      // Look-ups pass over this warp whole.
+      total = reduce(warp{}, total, recipe.op, accumulate<A>);
+    } else {
+      const int reach = lane - target::highest_bit((lanes_with_heads & first_lanes(lane + 1)) | 1);
+      COHORT_UNROLL
+      for (int distance = 1; distance < target::warp_size; distance *= 2) {
+        const A earlier =
+            target::shuffle<target::route::from_below>(target::all_lanes, total, distance, distance <= reach);
+        if (distance <= reach) total = combine(recipe.op, earlier, total);
+      }
+    }
+    shared_.before_row[group.rank() + 1] = total;
+    if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
     if (group.rank() == Threads - 1) shared_.before_row[0] = carry_;
     group.sync();
     if (group.rank() == Threads - 1) carry_ = total_at_end(recipe);

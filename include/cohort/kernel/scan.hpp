@@ -39,19 +39,15 @@ struct scan_call : Arrays {
 
   // Results take the place of the input if they have its size.
   COHORT_ANYWHERE static constexpr size_t results_at(scan_policy policy) {
-    const auto input_bytes = static_cast<size_t>(describe(0).input_bytes);
-    return input_bytes == sizeof(typename Arrays::output) ? 0 : shared_step(tile_items(policy) * input_bytes);
+    const problem p = describe(0);
+    return p.input_bytes == p.output_bytes ? 0 : shared_step(tile_bytes(policy, p.input_bytes));
   }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(scan_policy policy) {
-    return results_at(policy) + tile_items(policy) * sizeof(typename Arrays::output);
+    return results_at(policy) + tile_bytes(policy, describe(0).output_bytes);
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(scan_policy policy) {
-    constexpr size_t total_bytes = sizeof(span_total<typename Arrays::planned_accumulator>);
-    return collective_bytes(policy.block_threads, total_bytes) + total_bytes + 256 +
+    return collective_bytes(policy.block_threads, sizeof(span_total<typename Arrays::planned_accumulator>)) +
            (is_given<Segments> ? static_cast<size_t>(policy.block_threads) * 8 : 0);
-  }
-  COHORT_ANYWHERE static constexpr size_t tile_items(scan_policy policy) {
-    return static_cast<size_t>(policy.block_threads) * static_cast<size_t>(policy.items_per_thread);
   }
 };
 
@@ -175,7 +171,7 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
   }
 
   // A row with nothing before it starts with a head.
-  const warp_rows<Out, n> results{dynamic_shared<unsigned char>() + Call::results_at(policy)};
+  auto* results = reinterpret_cast<Out*>(dynamic_shared<unsigned char>() + Call::results_at(policy));
   scan_row<reverse, p>(op.op, heads, optional<A>{before_row.value}, read, [&](int first, auto before, auto through) {
     constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
     auto part = blank<items<Out, p>>();
@@ -185,9 +181,9 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
       part[i] = call.recipe.template finish<Out>(Call::exclusive ? optional<A>{before[i], !heads[first + i]}
                                                                  : optional<A>{through[i]});
     }
-    results.write_part(first, part);
+    target::write_wide(results + (group.rank() * n + first), part);
   });
-  write_out(results, column_of(call.out, column, call.columns) + start, begin, end);
+  write_out<n>(results, column_of(call.out, column, call.columns) + start, begin, end);
 }
 
 template <class Selector, class Call>

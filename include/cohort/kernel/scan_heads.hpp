@@ -4,6 +4,7 @@
 #include <cohort/coop/restarts.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
+#include <cohort/kernel/head_flags.hpp>
 #include <cohort/kernel/search.hpp>
 #include <cohort/kernel/segments.hpp>
 #include <cohort/target/memory.hpp>
@@ -55,15 +56,6 @@ COHORT_DEVICE flag_bits<N> find_heads(block<Threads> group, const Segments& list
   }
   group.sync();
   return rows[group.rank()];
-}
-
-// Adds a head at each place of a row that is outside [begin, end).
-template <int N>
-COHORT_DEVICE void add_heads_outside(flag_bits<N>& heads, int begin, int end) {
-  const auto below = [](int place) { return place >= N ? ~0ULL : (1ULL << greater(place, 0)) - 1; };
-  const unsigned long long outside = (below(begin) | ~below(end)) & ~0ULL >> (64 - N);
-  COHORT_UNROLL
-  for (int i = 0; i < heads.word_count; ++i) heads.word[i] |= static_cast<unsigned>(outside >> 32 * i);
 }
 
 }  // namespace cohort::detail

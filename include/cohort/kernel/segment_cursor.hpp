@@ -43,9 +43,10 @@ class segment_cursor {
   }
 
   // If the last advance took more than one batch, asks for the offsets of another like it. For one thread.
-  COHORT_DEVICE void prefetch(int most) const {
+  // Asking for more would push those of other blocks out of the L2 cache before they are used.
+  COHORT_DEVICE void prefetch() const {
     if constexpr (is_plain_pointer<Offsets>) {
-      const int moved = lesser(next_ - first_, most * Threads);
+      const int moved = lesser(next_ - first_, 8 * Threads);
       if (moved < Batch * Threads) return;
       target::prefetch(offsets_ + lesser(next_ + Batch * Threads, segments_),
                        offsets_ + lesser(next_ + moved + (Batch + 1) * Threads, segments_));

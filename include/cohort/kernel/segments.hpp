@@ -43,6 +43,9 @@ struct segment_list {
     return {begin, greater(begin, offset(segment + 1))};
   }
 
+  // Every item from a segment up to here lies in some segment.
+  COHORT_DEVICE index gapless_end() const { return offset(count); }
+
   COHORT_DEVICE const segment_list& in_a_row() const { return *this; }
 };
 
@@ -64,6 +67,8 @@ struct segment_bounds {
     const index first = clamp(static_cast<index>(begin), index{0}, items);
     return {first, clamp(static_cast<index>(end), first, items)};
   }
+
+  COHORT_DEVICE static index gapless_end() { return 0; }
 
   // The same lengths, laid end to end. Work is divided by these.
   COHORT_DEVICE segment_list<const index*> in_a_row() const { return {summed_lengths, count, index{1} << 61}; }

@@ -6,6 +6,7 @@
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/target/memory.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -19,39 +20,71 @@ struct tile_chunk {
   int end;
 };
 
-// Every so many items of this size, one starts a cache line. Small tiles do without.
-COHORT_ANYWHERE constexpr int tile_alignment(int item_bytes, int tile_items) {
-  return tile_items < 512 ? 1 : 128 / static_cast<int>(target::access_width(static_cast<size_t>(item_bytes)));
-}
-
-// The inverse of an odd number modulo 128.
+// The inverse of an odd number, modulo the size of a cache line.
 COHORT_ANYWHERE constexpr size_t inverse_of(size_t odd) {
   size_t inverse = 1;
-  while (inverse * odd % 128 != 1) inverse += 2;
+  while (inverse * odd % target::cache_line != 1) inverse += 2;
   return inverse;
 }
 
-// How far item `position` lies past the last that starts a cache line.
-template <int Alignment, class Input>
-COHORT_DEVICE int misalignment(const Input& input, index position) {
-  auto place = static_cast<size_t>(position);
+// Every so many of an input's items, one starts a cache line. A tile that is too small for that starts anywhere.
+template <int TileItems, class Input>
+COHORT_ANYWHERE constexpr int line_period() {
   if constexpr (is_plain_pointer<source_type<Input>>) {
-    constexpr size_t bytes = sizeof(*source_of(input));
-    constexpr size_t unit = bytes & (0 - bytes);
-    constexpr size_t inverse = inverse_of(bytes / unit);
-    place += target::address_of(source_of(input)) / unit * inverse;
+    constexpr size_t bytes = sizeof(value_at<source_type<Input>>);
+    constexpr auto period = static_cast<int>(divide_up(target::cache_line, bytes & (0 - bytes)));
+    return period <= TileItems ? period : 1;
+  } else {
+    return 1;
   }
-  return static_cast<int>(place % Alignment);
+}
+
+// How far item `position` lies past the last such item.
+template <int Period, class Input>
+COHORT_DEVICE int misalignment([[maybe_unused]] const Input& input, [[maybe_unused]] index position) {
+  if constexpr (Period > 1) {
+    constexpr size_t unit = target::cache_line / Period;
+    constexpr size_t inverse = inverse_of(sizeof(*source_of(input)) / unit);
+    return static_cast<int>((static_cast<size_t>(position) + target::address_of(source_of(input)) / unit * inverse) %
+                            Period);
+  } else {
+    return 0;
+  }
+}
+
+#ifndef COHORT_X_HINT
+#define COHORT_X_HINT 8
+#endif
+// In a small input, the search for a chunk takes a large share of the time, and leaves the memory idle. So the blocks
+// first ask for all offsets, and for as many values as can arrive meanwhile. More would hold the search up.
+template <int Threads, class Offsets, class Input>
+COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Offsets>& list, const Input& input) {
+  if constexpr (is_plain_pointer<Offsets> && is_plain_pointer<source_type<Input>>) {
+    constexpr int item_bytes = sizeof(*source_of(input));
+    constexpr int few_segments = 1 << 15;
+    constexpr int few_items = (32 << 20) / item_bytes;
+    constexpr int offsets_each = 1024;
+    constexpr int values_each = COHORT_X_HINT * 1024 / item_bytes;
+    if (group.rank() != Threads - 1 || list.count > few_segments || list.items > few_items) return;
+    const int count = static_cast<int>(list.count);
+    const int first = lesser(target::block_index() * offsets_each, count);
+    target::prefetch(list.offsets + first, list.offsets + lesser(first + offsets_each, count));
+    const int share = static_cast<int>(list.items) / target::block_count();
+    const auto* own = source_of(input) + share * target::block_index();
+    target::prefetch(own, own + lesser(share, values_each));
+  }
 }
 
 // Two warps search for the chunk's two ends. This ends with a barrier.
-template <int Alignment, int Threads, class Offsets, class Input>
+template <int TileItems, int Threads, class Offsets, class Input>
 COHORT_DEVICE tile_chunk find_tile_chunk(block<Threads> group, const segment_list<Offsets>& list, const Input& input,
-                                         chunk_grain grain, index number, index chunks) {
+                                         index number, index chunks) {
+  constexpr int period = line_period<TileItems, Input>();
+  prefetch_if_small(group, list, input);
   auto* cuts = reinterpret_cast<cut*>(target::static_shared<2 * sizeof(cut), alignof(cut), cut>());
   COHORT_NO_UNROLL
   for (int side = group.rank() / target::warp_size; side < 2; side += Threads / target::warp_size) {
-    const cut found = find_cut(warp{}, list, grain, number + side, chunks);
+    const cut found = find_cut<TileItems, period - 1>(warp{}, list, number + side, chunks);
     if (warp::rank() == 0) cuts[side] = found;
   }
   group.sync();
@@ -61,7 +94,7 @@ COHORT_DEVICE tile_chunk find_tile_chunk(block<Threads> group, const segment_lis
   const auto length = [](index difference) {
     return static_cast<int>(clamp(difference, index{0}, index{longest_chunk}));
   };
-  int slack = misalignment<Alignment>(input, from.item);
+  int slack = misalignment<period>(input, from.item);
   if (from.item - slack < from.lowest_item || to.item <= from.item) slack = 0;
   return {.first_segment = from.segment,
           .segments = length(to.segment - from.segment),

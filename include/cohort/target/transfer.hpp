@@ -4,8 +4,11 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/target/memory.hpp>
+#include <cohort/target/warp.hpp>
 
 namespace cohort::detail::target {
+
+inline constexpr size_t cache_line = 128;
 
 // Asks for the 16-byte pieces within [first, last) to be brought to the L2 cache. One thread asks for all of them.
 COHORT_DEVICE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]] const void* last) {
@@ -25,9 +28,15 @@ COHORT_DEVICE void prefetch_line([[maybe_unused]] const void* address) {
 #endif
 }
 
-#ifndef COHORT_X_HINT
-#define COHORT_X_HINT 0
+// Keeps the compiler from folding an address into those derived from it, which costs it a 64-bit product for each.
+template <class T>
+COHORT_DEVICE T* as_computed(T* global) {
+#if defined(__CUDA_ARCH__)
+  asm("" : "+l"(global));
+  __builtin_assume(__isGlobal(global));
 #endif
+  return global;
+}
 
 // Starts to copy Width bytes, aligned to their size. They have arrived when the same thread calls wait_for_copies.
 template <size_t Width>
@@ -43,20 +52,45 @@ COHORT_DEVICE void start_copy(void* to_shared, const void* from) {
     write_piece(to_shared, read_piece<Width>(from));
 }
 
+// A whole warp starts to copy Bytes, in aligned 16-byte pieces.
+//
+// With Evicts, the L2 cache drops these bytes before others. That lets a kernel's results gather there, where they
+// would otherwise trickle out line by line and interrupt its reads.
+template <unsigned Bytes, bool Evicts>
+COHORT_DEVICE void start_warp_copy(void* to_shared, const void* from) {
+  constexpr unsigned step = warp_size * widest_access;
+  const unsigned own = static_cast<unsigned>(lane()) * unsigned{widest_access};
+  char* to = static_cast<char*>(to_shared) + own;
+  const char* source = static_cast<const char*>(from) + own;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (Evicts) {
+    unsigned long long hint;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(hint));
+    // ptxas 13.0 emits an illegal instruction if it can split a uniform part off a hinted copy's shared address.
+    // A lane's shuffle with itself leaves it nothing to split.
+    const unsigned address = __shfl_sync(all_lanes, static_cast<unsigned>(__cvta_generic_to_shared(to)), lane());
+    COHORT_UNROLL
+    for (unsigned at = 0; at < Bytes; at += step) {
+      if (at + step > Bytes && own + at >= Bytes) break;
+      asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(address + at), "l"(source + at),
+                   "l"(hint)
+                   : "memory");
+    }
+
+  } else
+#endif
+  {
+    COHORT_UNROLL
+    for (unsigned at = 0; at < Bytes; at += step) {
+      if (at + step <= Bytes || own + at < Bytes) start_copy<widest_access>(to + at, source + at);
+    }
+  }
+}
+
 COHORT_DEVICE void wait_for_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
-}
-
-// Writes 16 bytes that the kernel will not read, so the caches need not keep them.
-COHORT_DEVICE void write_through(void* to, const piece<widest_access>& value) {
-#if defined(__CUDA_ARCH__)
-  if constexpr (COHORT_X_HINT & 2)
-    __stcs(static_cast<uint4*>(to), from_bytes<uint4>(value));
-  else
-#endif
-    write_piece(to, value);
 }
 
 }  // namespace cohort::detail::target

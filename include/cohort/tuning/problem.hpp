@@ -52,12 +52,24 @@ COHORT_ANYWHERE constexpr int widest_item(problem p) {
   return next_power_of_two(greater(p.input_bytes, p.accumulator_bytes));
 }
 
+// About `most` items of this size, but no more, that make a row of an odd number of 16-byte pieces where they can. Such
+// rows meet no bank conflicts.
+COHORT_ANYWHERE constexpr int odd_row(int most, int item_bytes) {
+  const int piece = greater(16 / (item_bytes & -item_bytes), 1);
+  return most < piece ? greater(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
+}
+
 // Prints {.name = value, ...}, which is also the policy's initialiser.
 template <class Stream, class Policy>
 Stream& print_policy(Stream& out, Policy policy) {
   const char* separator = "{.";
-  for_each_field(policy, [&](const char* name, int value) {
-    out << separator << name << " = " << value;
+  for_each_field(policy, [&]<class T>(const char* name, T value) {
+    out << separator << name << " = ";
+    if constexpr (is_same<T, bool>) {
+      out << (value ? "true" : "false");
+    } else {
+      out << value;
+    }
     separator = ", .";
   });
   out << "}";

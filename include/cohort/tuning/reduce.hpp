@@ -9,8 +9,8 @@ namespace cohort {
 
 struct reduce_policy {
   int block_threads = 256;      ///< a multiple of 32, up to 1024
-  int items_per_thread = 16;    ///< up to 64; a tile is block_threads * items_per_thread items
-  int tiles_per_block = 32;     ///< how many tiles a block takes in a large input
+  int items_per_thread = 20;    ///< up to 64; a tile is block_threads * items_per_thread items
+  int tiles_per_block = 16;     ///< how many tiles a block takes in a large input
   int resident_threads = 1024;  ///< the threads on a multiprocessor that the compiler leaves registers for
 
   friend constexpr bool operator==(const reduce_policy&, const reduce_policy&) = default;
@@ -34,7 +34,8 @@ struct reduce_policy {
 COHORT_ANYWHERE constexpr reduce_policy default_reduce_policy(problem p) {
   reduce_policy policy;
   const int item_bytes = detail::widest_item(p);
-  policy.items_per_thread = detail::clamp(64 / detail::next_power_of_two(p.input_bytes), 1, 16);
+  policy.items_per_thread = detail::odd_row(detail::lesser(80 / p.input_bytes, 384 / item_bytes), p.input_bytes);
+  policy.items_per_thread = detail::lesser(policy.items_per_thread, 48);
   policy.block_threads = detail::clamp(8192 / item_bytes, 32, 256);
   if (item_bytes > 8) policy.resident_threads = 2 * policy.block_threads;
   return policy;

@@ -9,11 +9,11 @@ namespace cohort {
 
 struct segmented_reduce_policy {
   int block_threads = 256;      ///< a multiple of 32, up to 1024
-  int items_per_thread = 16;    ///< up to 64; a tile is block_threads * items_per_thread items
-  int segments_per_thread = 4;  ///< up to 64: how many segments' offsets a thread reads at once
-  int tiles_per_block = 64;     ///< how many tiles a block takes in a large input
+  int items_per_thread = 12;    ///< up to 64; a tile is block_threads * items_per_thread items
+  int segments_per_thread = 4;  ///< up to 64: how many offsets a thread reads at once
+  int tiles_per_block = 1024;   ///< how many tiles a block takes in a large input
   int resident_threads = 1024;  ///< the threads on a multiprocessor that the compiler leaves registers for
-  int x = 0;                    ///<
+  bool evicts_input = true;     ///< whether the L2 cache drops the values before other data
 
   friend constexpr bool operator==(const segmented_reduce_policy&, const segmented_reduce_policy&) = default;
 
@@ -30,7 +30,7 @@ struct segmented_reduce_policy {
     f("segments_per_thread", policy.segments_per_thread);
     f("tiles_per_block", policy.tiles_per_block);
     f("resident_threads", policy.resident_threads);
-    f("x", policy.x);
+    f("evicts_input", policy.evicts_input);
   }
 };
 
@@ -38,11 +38,24 @@ struct segmented_reduce_policy {
 COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_policy(problem p) {
   segmented_reduce_policy policy;
   const int item_bytes = detail::widest_item(p);
-  policy.items_per_thread = detail::clamp(64 / item_bytes, 1, 16);
-  policy.block_threads = detail::clamp(8192 / item_bytes, 32, 256);
-  if (p.by_rows || p.segments == segment_kind::by_bounds)
-    policy.items_per_thread = detail::clamp(32 / item_bytes, 1, 8);
-  if (item_bytes > 8 || p.is_reproducible) policy.resident_threads = 2 * policy.block_threads;
+  if (p.by_rows || p.segments == segment_kind::by_bounds) {
+    policy.items_per_thread = detail::clamp((p.by_rows ? 64 : 32) / item_bytes, 1, p.by_rows ? 16 : 8);
+    policy.segments_per_thread = 8;
+  } else if (p.is_reproducible) {
+    policy.items_per_thread = 112 / p.accumulator_bytes;
+    policy.segments_per_thread = 1;
+    policy.block_threads = 128;
+  } else {
+    const int row_bytes = p.input_bytes == 8 || (p.segments == segment_kind::by_size && item_bytes == 4) ? 80 : 48;
+    policy.items_per_thread =
+        detail::odd_row(detail::lesser(row_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
+    policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 ? 4 : 2;
+    policy.evicts_input = p.input_bytes >= 4 && p.segments == segment_kind::by_offsets;
+    if (policy.items_per_thread * item_bytes > 80) policy.block_threads = 128;
+  }
+  policy.block_threads = detail::clamp(8192 / item_bytes, 32, policy.block_threads);
+  if (p.is_reproducible || (item_bytes == 8 && p.input_bytes < 8)) policy.resident_threads = 768;
+  if (item_bytes > 8) policy.resident_threads = 2 * policy.block_threads;
   return policy;
 }
 

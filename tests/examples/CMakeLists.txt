@@ -1,0 +1,1 @@
+cohort_add_test(pagerank_test.cu)

@@ -1,0 +1,46 @@
+// Each case is one misuse of a device-wide algorithm, and the line that it must draw.
+#include <vector>
+
+#include <cohort/cohort.hpp>
+
+namespace co = cohort;
+
+struct first {
+  __device__ int operator()(int a, int /*b*/) const { return a; }
+};
+
+template <class Policy, int Threads, int Items>
+struct tiles {
+  constexpr Policy operator()(co::problem /*p*/) const { return {.block_threads = Threads, .items_per_thread = Items}; }
+};
+
+void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]] co::buffer<float>& floats) {
+  namespace device = co::device;
+#if defined(NO_START)  // cohort: the input may be empty, so a reduce needs co::init or an operator with an identity
+  device::reduce(values, out, first{});
+#elif defined(EXCLUSIVE_WITHOUT_START)  // cohort: an exclusive scan needs co::init or an operator with an identity
+  device::exclusive_scan(values, out, first{});
+#elif defined(WRONG_OPTION)             // cohort: co::reverse does not apply to this call
+  device::reduce(values, out, co::plus, co::reverse);
+#elif defined(REPRODUCIBLE_MAXIMUM)     // cohort: co::reproducible is for co::plus on floats and doubles
+  device::reduce(values, floats, co::maximum, co::reproducible);
+#elif defined(SCAN_OF_BOUNDS)           // cohort: a scan takes offsets or co::fixed_size, since co::bounds may overlap
+  device::segmented_inclusive_scan(values, co::bounds{values, values}, out, co::plus);
+#elif defined(FLOAT_INDICES)            // cohort: argmin and argmax write indices, so out holds integers
+  device::argmin(values, floats);
+#elif defined(FLOAT_SAMPLES)  // cohort: samples are integer bin indices, unless co::even or co::edges is given
+  device::histogram(floats, out);
+#elif defined(OTHER_POLICY)   // cohort: the selector in co::tune does not give this algorithm's policy
+  device::reduce(values, out, co::plus, co::tune{tiles<co::scan_policy, 128, 4>{}});
+#elif defined(PARTIAL_WARP)   // cohort: a policy's block_threads is a multiple of 32, up to 1024
+  device::reduce(values, out, co::plus, co::tune{tiles<co::reduce_policy, 100, 4>{}});
+#elif defined(NO_ITEMS)       // cohort: every number in a policy is at least 1
+  device::histogram(values, out, co::tune{tiles<co::histogram_policy, 128, 0>{}});
+#elif defined(LONG_ROW)       // cohort: a policy has at most 64 items or segments per thread
+  device::inclusive_scan(values, out, co::plus, co::tune{tiles<co::scan_policy, 32, 65>{}});
+#elif defined(LARGE_TILE)     // cohort: the policy's tile does not fit in shared memory
+  device::segmented_reduce(values, values, out, co::plus, co::tune{tiles<co::segmented_reduce_policy, 1024, 16>{}});
+#else
+  device::reduce(values, out, first{}, co::init{0}, co::tune{tiles<co::reduce_policy, 128, 4>{}});
+#endif
+}

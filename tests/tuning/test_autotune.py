@@ -1,0 +1,109 @@
+"""tools/autotune.py. version_1.json is a tuning file that every release must keep reading."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import autotune
+import pytest
+from tuner import measure, space
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+STORED = HERE / "version_1.json"
+HAS_GPU = shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode == 0
+
+
+def tune(folder, *arguments):
+    command = [sys.executable, ROOT / "tools/autotune.py", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("save", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n")])
+def test_a_stored_file_gives_a_selector_for_just_its_problem(tmp_path, save):
+    (tmp_path / "stored.json").write_bytes(save(STORED.read_text()).encode())
+    assert tune(tmp_path, "--from", "stored.json", "--name", "mine").returncode == 0
+    best = json.loads(STORED.read_text())["best"]
+    (tmp_path / "use.cpp").write_text(f"""
+        #include "tuned.hpp"
+        using namespace cohort;
+        constexpr problem p{{.input_bytes = 1, .offset_bytes = 4, .op = operator_kind::addition,
+                             .segments = segment_kind::by_offsets}};
+        static_assert(mine{{}}(p) == segmented_reduce_policy{measure.spell(best)});
+        static_assert(mine{{}}({{.arch = 80}}) == default_segmented_reduce_policy({{.arch = 80}}));
+    """)
+    includes = [f"-I{ROOT}/include", f"-I{ROOT}/sim/include"]
+    subprocess.run(
+        ["c++", "-std=c++20", "-fsyntax-only", "-DCOHORT_SIMULATOR", *includes, "use.cpp"], cwd=tmp_path, check=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda file: file.update(version=2), "'version' is 2, but this release reads 1"),
+        (lambda file: file.update(format="other"), "'format' is not 'cohort-tuning'"),
+        (lambda file: file.update(policy_type=[]), "'policy_type' must be one of"),
+        (lambda file: file["best"].pop("block_threads"), "'best' must have just the members block_threads,"),
+        (lambda file: file["best"].update(block_threads="1}; x"), "'best.block_threads' cannot be \"1}; x\""),
+        (lambda file: file["problem"].update(op="x"), "'problem.op' cannot be \"x\""),
+    ],
+)
+def test_a_bad_file_gets_one_line_and_loses_nothing(tmp_path, change, message):
+    file = json.loads(STORED.read_text())
+    change(file)
+    (tmp_path / "bad.json").write_text(json.dumps(file))
+    (tmp_path / "tuned.hpp").write_text("earlier")
+    result = tune(tmp_path, "--from", "bad.json")
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"autotune: bad.json is no valid tuning file: {message}")
+    assert result.stderr.count("\n") == 1
+    assert (tmp_path / "tuned.hpp").read_text() == "earlier"
+
+
+def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
+    (tmp_path / "odd.json").write_text(json.dumps(json.loads(STORED.read_text()) | {"gpu": "x\n#error\\"}))
+    assert tune(tmp_path, "--from", "odd.json").returncode == 0
+    assert (tmp_path / "tuned.hpp").read_text().splitlines()[1] == "#pragma once"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("reduce --shapes power_law", "reduce takes no segments"),
+        ("segmented_reduce --lengths missing", "'missing' is no file"),
+        ("segmented_reduce --shapes round", "there is no shape named 'round'"),
+        ("reduce --items 2^31", "2^31 is not from 1 to 2^30"),
+        ("reduce --name a;b", "'a;b' is no C++ name"),
+        ("reduce --op maximum --reproducible", "--reproducible is for sums of floats"),
+        ("reduce --try most_passes=1", "--try: the fields are block_threads,"),
+        ("histogram --input-type i8", "there are more --bins than the samples can name"),
+        ("reduce -o missing/tuned", "'missing' is no folder"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(tmp_path, arguments, message):
+    result = tune(tmp_path, *arguments.split())
+    assert result.returncode == 2
+    assert message in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
+def test_candidates_that_do_not_fit_are_left_out(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["autotune.py", "inclusive_scan"])
+    call = autotune.describe_call(autotune.parse())
+    harness = measure.Harness(tmp_path, space.policy_type("inclusive_scan", 1), call, [], "sm_90")
+    assert harness.build({1: {"block_threads": 128}, 2: {"block_threads": 1024}}).is_file()
+    assert capsys.readouterr().err == "too large for shared memory: {.block_threads = 1024}\n"
+
+
+@pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
+def test_a_sweep_writes_the_fastest_policy(tmp_path):
+    (tmp_path / "lengths").write_bytes(b"\xef\xbb\xbf3\r\n\r\n0\r\n900\r\n")
+    result = tune(tmp_path, "segmented_reduce", "--items", "2^20", "--lengths", "lengths", "--try", "block_threads=128")
+    assert result.returncode == 0, result.stderr
+    file = json.loads((tmp_path / "tuned.json").read_text())
+    times = {str(trial["policy"]): trial["microseconds"][0] for trial in file["trials"]}
+    assert times[str(file["best"])] <= min(times.values()) * autotune.MARGIN
+    assert measure.spell(file["best"]) in (tmp_path / "tuned.hpp").read_text()

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Sweeps the policies of one device-wide call on this machine's GPU. docs/tuning.md is its manual."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tuner import TuningError, space, stored
+from tuner.measure import Harness, progress, spell
+from tuner.options import parse
+from tuner.space import Policy
+
+USUAL_SHAPES = ["uniform_4", "uniform_64", "uniform_4096", "power_law"]
+# A policy replaces the default only if it wins by more than timings vary.
+MARGIN = 1.005
+
+
+def describe_call(options: argparse.Namespace) -> dict[str, object]:
+    """The macros of trial.hpp."""
+    form = "by_size" if options.fixed_size else "by_bounds" if options.bounds else "by_offsets"
+    return {
+        "FAMILY": space.FAMILIES[options.algorithm],
+        "DEFAULTS": f"default_{space.policy_type(options.algorithm, options.columns)}",
+        "INPUT": space.TYPES[options.input_type][0],
+        "OUTPUT": space.TYPES[options.output_type][0],
+        "OFFSET": space.TYPES[options.offset_type][0],
+        "OP": options.op,
+        "SEGMENTS": form if options.algorithm.startswith("segmented") else "none",
+        "FIXED_SIZE": options.fixed_size or 1,
+        "COLUMNS": options.columns,
+        "REPRODUCIBLE": str(options.reproducible).lower(),
+    }
+
+
+def shapes_of(options: argparse.Namespace) -> list[str]:
+    if options.fixed_size:
+        return ["fixed_size"]
+    if not options.algorithm.startswith("segmented"):
+        return ["one_segment"]
+    return [*(f"@{path}" for path in options.lengths), *options.shapes] or USUAL_SHAPES
+
+
+def sweep(options: argparse.Namespace, folder: Path) -> stored.Tuning:
+    """Tries every shape of tile, and then the other fields one by one around the best."""
+    if subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True).returncode != 0:
+        raise TuningError("there is no GPU")
+    policy_type = space.policy_type(options.algorithm, options.columns)
+    shapes = shapes_of(options)
+    progress(f"Measuring the default policy on: {', '.join(shapes)}")
+    harness = Harness(
+        folder, policy_type, describe_call(options), [str(options.items), str(options.bins), *shapes], "native"
+    )
+    first = harness.measure({})
+    default = stored.typed(first.default)
+    values = space.values_to_try(policy_type, default, space.TYPES[options.input_type][1]) | dict(options.settings)
+    trials = [(default, first.times[0])]
+
+    def best() -> tuple[Policy, list[float]]:
+        return min(
+            trials, key=lambda trial: statistics.geometric_mean(trial[1]) * (1 if trial[0] == default else MARGIN)
+        )
+
+    for number, vary in enumerate((space.tiles, space.neighbours), 1):
+        fresh = [policy for policy in vary(best()[0], values) if all(policy != tried for tried, _ in trials)]
+        if not fresh:
+            continue
+        progress(f"Round {number} of 2: compiling {len(fresh)} policies")
+        candidates = dict(enumerate(fresh, 1))
+        trials += [(candidates[key], times) for key, times in harness.measure(candidates).times.items() if key != 0]
+
+    gain = statistics.geometric_mean(trials[0][1]) / statistics.geometric_mean(best()[1])
+    print(f"{spell(best()[0])} is {gain:.2f} times as fast as the default on {first.gpu}")
+    return {
+        "format": stored.FORMAT,
+        "version": stored.VERSION,
+        "algorithm": options.algorithm,
+        "command": sys.argv[1:],
+        "gpu": first.gpu,
+        "policy_type": policy_type,
+        "problem": stored.typed(first.problem),
+        "best": best()[0],
+        "shapes": shapes,
+        "trials": [{"policy": policy, "microseconds": times} for policy, times in trials],
+    }
+
+
+def write(stem: Path, suffix: str, text: str) -> None:
+    path = Path(f"{stem}{suffix}")
+    path.write_text(text)
+    print(f"Wrote {path}")
+
+
+def main() -> None:
+    options = parse()
+    try:
+        if options.stored:
+            tuning = stored.load(options.stored)
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                tuning = sweep(options, Path(folder))
+            write(options.output, ".json", json.dumps(tuning, indent=1) + "\n")
+        write(options.output, ".hpp", stored.header(tuning, options.name))
+    except (TuningError, OSError) as failure:
+        sys.exit(f"autotune: {failure}")
+
+
+if __name__ == "__main__":
+    main()
