@@ -23,8 +23,18 @@ using cluster_sum = reduction<folding<float, threads, 1, cluster_blocks * thread
 // The group's size only scales the feedback, so it need not be the grid's true size.
 using grid_sum = reduction<folding<float, threads, 4, 1 << 18>>;
 
+// The sum is in the first warp. A barrier must come between two calls.
 __device__ float cg_block_sum(float value) {
-  return cg::reduce(cg::tiled_partition<threads>(cg::this_thread_block()), value, cg::plus<float>{});
+  constexpr int warps = threads / 32;
+  __shared__ float warp_sums[warps];
+  const auto block = cg::this_thread_block();
+  const auto warp = cg::tiled_partition<32>(block);
+  value = cg::reduce(warp, value, cg::plus<float>{});
+  if (warp.thread_rank() == 0) warp_sums[threadIdx.x / 32] = value;
+  block.sync();
+  if (threadIdx.x >= 32) return 0;
+  for (int i = 1; i < warps; ++i) value += warp_sums[i];
+  return value;
 }
 
 struct our_cluster_sum {

@@ -29,12 +29,14 @@ TEST(Cases, InclusiveScanWithInit) {
   EXPECT_EQ(results(expected.size(), {.block = 64}, running_maximum), expected);
 }
 
+// [scan]
 __global__ void count_from_three(int* out) {
   const auto warp = co::this_warp();
   const auto [value, aggregate] = co::inclusive_scan(warp, 1, co::plus, co::init{3}, co::with_aggregate);
   co::store(warp, out, value);
   co::store(warp, out + 32, aggregate);
 }
+// [scan]
 
 TEST(Cases, AggregateLeavesOutInit) {
   std::vector<int> expected(64, 32);
@@ -64,10 +66,12 @@ TEST(Cases, BlocksOfTwoAndThreeDimensions) {
   EXPECT_EQ(results(96, {.block = {3, 32}}, sum_ranks<96>), std::vector(96, 4560));
 }
 
+// [parts]
 __global__ void sum_fives(int* out) {
   const auto warp = co::this_warp();
   out[warp.rank()] = co::sum(co::partition<5>(warp), warp.rank());
 }
+// [parts]
 
 TEST(Cases, OddPartsOfAWarp) {
   const std::vector sums{10, 35, 60, 85, 110, 135, 61};
@@ -86,10 +90,12 @@ TEST(Cases, PartsOfSeveralWarps) {
   EXPECT_EQ(results(256, {.block = 256}, sum_halves), expected);
 }
 
+// [reduce]
 __global__ void greatest_of_three(int* out) {
   const auto block = co::this_block<64>();
   out[block.rank()] = co::reduce(block, -1 - block.rank(), co::maximum, co::valid{3});
 }
+// [reduce]
 
 TEST(Cases, PaddingStaysOutOfTheResult) {
   EXPECT_EQ(results(64, {.block = 64}, greatest_of_three), std::vector(64, -1));
@@ -104,21 +110,25 @@ __global__ void sum_in_a_loop(int* wrong, int rounds) {
 
 TEST(Cases, ScratchIsSafeInALoop) { EXPECT_EQ(results(64, {.block = 64}, sum_in_a_loop, 1000), std::vector(64, 0)); }
 
+// [order]
 __global__ void compose_three(affine* out) {
   const auto warp = co::this_warp();
   const affine maps[] = {{2, 1}, {3, 0}, {1, 5}};
   out[warp.rank()] = co::reduce(warp, maps[warp.rank() % 3], support::compose{}, co::valid{3});
 }
+// [order]
 
 TEST(Cases, OperandsKeepTheirOrder) {
   EXPECT_EQ(results(32, {.block = 32}, compose_three), std::vector(32, affine{6, 8}));
 }
 
+// [accumulate]
 __global__ void sum_bytes(std::uint64_t* out) {
   const auto block = co::this_block<250>();
   const co::items<std::uint8_t, 4> x{255, 255, 255, 255};
   co::store(block, out, co::inclusive_sum(block, x, co::accumulate<std::uint64_t>));
 }
+// [accumulate]
 
 TEST(Cases, NarrowInputAndWideOutput) {
   const auto out = results(1000, {.block = 250}, sum_bytes);
@@ -164,10 +174,12 @@ TEST(Cases, PartialHistogramTile) {
   EXPECT_EQ(std::accumulate(out.begin(), out.end(), 0U), 130U);
 }
 
+// [histogram]
 __global__ void count_five_bins(unsigned* out) {
   const auto block = co::this_block<64>();
   co::store(block, out, co::histogram<5>(block, block.rank() % 5));
 }
+// [histogram]
 
 TEST(Cases, FewerBinsThanThreads) {
   std::vector<unsigned> expected{13, 13, 13, 13, 12};

@@ -99,6 +99,8 @@ __global__ void work_unevenly(int* out) {
     const auto part = co::partition<Width>(block);
     for (int call = 0; call < part.index(); ++call) total += co::sum(part, 1) + co::inclusive_sum(part, 0);
   }
+  // racecheck loses its count where parts have passed different numbers of hardware barriers. One more restores it.
+  block.sync();
   out[block.rank()] = total + co::sum(block, 1);
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "support/groups.hpp"
@@ -15,10 +16,9 @@ namespace {
 using support::group_kind;
 
 constexpr int tiles = 3;
-
-// Adds up several tiles, with no barrier between them. Counts of `whole` stand for calls without co::valid.
 constexpr int whole = std::numeric_limits<int>::max();
 
+// Adds up several tiles, with no barrier between them.
 template <class Group, int Bins, class Samples, class Counter, bool Partial, class... Options>
 __global__ void __launch_bounds__(1024) count_tiles(long long* out, const void* in, int threads, int count) {
   const Group group = group_kind<Group>::make();

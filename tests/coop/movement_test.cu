@@ -101,6 +101,24 @@ struct squares {
   __device__ int operator[](int i) const { return i * i; }
 };
 
+// [tile]
+__global__ void double_values(int* out, const int* in, int count) {
+  const auto block = co::this_block<128>();
+  const int start = static_cast<int>(blockIdx.x) * 128 * 4;
+  const co::valid left{count - start};
+  const auto x = co::load<4>(block, in + start, left, co::fill{0});
+  co::store(block, out + start, co::transform(x, [](int v) { return 2 * v; }), left);
+}
+// [tile]
+
+TEST(LoadAndStore, TilesOfOneArray) {
+  std::vector<int> values(1234);
+  std::iota(values.begin(), values.end(), 0);
+  const auto out =
+      support::results(1234, {.grid = 3, .block = 128}, double_values, co::buffer<int>{values}.data(), 1234);
+  for (int i = 0; i < 1234; ++i) EXPECT_EQ(out[i], 2 * i);
+}
+
 struct backwards {
   long long* last;
 
@@ -171,6 +189,20 @@ TEST(Exchange, KeepsTheSequence) {
   exchanges<co::block<100>, int, 7>();
   exchanges<co::block<100>, support::three_bytes, 5>();
   exchanges<co::block<100>, support::over_aligned, 2>();
+}
+
+// [exchange]
+template <class Iterator>
+__global__ void scan_tile(int* out, Iterator in) {
+  const auto block = co::this_block<64>();
+  const auto x = co::exchange<co::blocked>(block, co::load<4, co::striped>(block, in));
+  co::store(block, out, co::inclusive_sum(block, x));
+}
+// [exchange]
+
+TEST(Exchange, PreparesStripesForAScan) {
+  const auto out = support::results(256, {.block = 64}, scan_tile<squares>, squares{});
+  for (int i = 0; i < 256; ++i) EXPECT_EQ(out[i], i * (i + 1) * (2 * i + 1) / 6);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "folds.hpp"
+#include "support/results.hpp"
 
 namespace {
 
@@ -23,7 +24,7 @@ template <unsigned Form>
 void both_ways() {
   from_each_start<co::block<70>, Form | valid | aggregate, 3>();
   from_each_start<co::block<70>, Form | valid | aggregate | reverse, 3>();
-  from_each_start<co::part<7, co::warp>, Form | valid | reverse, 1>();
+  check<co::part<7, co::warp>, Form | valid | reverse | init, 1>();
 }
 
 TEST(Options, Inclusive) { both_ways<inclusive>(); }
@@ -34,6 +35,18 @@ TEST(Options, ExclusiveWithRestarts) { both_ways<exclusive | restart>(); }
 TEST(Options, RestartsAmongMoreItemsThanAWordHasBits) {
   check<co::part<2, co::warp>, inclusive | restart, 35, unsigned>(co::plus, 0U);
   check<co::part<2, co::warp>, inclusive | restart | reverse, 35, unsigned>(co::plus, 0U);
+}
+
+// [restart]
+__global__ void count_in_threes(int* out) {
+  const auto warp = co::this_warp();
+  co::store(warp, out, co::inclusive_sum(warp, 1, co::restart_at{warp.rank() % 3 == 0}));
+}
+// [restart]
+
+TEST(Options, RestartsOfSingleValues) {
+  const auto out = support::results(32, {.block = 32}, count_in_threes);
+  for (int i = 0; i < 32; ++i) EXPECT_EQ(out[i], i % 3 + 1);
 }
 
 TEST(Options, RestartsAcrossAGrid) { check<co::grid, exclusive | restart | reverse | init | valid, 2>(); }

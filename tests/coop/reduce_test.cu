@@ -11,7 +11,6 @@ using namespace folds;
 const auto reduce_in = []<class Group>(std::type_identity<Group>) {
   check<Group, reduce, 2>();
   check<Group, to_root | valid | init, 3>();
-  check<Group, reduce | valid | striped, 2>();
   check<Group, reduce, 1, float>(co::plus, 0.0F);
   check<Group, reduce | valid | striped | init, 3, int>(co::plus, 0);
 };
@@ -27,6 +26,10 @@ TEST(Reduce, NothingGivesTheIdentity) {
   check<co::part<5, co::warp>, to_root | valid, 2, int>(co::minimum, std::numeric_limits<int>::max());
 }
 
-TEST(Reduce, StripesToRootKeepTheirOrder) { check<co::block<100>, to_root | striped | init, 3>(); }
+TEST(Reduce, StripesKeepTheirOrder) {
+  check<co::block<100>, to_root | striped | init, 3>();
+  check<co::part<5, co::warp>, reduce | valid | striped, 3>();
+  check<co::block<>, reduce | valid | striped, 2>();
+}
 
 }  // namespace

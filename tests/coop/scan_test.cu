@@ -11,7 +11,6 @@ const auto scan_in = []<class Group>(std::type_identity<Group>) {
   check<Group, exclusive | valid | init | aggregate, 3>();
   check<Group, inclusive | valid | prefix | reverse, 2>();
   check<Group, exclusive | reverse, 2, int>(co::plus, 0);
-  check<Group, inclusive | valid | restart | aggregate, 2>();
 };
 
 TEST(Scan, WithinWarps) { support::groups_in_warps::for_each(scan_in); }

@@ -97,7 +97,7 @@ void mixes() {
 
 TEST(Scratch, InWarps) { mixes<co::warp, 32>(); }
 TEST(Scratch, InSiblingParts) { mixes<co::part<64, co::block<200>>, 64>(); }
-TEST(Scratch, InBlocks) { mixes<co::block<>>(); }
+TEST(Scratch, InBlocks) { mixes<co::block<300>>(); }
 TEST(Scratch, InClusters) { mixes<co::cluster>(); }
 
 TEST(Scratch, InGridsWhateverItHolds) {
@@ -144,6 +144,8 @@ void expect_report([[maybe_unused]] const std::string& words, const co::launch_c
   static_cast<void>(report);
   GTEST_SKIP() << "NDEBUG turns the checks off on a GPU";
 #else
+  if (std::getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE") != nullptr)
+    GTEST_SKIP() << "compute-sanitizer counts a trap as its error";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(std::_Exit(report().empty() ? 0 : 1), testing::ExitedWithCode(1), "");
 #endif

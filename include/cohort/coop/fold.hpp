@@ -17,7 +17,7 @@ COHORT_DEVICE T append(Op& op, const optional<T>& earlier, const T& later) {
 
 template <class T, class Op>
 COHORT_DEVICE optional<T> join(Op& op, const optional<T>& earlier, const optional<T>& later) {
-  return optional<T>{later ? append(op, earlier, *later) : *earlier, earlier || later};
+  return optional<T>{!earlier ? *later : later ? combine(op, *earlier, *later) : *earlier, earlier || later};
 }
 
 // co::init as a T, if it is given.

@@ -117,7 +117,7 @@ struct histogram_function {
       COHORT_UNROLL
       for (int i = 0; i < lesser(K, divide_up(window<Group>, min_size<Group>)); ++i) {
         const int slot = position<striped, K>(group.rank(), group.size(), i);
-        if (slot < window<Group>) counters[slot] = 0;
+        if ((i + 1) * max_size<Group> <= window<Group> || slot < window<Group>) counters[slot] = 0;
       }
       group.sync();
 
@@ -135,7 +135,8 @@ struct histogram_function {
       COHORT_UNROLL
       for (int i = 0; i < K; ++i) {
         const unsigned slot = static_cast<unsigned>(position<striped, K>(group.rank(), group.size(), i)) - first;
-        if (slot < in_window) result[i] = convert<Counter>(counters[slot]);
+        const bool always = width == Bins && (i + 1) * max_size<Group> <= Bins;
+        if (always || slot < in_window) result[i] = convert<Counter>(counters[slot]);
       }
     }
     return result;

@@ -13,6 +13,9 @@
 namespace cohort {
 namespace detail {
 
+// The L1 cache merges the pieces of shorter runs by itself.
+inline constexpr int shortest_traded_load = 8;
+
 template <int N, class Layout>
 struct load_function {
   template <any_group Group, class Iterator, class... Options>
@@ -21,7 +24,7 @@ struct load_function {
     using T = value_at<Iterator>;
     const auto tile = valid_items(group.size() * N, options...);
     const auto one_by_one = [&] {
-      const auto own = from_own_first<Layout, N>(group, tile);
+      const auto own = tile.from(position<Layout, N>(group.rank(), group.size(), 0));
       auto x = blank<items<T, N, Layout>>();
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
@@ -34,7 +37,7 @@ struct load_function {
 
     if constexpr (is_plain_pointer<Iterator>) {
       // The two ways meet as pieces, so that the wide one need not wait for its loads to unpack narrow items.
-      using wide = wide_access<Group, T, N, Layout, COHORT_X_LOAD>;
+      using wide = wide_access<Group, T, N, Layout, shortest_traded_load>;
       return from_bytes<items<T, N, Layout>>(wide::applies(group, first, tile)
                                                  ? wide::read(group, first)
                                                  : from_bytes<typename wide::pieces>(one_by_one()));

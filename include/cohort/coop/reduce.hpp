@@ -29,9 +29,8 @@ COHORT_DEVICE T reduce_ranks(const lanes<Width, Regular>& group, T value, Op& op
   } else {
     COHORT_UNROLL
     for (int distance = 1; distance < Width; distance *= 2) {
-      const bool has_later = group.rank() + distance < ranks.count;
-      const T later = target::shuffle<target::route::from_above>(group.mask, value, distance, has_later);
-      if (has_later) value = combine(op, value, later);
+      const auto later = group.template fetch<target::route::from_above>(value, distance, ranks);
+      if (later) value = combine(op, value, *later);
     }
     return ToAll ? group.broadcast(value, 0) : value;
   }
@@ -39,30 +38,29 @@ COHORT_DEVICE T reduce_ranks(const lanes<Width, Regular>& group, T value, Op& op
 
 template <bool ToAll, class Level, class T, class Op, bool Whole>
 COHORT_DEVICE T reduce_ranks(const Level& level, T value, Op& op, limit<Whole> ranks) {
+  if constexpr (Level::may_narrow) {
+    if (level.narrows()) return reduce_ranks<ToAll>(level.narrowed(), value, op, ranks);
+  }
   const auto member = level.member();
   level.post(member.rank() == 0, reduce_ranks<false>(member, value, op, in_member(level, ranks)));
   level.gather(member.rank() == 0);
   if (level.leads()) {
     const auto leader = level.leader();
-    const auto members = ranks.runs_of(level.member_width());
-    COHORT_NO_UNROLL
-    for (int round = 0; round < rounds(level, members); ++round) {
-      const int first = round * round_size(level);
-      const auto in_round = members.template window<Level::full_rows>(first, round_size(level));
-      const auto own = in_round.window(leader.rank() * Level::row, Level::row);
-      const T row_total = fold(level.read_posts(first + leader.rank() * Level::row, own), op, own);
-      const T total = reduce_ranks<false>(leader, row_total, op, in_round.runs_of(Level::row));
-      value = append(op, optional<T>{value, round > 0 && leader.rank() == 0}, total);
-    }
-    if (ToAll && leader.rank() == 0) level.announce(0, value);
+    bool begun = false;
+    for_each_round<false>(level, members_of(level, ranks), [&](int first, auto own, auto rows) {
+      const T total = reduce_ranks<false>(leader, fold(level.read_posts(first, own), op, own), op, rows);
+      value = append(op, optional<T>{value, begun && leader.rank() == 0}, total);
+      begun = true;
+    });
+    if (ToAll && leader.rank() == 0) level.announce(total_notice, value);
   }
   level.release();
-  return ToAll ? level.announced(0) : value;
+  return ToAll ? level.announced(total_notice) : value;
 }
 
 template <bool ToAll, class Level, class T, int N, class Op, bool Whole>
 COHORT_DEVICE T reduce_items(const Level& level, const items<T, N>& x, Op& op, limit<Whole> tile) {
-  return reduce_ranks<ToAll>(level, fold(x, op, tile.window(level.rank() * N, N)), op, tile.runs_of(N));
+  return reduce_ranks<ToAll>(level, fold(x, op, tile.from(level.rank() * N)), op, tile.runs_of(N));
 }
 
 template <bool ToAll, class Level, class T, int N, class Op, bool Whole>

@@ -42,7 +42,7 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
   constexpr bool reverse = has_option<kind::reverse, Options...>;
   constexpr bool chained = has_option<kind::prefix, Options...>;
   constexpr bool aggregate = chained || has_option<kind::with_aggregate, Options...>;
-  const auto own = tile.window(level.rank() * N, N);
+  const auto own = tile.from(level.rank() * N);
   const auto ranks = tile.runs_of(N);
   const auto start = initial_value<A>(options...);
   const auto prefix = prefix_function<A>(options...);

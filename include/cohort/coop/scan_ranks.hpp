@@ -40,21 +40,18 @@ template <class Request, int Width, bool Regular, class T, class Op, bool Whole,
 COHORT_DEVICE rank_scan<T> scan_ranks(const lanes<Width, Regular>& group, const T& value, Op& op, limit<Whole> ranks,
                                       Prefix prefix = {}) {
   constexpr auto route = Request::reverse ? target::route::from_above : target::route::from_below;
-  const int earlier_ranks = places_before<Request::reverse>(group.rank(), ranks);
   rank_scan<T> result{{}, value, value, value};
 
   COHORT_UNROLL
   for (int distance = 1; distance < Width; distance *= 2) {
-    const T earlier = target::shuffle<route>(group.mask, result.through, distance, distance <= earlier_ranks);
-    if (distance <= earlier_ranks) result.through = combine(op, earlier, result.through);
+    result.through = append(op, group.template fetch<route>(result.through, distance, ranks), result.through);
   }
   if constexpr (Request::before && Width > 1) {
     if constexpr (is_same<Op, plus_operator> && integer<T> && !is_same<T, bool>) {
       const auto difference = static_cast<wrapping<T>>(result.through) - static_cast<wrapping<T>>(value);
-      result.before = optional<T>{static_cast<T>(difference), earlier_ranks > 0};
+      result.before = optional<T>{static_cast<T>(difference), places_before<Request::reverse>(group.rank(), ranks) > 0};
     } else {
-      result.before =
-          optional<T>{target::shuffle<route>(group.mask, result.through, 1, earlier_ranks > 0), earlier_ranks > 0};
+      result.before = group.template fetch<route>(result.through, 1, ranks);
     }
   }
   if constexpr (Request::aggregate)
@@ -69,9 +66,12 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const lanes<Width, Regular>& group, const 
 template <class Request, class Level, class T, class Op, bool Whole, class Prefix = absent>
 COHORT_DEVICE rank_scan<T> scan_ranks(const Level& level, const T& value, Op& op, limit<Whole> ranks,
                                       Prefix prefix = {}) {
+  if constexpr (Level::may_narrow) {
+    if (level.narrows()) return scan_ranks<Request>(level.narrowed(), value, op, ranks, prefix);
+  }
   constexpr bool reverse = Request::reverse;
   const auto member = level.member();
-  const auto members = ranks.runs_of(level.member_width());
+  const auto members = members_of(level, ranks);
   const auto own_ranks = in_member(level, ranks);
   const auto inner = scan_ranks<scan_request<reverse, true, false>>(member, value, op, own_ranks);
   level.post(member.rank() == scanned_last<reverse>(own_ranks), inner.through);
@@ -82,29 +82,25 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const Level& level, const T& value, Op& op
     using over_rows = scan_request<reverse, true, Request::aggregate || !Level::one_round>;
     const auto leader = level.leader();
     optional<T> total;
-    COHORT_NO_UNROLL
-    for (int round = 0; round < rounds(level, members); ++round) {
-      const int first = (reverse ? rounds(level, members) - 1 - round : round) * round_size(level);
-      const auto in_round = members.template window<Level::full_rows>(first, round_size(level));
-      const auto own = in_round.window(leader.rank() * Level::row, Level::row);
-      auto row = level.read_posts(first + leader.rank() * Level::row, own);
-      const auto rows = scan_ranks<over_rows>(leader, fold<reverse>(row, op, own), op, in_round.runs_of(Level::row));
-      scan_serially<reverse, true>(row, op, own, join(op, total, rows.before));
-      level.write_replies(first + leader.rank() * Level::row, own, row);
-      total = optional<T>{append(op, total, rows.aggregate)};
-    }
-    if (Request::aggregate && leader.rank() == 0) {
-      level.announce(0, *total);
-      if constexpr (is_given<Prefix>) level.announce(1, prefix(*total));
+    for_each_round<reverse>(level, members, [&](int first, auto own, auto rows) {
+      auto row = level.read_posts(first, own);
+      const auto scan = scan_ranks<over_rows>(leader, fold<reverse>(row, op, own), op, rows);
+      scan_serially<reverse, true>(row, op, own, join(op, total, scan.before));
+      level.write_replies(first, own, row);
+      total = optional<T>{append(op, total, scan.aggregate)};
+    });
+    if (Request::aggregate && leader.rank() == 0) level.announce(total_notice, *total);
+    if constexpr (is_given<Prefix>) {
+      if (level.rank() == 0) level.announce(prefix_notice, prefix(*total));
     }
   }
-  level.release();
+  level.release(is_given<Prefix>);
 
   const bool counts = ranks.has(level.rank());
   const optional<T> reply{level.collect(), counts && places_before<reverse>(level.member_index(), members) > 0};
-  const auto before = join(op, reply, inner.before);
-  return {before, append(op, before, value), Request::aggregate ? level.announced(0) : value,
-          is_given<Prefix> ? level.announced(1) : value};
+  const auto before = max_size<bare<decltype(member)>> == 1 ? reply : join(op, reply, inner.before);
+  return {before, append(op, before, value), Request::aggregate ? level.announced(total_notice) : value,
+          is_given<Prefix> ? level.announced(prefix_notice) : value};
 }
 
 }  // namespace cohort::detail

@@ -31,7 +31,7 @@ COHORT_DEVICE unsigned char* automatic_scratch(Group group) {
   constexpr size_t stride = round_up(Bytes, Align);
   static_assert(stride * siblings<Group> <= static_shared_limit,
                 "cohort: automatic scratch would pass 48 KiB; partition a block of known size, or pass co::scratch");
-  return target::static_shared<stride * siblings<Group>, Align, Key, Group>() +
+  return target::located_once(target::static_shared<stride * siblings<Group>, Align, Key, Group>()) +
          static_cast<unsigned>(stride) * static_cast<unsigned>(shape_of<Group>::sibling(group));
 }
 

@@ -13,6 +13,9 @@
 namespace cohort {
 namespace detail {
 
+// Stores go through to the L2 cache, where half a sector costs as much as a whole one.
+inline constexpr int shortest_traded_store = 2;
+
 struct store_function {
   template <any_group Group, class Iterator, class Payload, class... Options>
   COHORT_DEVICE void operator()(Group group, Iterator first, const Payload& x, Options... options) const {
@@ -24,11 +27,11 @@ struct store_function {
     const auto tile = valid_items(group.size() * n, options...);
 
     if constexpr (is_plain_pointer<Iterator>) {
-      using wide = wide_access<Group, T, n, Layout, COHORT_X_STORE>;
+      using wide = wide_access<Group, T, n, Layout, shortest_traded_store>;
       if (wide::applies(group, first, tile))
         return wide::write(group, first, from_bytes<typename wide::pieces>(values));
     }
-    const auto own = from_own_first<Layout, n>(group, tile);
+    const auto own = tile.from(position<Layout, n>(group.rank(), group.size(), 0));
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {
       if (own.has(position<Layout, n>(0, group.size(), i)))

@@ -14,7 +14,10 @@ struct limit {
   int count;
 
   COHORT_DEVICE bool has(int place) const { return Whole || place < count; }
-  COHORT_DEVICE bool is_empty() const { return !Whole && count == 0; }
+  COHORT_DEVICE bool is_empty() const { return !Whole && count <= 0; }
+
+  // This limit as seen from place `first`. It answers has() and is_empty(), and costs less than a window.
+  COHORT_DEVICE limit from(int first) const { return {count - first}; }
 
   // What is left of this limit in the `width` places from `first`. Inside says that they all lie within the run.
   template <bool Inside = true>

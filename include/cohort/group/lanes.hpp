@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cohort/core/config.hpp>
+#include <cohort/core/limit.hpp>
 #include <cohort/core/math.hpp>
+#include <cohort/core/optional.hpp>
 #include <cohort/group/shape.hpp>
 #include <cohort/target/barriers.hpp>
 #include <cohort/target/thread.hpp>
@@ -21,6 +23,14 @@ struct lanes {
   COHORT_DEVICE int size() const { return Regular ? Width : own_size; }
   COHORT_DEVICE void sync() const {
     if constexpr (Width > 1) target::sync_lanes(mask);
+  }
+
+  // The value from `distance` ranks below or above, if both ranks are among the first `ranks`.
+  template <target::route Route, class T, bool Whole>
+  COHORT_DEVICE optional<T> fetch(const T& value, int distance, limit<Whole> ranks) const {
+    const bool exists = Route == target::route::from_above ? distance < ranks.count - own_rank
+                                                           : distance <= own_rank && ranks.has(own_rank);
+    return optional<T>{target::shuffle<Route>(mask, value, distance, exists), exists};
   }
 
   template <class T>
@@ -61,8 +71,8 @@ COHORT_DEVICE auto lanes_of(lanes<Width, Regular> group) {
 template <int Width, class Group>
 COHORT_DEVICE auto lanes_around(Group group) {
   constexpr int warp_size = target::warp_size;
-  constexpr bool full_warps = has_fixed_size<Group> && max_size<Group> % warp_size == 0;
-  constexpr bool regular = Width == 1 || (has_fixed_size<Group> && max_size<Group> % Width == 0);
+  constexpr bool full_warps = divides_by<Group, warp_size>;
+  constexpr bool regular = divides_by<Group, Width>;
   const int rank = group.rank();
   const int in_warp = full_warps ? warp_size : lesser(warp_size, group.size() - rank / warp_size * warp_size);
   return lanes<Width, regular>{first_lanes(in_warp), rank % Width, lesser(Width, group.size() - rank / Width * Width)};

@@ -2,8 +2,8 @@
 //
 // A level divides its group into *members*, each of which is a level itself, down to lanes. Every member posts one
 // value. Between gather() and release(), the *leader* reads the posts by rows, may write a reply to each, and may
-// announce two values to all. A member then collects its reply. No two of these steps touch the same memory without a
-// barrier between them, even across calls, so a level can be used again at once.
+// announce a total; rank 0 may announce a prefix. A member then collects its reply. No two of these steps touch the
+// same memory without a barrier between them, even across calls, so a level can be used again at once.
 #pragma once
 
 #include <cohort/core/config.hpp>
@@ -16,14 +16,11 @@
 
 namespace cohort::detail {
 
-inline constexpr int announcements = 2;
+enum notice : int { total_notice, prefix_notice, notices };
 
-#ifndef COHORT_X_ROW
-#define COHORT_X_ROW 64
-#endif
 // The most posts that one of the leader's threads holds in registers.
 template <class T>
-inline constexpr int longest_row = clamp(COHORT_X_ROW / next_power_of_two(sizeof(T)), 1, 8);
+inline constexpr int longest_row = clamp(32 / next_power_of_two(sizeof(T)), 1, 8);
 
 // Members are as narrow as the leader's rows allow: on a full chip, shared memory is cheaper than shuffles.
 template <class Group, class T>
@@ -37,6 +34,16 @@ COHORT_DEVICE auto first_warp(Group group) {
   return lanes<target::warp_size, (min_size<Group> >= target::warp_size)>{first_lanes(size), group.rank(), size};
 }
 
+// A group whose size, known only at run time, has turned out to be whole warps and at most MostThreads.
+template <class Group, int MostThreads>
+struct few_warps : Group {};
+
+template <class Group, int MostThreads>
+struct shape_of<few_warps<Group, MostThreads>> {
+  static constexpr group_shape value{
+      .min_size = target::warp_size, .max_size = MostThreads, .size_step = target::warp_size};
+};
+
 // A block or a part of one. Its members are runs of Width lanes, and its first warp leads.
 template <class Group, class T, int Width = narrowest_member<Group, T>>
 class block_level {
@@ -44,7 +51,8 @@ class block_level {
 
  public:
   static constexpr int row = next_power_of_two(divide_up(most_members, target::warp_size));
-  static constexpr bool equal_members = Width == 1 || (has_fixed_size<Group> && max_size<Group> % Width == 0);
+  static constexpr bool equal_members = divides_by<Group, Width>;
+  static constexpr bool equal_rows = divides_by<Group, Width * row>;
   static constexpr bool full_rows = has_fixed_size<Group> && most_members == row * target::warp_size;
   static constexpr bool one_round = true;
 
@@ -53,7 +61,7 @@ class block_level {
   static constexpr size_t post_bytes = posts::bytes(divide_up(most_members, row));
 
  public:
-  static constexpr size_t bytes = post_bytes + announcements * sizeof(T);
+  static constexpr size_t bytes = post_bytes + notices * sizeof(T);
   static constexpr size_t align = posts::align;
 
   COHORT_DEVICE explicit block_level(unsigned char* memory) : memory_(memory) {}
@@ -61,15 +69,23 @@ class block_level {
   COHORT_DEVICE static int rank() { return Group::rank(); }
   COHORT_DEVICE static int size() { return Group::size(); }
 
+  // With a few whole warps, the same memory has a post for each thread. That saves the members' shuffles, and most
+  // guards.
+  static constexpr bool may_narrow =
+      !has_fixed_size<Group> && Width > 1 && Width < target::warp_size&& most_members >= target::warp_size;
+  COHORT_DEVICE static bool narrows() { return size() <= most_members && size() % target::warp_size == 0; }
+  COHORT_DEVICE auto narrowed() const { return block_level<few_warps<Group, most_members>, T, 1>{memory_}; }
+
   COHORT_DEVICE static auto member() { return lanes_around<Width>(Group{}); }
   COHORT_DEVICE static int member_width() { return Width; }
   COHORT_DEVICE static int member_index() { return rank() / Width; }
+  COHORT_DEVICE static int member_count() { return divide_up(size(), Width); }
 
   COHORT_DEVICE static bool leads() { return rank() < target::warp_size; }
   COHORT_DEVICE static auto leader() { return first_warp(Group{}); }
 
   COHORT_DEVICE static void gather(bool /*posted*/) { Group::sync(); }
-  COHORT_DEVICE static void release() { Group::sync(); }
+  COHORT_DEVICE static void release(bool /*with_prefix*/ = false) { Group::sync(); }
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {
     member().sync();  // The member's other lanes may not have collected the last reply yet.
@@ -79,18 +95,19 @@ class block_level {
 
   template <bool Whole>
   COHORT_DEVICE items<T, row> read_posts(int first, limit<Whole> count) const {
-    return count.is_empty() ? blank<items<T, row>>() : posts{memory_}.read_row(first / row);
+    const bool has_row = most_members == row * target::warp_size || !count.is_empty();
+    return has_row ? posts{memory_}.read_row(first / row) : blank<items<T, row>>();
   }
   template <bool Whole>
   COHORT_DEVICE void write_replies(int first, limit<Whole> count, const items<T, row>& replies) const {
     if (!count.is_empty()) posts{memory_}.write_row(first / row, replies);
   }
 
-  COHORT_DEVICE void announce(int which, const T& value) const { notices()[which] = value; }
-  COHORT_DEVICE T announced(int which) const { return notices()[which]; }
+  COHORT_DEVICE void announce(notice which, const T& value) const { board()[which] = value; }
+  COHORT_DEVICE T announced(notice which) const { return board()[which]; }
 
  private:
-  COHORT_DEVICE T* notices() const { return reinterpret_cast<T*>(memory_ + post_bytes); }
+  COHORT_DEVICE T* board() const { return reinterpret_cast<T*>(memory_ + post_bytes); }
 
   unsigned char* memory_;
 };
@@ -101,15 +118,33 @@ COHORT_DEVICE auto in_member(const Level& level, limit<Whole> ranks) {
   return ranks.template window<Level::equal_members>(level.member_index() * level.member_width(), level.member_width());
 }
 
-// The leader takes the posts in rounds, one row to each of its threads. Only a cluster or grid may need a second round.
-template <class Level>
-COHORT_DEVICE int round_size(const Level& level) {
-  return level.leader().size() * Level::row;
+// The members that hold values.
+template <class Level, bool Whole>
+COHORT_DEVICE limit<Whole> members_of(const Level& level, limit<Whole> ranks) {
+  return Whole ? limit<Whole>{level.member_count()} : ranks.runs_of(level.member_width());
 }
 
-template <class Level, bool Whole>
-COHORT_DEVICE int rounds(const Level& level, limit<Whole> members) {
-  return Level::one_round ? 1 : members.runs_of(round_size(level)).count;
+// The leader takes the posts in rounds, one row to each of its threads. Only a cluster or grid may need a second round.
+// Calls step(first, own, rows) for each: where the caller's row starts, its posts, and the round's rows.
+template <bool Reverse, class Level, bool Whole, class Step>
+COHORT_DEVICE void for_each_round(const Level& level, limit<Whole> members, Step step) {
+  constexpr int row = Level::row;
+  const auto leader = level.leader();
+  const int own_first = leader.rank() * row;
+  if constexpr (Level::one_round) {
+    leader.sync();  // Spares the shuffles a test for divergence, and the code for that case.
+    const limit<Whole && Level::full_rows> posts{members.count};
+    const decltype(posts) all_or_none{posts.has(own_first) ? row : 0};
+    step(own_first, Whole && Level::equal_rows ? all_or_none : posts.from(own_first), posts.runs_of(row));
+  } else {
+    const int size = leader.size() * row;
+    COHORT_NO_UNROLL
+    for (int done = 0; done < members.count; done += size) {
+      const int first = Reverse ? (members.count - 1) / size * size - done : done;
+      const limit<false> posts{lesser(members.count - first, size)};
+      step(first + own_first, posts.from(own_first), posts.runs_of(row));
+    }
+  }
 }
 
 }  // namespace cohort::detail

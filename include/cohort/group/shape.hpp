@@ -12,6 +12,7 @@ struct group_shape {
   int max_size = 0;  // 0 for a type that is no group
   int siblings = 1;  // how many such groups a block may hold
   bool spans_blocks = false;
+  int size_step = min_size == max_size ? max_size : 1;  // the size is a multiple of this
 };
 
 // Each group specialises this, with `value` and with `sibling(group)`: its place among the block's such groups.
@@ -34,6 +35,9 @@ concept any_group = max_size<Group> > 0;
 
 template <class Group>
 inline constexpr bool has_fixed_size = min_size<Group> == max_size<Group>;
+
+template <class Group, int Divisor>
+inline constexpr bool divides_by = shape_of<Group>::value.size_step % Divisor == 0;
 
 template <class Group>
 inline constexpr bool fits_in_warp = max_size<Group> <= target::warp_size;

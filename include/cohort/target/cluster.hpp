@@ -7,6 +7,9 @@
 
 namespace cohort::detail::target {
 
+// Twice the portable limit, which a kernel may ask for.
+inline constexpr int max_cluster_blocks = 16;
+
 // shared_of_block gives the same shared variable in another block of the cluster. meet_cluster is a cheaper
 // sync_cluster, which orders the earlier memory accesses of only those threads that pass `publishes`.
 #if !defined(__CUDACC__)
@@ -27,12 +30,8 @@ COHORT_DEVICE int block_in_cluster() { return static_cast<int>(__clusterRelative
 COHORT_DEVICE void* shared_of_block(void* own, int block) { return __cluster_map_shared_rank(own, block); }
 COHORT_DEVICE void sync_cluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
 COHORT_DEVICE void meet_cluster(bool publishes) {
-#if COHORT_X_FULL
-  sync_cluster();
-#else
   if (publishes) asm volatile("fence.acq_rel.cluster;" ::: "memory");
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
-#endif
 }
 
 #else

@@ -32,8 +32,8 @@ class grid_counter {
 
   COHORT_DEVICE void arrive_and_wait() const {
     const unsigned before = arrive();
-    while (((read() ^ before) & phase_bit) == 0) {
-    }
+    // Polls queue up with the arrivals at one address, so a large grid polls less often.
+    while (((read() ^ before) & phase_bit) == 0) __nanosleep(others() / 8);
   }
 
   COHORT_DEVICE void wait_for_others() const {

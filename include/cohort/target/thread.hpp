@@ -44,6 +44,17 @@ COHORT_DEVICE int known_below(int value, [[maybe_unused]] int bound) {
   return value;
 }
 
+// The same pointer to shared memory. From sm_90 on, nvcc would otherwise read a special register at each use of it.
+COHORT_DEVICE unsigned char* located_once(unsigned char* shared) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  auto offset = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  asm("" : "+r"(offset));
+  return static_cast<unsigned char*>(__cvta_shared_to_generic(offset));
+#else
+  return shared;
+#endif
+}
+
 COHORT_DEVICE int block_threads() {
   return known_below(static_cast<int>(blockDim.x * blockDim.y * blockDim.z), max_block_threads + 1);
 }
