@@ -103,7 +103,7 @@ std::size_t bytes_of(const Buffers&... buffers) {
 // A shape of long segments, and the user's own.
 inline std::vector<std::string> telling_shapes(const session& run) {
   std::vector<std::string> shapes{"uniform_4096"};
-  for (const auto& [name, lengths] : run.real_shapes) shapes.push_back(name);
+  for (const auto& real : run.real_shapes) shapes.push_back(real.first);
   return shapes;
 }
 

@@ -8,7 +8,6 @@
 #include "case.hpp"
 
 namespace bench {
-namespace {
 
 constexpr int large = 1 << 28;
 constexpr small_number<float> numbers;
@@ -25,13 +24,17 @@ struct allocated_beforehand {
   bool operator==(const allocated_beforehand&) const = default;
 };
 
+static_assert(cuda::mr::resource<allocated_beforehand>);
+
 cudaError_t cub_reproducible_sum(void* workspace, std::size_t& bytes, const float* values, float* out, int items) {
   bytes = std::size_t{1} << 24;
   if (workspace == nullptr) return cudaSuccess;
-  return cub::DeviceReduce::Sum(
-      values, out, items,
-      cuda::std::execution::env{cuda::execution::require(cuda::execution::determinism::gpu_to_gpu),
-                                allocated_beforehand{workspace}});
+  namespace execution = cuda::std::execution;
+  const auto same_bits_everywhere = cuda::execution::require(cuda::execution::determinism::gpu_to_gpu);
+  using resource = execution::prop<cuda::mr::get_memory_resource_t, allocated_beforehand>;
+  const resource memory{{}, {workspace}};
+  return cub::DeviceReduce::Sum(values, out, items,
+                                execution::env<decltype(same_bits_everywhere), resource>{same_bits_everywhere, memory});
 }
 #endif
 
@@ -162,8 +165,6 @@ void by_bounds(timed_case<float>& times, const co::buffer<float>& values, const 
                                            begins.data(), ends.data());
   });
 }
-
-}  // namespace
 
 void add_reductions(case_list& cases) {
   for (const int log_items : {28, 24, 20, 12}) add_reduce(cases, log_items, false);

@@ -40,7 +40,7 @@ void add(case_list& cases, const std::string& kind, int log_items, const std::st
 
 void run_segmented(const session& run) {
   std::vector<std::string> shapes = synthetic_shapes();
-  for (const auto& [name, lengths] : run.real_shapes) shapes.push_back(name);
+  for (const auto& real : run.real_shapes) shapes.push_back(real.first);
 
   case_list cases{run};
   const cuda::std::plus<> sum;

@@ -17,8 +17,8 @@ struct result {
   std::string name;
   double ours_us = 0;
   std::optional<double> floor_us;
-  std::string peer;
-  std::optional<double> peer_us;
+  std::string peer{};
+  std::optional<double> peer_us{};
 };
 
 struct session {
