@@ -1,4 +1,4 @@
-foreach(topic argmin calls histogram reduce reproducible scan segmented_reduce segments)
+foreach(topic argmin calls histogram manual reduce reproducible scan segmented_reduce segments)
   cohort_add_test(${topic}_test.cu)
 endforeach()
 

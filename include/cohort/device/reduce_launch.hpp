@@ -28,7 +28,8 @@ void start_reduce(launcher& run, const Arrays& all, index items) {
   using Call = reduce_call<Arrays>;
   using Selector = selector_type<Call, Options...>;
   const auto kernel = run.inspect<Selector>(reduce_kernel<Selector, Call>);
-  const index chunk_items = round_up(divide_up(items + 1, count_chunks(items, kernel)), index{128});
+  const index chunk_items =
+      round_up(divide_up(std::max(items, index{1}), count_chunks(items, kernel)), index{kernel.tile_items()});
   const index chunks = std::max(divide_up(items, chunk_items), index{1});
   Call call{all, items, static_cast<int>(chunk_items), nullptr, {}};
   if (chunks > 1) {

@@ -52,9 +52,6 @@ COHORT_DEVICE int misalignment([[maybe_unused]] const Input& input, [[maybe_unus
   }
 }
 
-#ifndef COHORT_X_HINT
-#define COHORT_X_HINT 8
-#endif
 // In a small input, the search for a chunk takes a large share of the time, and leaves the memory idle. So the blocks
 // first ask for all offsets, and for as many values as can arrive meanwhile. More would hold the search up.
 template <int Threads, class Offsets, class Input>
@@ -64,7 +61,7 @@ COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Of
     constexpr int few_segments = 1 << 15;
     constexpr int few_items = (32 << 20) / item_bytes;
     constexpr int offsets_each = 1024;
-    constexpr int values_each = COHORT_X_HINT * 1024 / item_bytes;
+    constexpr int values_each = 8192 / item_bytes;
     if (group.rank() != Threads - 1 || list.count > few_segments || list.items > few_items) return;
     const int count = static_cast<int>(list.count);
     const int first = lesser(target::block_index() * offsets_each, count);

@@ -46,7 +46,7 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
     policy.segments_per_thread = 1;
     policy.block_threads = 128;
   } else {
-    const int row_bytes = p.input_bytes == 8 || (p.segments == segment_kind::by_size && item_bytes == 4) ? 80 : 48;
+    const int row_bytes = p.input_bytes == 8 ? 80 : 48;
     policy.items_per_thread =
         detail::odd_row(detail::lesser(row_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
     policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 ? 4 : 2;
