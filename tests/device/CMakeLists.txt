@@ -7,3 +7,9 @@ if(COHORT_BACK_END STREQUAL "cuda")
   cohort_add_test(huge_test.cu)
   cohort_add_test(thrust_test.cu)
 endif()
+
+# Policies are plain values, so one build is enough for them.
+if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  cohort_add_test(defaults_test.cu)
+  target_compile_options(device_defaults_test PRIVATE -O0)
+endif()

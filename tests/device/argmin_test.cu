@@ -36,7 +36,7 @@ std::vector<float> awkward_floats(support::random& source, std::int64_t size) {
 }
 
 TEST(Argmin, FindsTheFirstBestFloat) {
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < seeds(40); ++seed) {
     support::random source(seed);
     const auto size = static_cast<int>(random_size(source, 18));
     const auto values = awkward_floats(source, size);
@@ -47,7 +47,7 @@ TEST(Argmin, FindsTheFirstBestFloat) {
 }
 
 TEST(Argmin, WritesWideIndices) {
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < seeds(20); ++seed) {
     support::random source(seed);
     const auto size = static_cast<int>(random_size(source, 18));
     const auto values = random_values<short>(source, size);
@@ -58,7 +58,7 @@ TEST(Argmin, WritesWideIndices) {
 }
 
 TEST(Argmin, CountsFromTheStartOfTheValuesAndGivesMinusOneToEmptySegments) {
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < seeds(40); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, 17);
     const auto values = awkward_floats(source, size);
@@ -71,7 +71,7 @@ TEST(Argmin, CountsFromTheStartOfTheValuesAndGivesMinusOneToEmptySegments) {
 }
 
 TEST(Argmin, GivesTheRowInEachColumnOfBounds) {
-  for (int seed = 0; seed < 12; ++seed) {
+  for (int seed = 0; seed < seeds(12); ++seed) {
     support::random source(seed);
     const auto rows = static_cast<int>(random_size(source, 11));
     const auto columns = static_cast<int>(between(source, 1, 9));

@@ -101,6 +101,24 @@ TEST(Workspace, MayHoldAnythingAtAnyAlignmentAndBeUsedAgain) {
   }
 }
 
+TEST(Workspace, MayNotOverlapAnArray) {
+  co::buffer values{std::vector(100000, 1)};
+  EXPECT_EQ(
+      refusal([&] { co::device::inclusive_scan(values, values, co::plus, co::workspace{values.data() + 64, 65536}); }),
+      "cohort: inclusive_scan: the workspace overlaps an array");
+}
+
+struct doubling {
+  __device__ int operator()(int x) { return 2 * x; }
+};
+
+TEST(Maps, NeedNoConstCallOperator) {
+  const co::buffer values{std::vector{1, 2}};
+  co::buffer<int> out(1);
+  co::device::reduce(co::transformed(values, doubling{}), out, co::plus);
+  EXPECT_EQ(out.to_host()[0], 6);
+}
+
 TEST(Workspace, StaysWithinOnePercentOfTheInputPlus64KiB) {
   for (const long long size : {1LL << 10, 1LL << 20, 1LL << 26, 1LL << 34}) {
     const auto array = [&](long long place, long long count) {

@@ -90,4 +90,14 @@ TEST(Streams, RunCallsFromSeveralHostThreads) {
   }
 }
 
+TEST(DeviceReset, LeavesLaterCallsWorking) {
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_EQ(cudaDeviceReset(), cudaSuccess);
+    pipeline calls;
+    calls.fill(round);
+    calls.enqueue();
+    calls.check();
+  }
+}
+
 }  // namespace

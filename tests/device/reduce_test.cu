@@ -20,7 +20,7 @@ Out run(const std::vector<T>& values, Op op, Options... options) {
 
 template <class T, class Out, class Op, class... Options>
 void matches_serial_loop(int rounds, int most_bits, Op op, Out init, Options... options) {
-  for (int seed = 0; seed < rounds; ++seed) {
+  for (int seed = 0; seed < seeds(rounds); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, most_bits);
     const auto skipped = between(source, 0, 3);

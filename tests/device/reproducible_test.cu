@@ -57,7 +57,7 @@ TYPED_TEST_SUITE(Reproducible, Types, );
 TYPED_TEST(Reproducible, MeetsItsErrorBoundOverTheWholeExponentRange) {
   using T = TypeParam;
   using limits = std::numeric_limits<T>;
-  for (int seed = 0; seed < 150; ++seed) {
+  for (int seed = 0; seed < seeds(150); ++seed) {
     support::random source(seed);
     const auto high =
         static_cast<int>(between(source, limits::min_exponent - limits::digits, limits::max_exponent - 14));
@@ -110,7 +110,7 @@ TYPED_TEST(Reproducible, RoundsOnce) {
 
 TYPED_TEST(Reproducible, GivesARowTheSameBitsAloneAndInAnyBatch) {
   using T = TypeParam;
-  for (int seed = 0; seed < 12; ++seed) {
+  for (int seed = 0; seed < seeds(12); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, 16);
     const auto values = spread<T>(source, size, -90, 10 * seed);

@@ -40,7 +40,7 @@ std::vector<T> scan_segments(std::vector<T> x, const std::vector<int>& offsets, 
 template <class T, class Op, class Scan>
 void matches_serial_loop(int rounds, int most_bits, bool segmented, Op op, std::optional<T> init, manner how,
                          Scan scan) {
-  for (int seed = 0; seed < rounds; ++seed) {
+  for (int seed = 0; seed < seeds(rounds); ++seed) {
     support::random source(seed);
     const auto rows = static_cast<int>(seed == 0 ? 1 << most_bits : random_size(source, most_bits));
     const auto size = rows * how.columns;
@@ -125,8 +125,29 @@ void scan_tabulated_ones() {
 
 TEST(SegmentedScan, TakesAFixedSizeAndTabulatedValues) { scan_tabulated_ones(); }
 
+// Some segments are left out, and the rest come in any order.
+TEST(SegmentedScan, TakesBoundsWithGapsInPlace) {
+  for (int seed = 0; seed < seeds(20); ++seed) {
+    support::random source(seed);
+    const auto rows = random_size(source, 14);
+    auto expected = random_values<affine>(source, 2 * rows);
+    co::buffer values{expected};
+    const auto offsets = random_offsets(source, 0, rows);
+    ranges kept;
+    for (auto s = offsets.size() - 1; s > 0; s -= std::min<std::size_t>(s, 1 + source() % 2)) {
+      kept.begins.push_back(offsets[s - 1]);
+      kept.ends.push_back(offsets[s]);
+      expected =
+          scan_segments<affine>(std::move(expected), {offsets[s - 1], offsets[s]}, compose{}, {}, {.columns = 2});
+    }
+    co::device::segmented_inclusive_scan(values, co::bounds{co::buffer{kept.begins}, co::buffer{kept.ends}}, values,
+                                         compose{}, co::columns{2});
+    ASSERT_TRUE(same(values.to_host(), expected)) << "seed " << seed;
+  }
+}
+
 TEST(SegmentedScan, StaysInsideItsArraysWithBadOffsets) {
-  for (int seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < seeds(30); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, 17);
     auto offsets = random_offsets(source, 0, size);

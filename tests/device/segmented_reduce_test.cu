@@ -22,7 +22,7 @@ std::vector<Out> run(const std::vector<T>& values, const std::vector<Offset>& of
 // Offsets need not start at 0 or end at the last value, and the values need not start where their allocation does.
 template <class T, class Offset, class Out, class Op, class... Options>
 void matches_serial_loop(int rounds, int most_bits, Op op, Out init, Options... options) {
-  for (int seed = 0; seed < rounds; ++seed) {
+  for (int seed = 0; seed < seeds(rounds); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, most_bits);
     const auto skipped = between(source, 0, 3);
@@ -77,7 +77,7 @@ TEST(SegmentedReduce, TakesNothingAtAll) {
 }
 
 TEST(SegmentedReduce, StaysInsideItsArraysWithBadOffsets) {
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < seeds(60); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, 16);
     auto offsets = random_offsets(source, 0, size);
@@ -118,7 +118,7 @@ void watch_for_strangers() {
     if (x != 1) atomicAdd(count, 1U);
     return real + x;
   };
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < seeds(20); ++seed) {
     support::random source(seed);
     const auto size = random_size(source, 16) + 10;
     const auto offsets = random_offsets(source, 5, size - 3);
@@ -146,7 +146,7 @@ void sum_tabulated_halves() {
 TEST(SegmentedReduce, TakesTabulatedValuesAndOffsets) { sum_tabulated_halves(); }
 
 TEST(SegmentedReduce, TakesBools) {
-  for (int seed = 0; seed < 10; ++seed) {
+  for (int seed = 0; seed < seeds(10); ++seed) {
     support::random source(seed);
     const auto values = random_values<bool>(source, random_size(source, 15));
     const auto offsets = random_offsets(source, 0, static_cast<int>(values.size()));

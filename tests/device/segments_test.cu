@@ -15,7 +15,7 @@ constexpr affine start{3, 5};
 int random_columns(support::random& source) { return static_cast<int>(random_size(source, 8) + 1); }
 
 TEST(FixedSize, MatchesASerialLoop) {
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < seeds(40); ++seed) {
     support::random source(seed);
     const auto each = random_size(source, 14) + 1;
     const auto count = random_size(source, 17) / each + seed % 2;
@@ -29,7 +29,7 @@ TEST(FixedSize, MatchesASerialLoop) {
 }
 
 TEST(Bounds, MayLeaveGapsAndOverlap) {
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < seeds(40); ++seed) {
     support::random source(seed);
     const auto size = static_cast<int>(random_size(source, 16));
     const auto values = random_values<affine>(source, size);
@@ -43,7 +43,7 @@ TEST(Bounds, MayLeaveGapsAndOverlap) {
 }
 
 TEST(Columns, MatchASerialLoopWithOffsets) {
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < seeds(60); ++seed) {
     support::random source(seed);
     const int columns = random_columns(source);
     const auto rows = random_size(source, 17) / columns;
@@ -57,7 +57,7 @@ TEST(Columns, MatchASerialLoopWithOffsets) {
 }
 
 TEST(Columns, MatchASerialLoopWithBounds) {
-  for (int seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < seeds(30); ++seed) {
     support::random source(seed);
     const int columns = random_columns(source);
     const auto rows = static_cast<int>(random_size(source, 16) / columns);
@@ -73,7 +73,7 @@ TEST(Columns, MatchASerialLoopWithBounds) {
 }
 
 void reduce_mapped_columns() {
-  for (int seed = 0; seed < 20; ++seed) {
+  for (int seed = 0; seed < seeds(20); ++seed) {
     support::random source(seed);
     const int columns = random_columns(source);
     const auto rows = static_cast<int>(random_size(source, 17) / columns);
@@ -91,7 +91,7 @@ void reduce_mapped_columns() {
 TEST(Columns, AreEachReducedToOneResult) { reduce_mapped_columns(); }
 
 TEST(BadSegments, StayInsideTheArrays) {
-  for (int seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < seeds(30); ++seed) {
     support::random source(seed);
     const int columns = 1 + seed % 8;
     const auto rows = static_cast<int>(random_size(source, 10));

@@ -14,6 +14,15 @@
 
 namespace support {
 
+#if defined(__SANITIZE_THREAD__)
+inline constexpr bool watches_for_races = true;
+#else
+inline constexpr bool watches_for_races = false;
+#endif
+
+// ThreadSanitizer is many times slower, and a race shows in any round.
+constexpr int seeds(int rounds) { return watches_for_races ? rounds / 6 + 1 : rounds; }
+
 // Offsets from `first` to `last`, in stretches of empty, short, tile-sized and giant segments.
 template <class Offset = int>
 std::vector<Offset> random_offsets(random& source, std::int64_t first, std::int64_t last) {

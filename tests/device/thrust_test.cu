@@ -3,6 +3,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
 
 #include <cuda/std/functional>
 #include <vector>
@@ -32,6 +33,20 @@ TEST(Thrust, IteratorsMakeViews) {
   EXPECT_EQ(to_host(out), (std::vector{9, 1, 9, 1}));
   co::device::histogram(co::view{offsets.begin(), 3}, backwards);
   EXPECT_EQ(to_host(out), (std::vector{0, 0, 1, 1}));
+}
+
+struct in_percent {
+  __device__ int operator()(float share) const { return static_cast<int>(100 * share); }
+};
+
+TEST(Thrust, AnOutputThatTransformsGetsTheAccumulator) {
+  const thrust::device_vector<float> shares{0.5F, 0.25F};
+  thrust::device_vector<int> out(2);
+  const auto percent = thrust::make_transform_output_iterator(out.begin(), in_percent{});
+  co::device::reduce(shares, co::view{percent, 1}, co::plus);
+  EXPECT_EQ(to_host(out)[0], 75);
+  co::device::inclusive_scan(shares, co::view{percent, 2}, co::plus, co::columns{1});
+  EXPECT_EQ(to_host(out), (std::vector{50, 75}));
 }
 
 }  // namespace

@@ -24,8 +24,11 @@ void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]
   device::reduce(values, out, co::plus, co::reverse);
 #elif defined(REPRODUCIBLE_MAXIMUM)     // cohort: co::reproducible is for co::plus on floats and doubles
   device::reduce(values, floats, co::maximum, co::reproducible);
-#elif defined(SCAN_OF_BOUNDS)           // cohort: a scan takes offsets or co::fixed_size, since co::bounds may overlap
-  device::segmented_inclusive_scan(values, co::bounds{values, values}, out, co::plus);
+#elif defined(SELECTOR_WITH_STATE)      // cohort: a selector is stateless
+  struct stateful : tiles<co::reduce_policy, 128, 4> {
+    int threads = 64;
+  };
+  device::reduce(values, out, co::plus, co::tune{stateful{}});
 #elif defined(FLOAT_INDICES)            // cohort: argmin and argmax write indices, so out holds integers
   device::argmin(values, floats);
 #elif defined(FLOAT_SAMPLES)  // cohort: samples are integer bin indices, unless co::even or co::edges is given

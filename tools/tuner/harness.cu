@@ -102,7 +102,8 @@ void describe() {
   print("by_rows", seen.by_rows);
   print("is_reproducible", seen.is_reproducible);
   auto policy = observer{}(seen);
-  for_each_field(policy, [](const char* name, int value) { std::cout << "default " << name << ' ' << value << '\n'; });
+  for_each_field(co::detail::fields{}, policy,
+                 [](const char* name, int value) { std::cout << "default " << name << ' ' << value << '\n'; });
 }
 
 }  // namespace tuner

@@ -17,6 +17,16 @@ struct iterator_value<Iterator> : type_is<bare<typename Iterator::value_type>> {
 template <class Iterator>
 using value_at = typename iterator_value<Iterator>::type;
 
+// An iterator that can only be written, and so does not say what it expects.
+template <class Iterator>
+concept takes_any_value = requires { typename Iterator::value_type; } &&
+                          (is_same<typename Iterator::value_type, void> ||
+                           !requires(Iterator it) { static_cast<typename Iterator::value_type>(it[0]); });
+
+// The type to write through an iterator: that of its items, or else Natural.
+template <class Iterator, class Natural>
+using output_at = typename choose<takes_any_value<Iterator>, type_is<Natural>, iterator_value<Iterator>>::type;
+
 // Whether neighbouring items may be moved in one wide access.
 template <class Iterator>
 inline constexpr bool is_plain_pointer = false;
@@ -39,7 +49,8 @@ struct mapped {
 
   COHORT_DEVICE auto operator[](index i) const {
     const value_at<Source> item = source[i];
-    return function(item);
+    F copy = function;  // Its call operator need not be const.
+    return copy(item);
   }
   COHORT_ANYWHERE mapped operator+(index i) const { return {source + i, function}; }
 };
@@ -75,7 +86,9 @@ COHORT_DEVICE T apply_maps(const Iterator& /*iterator*/, const T& item) {
 }
 template <class Source, class F, class T>
 COHORT_DEVICE auto apply_maps(const mapped<Source, F>& iterator, const T& item) {
-  return iterator.function(apply_maps(iterator.source, item));
+  F copy = iterator.function;
+  const auto mapped_item = apply_maps(iterator.source, item);
+  return copy(mapped_item);
 }
 
 }  // namespace cohort::detail

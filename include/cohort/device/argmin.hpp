@@ -15,7 +15,7 @@ void run_position(launcher& run, const Values& values_array, const Segments& seg
   accepts<kind::columns, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
   const auto values = input_view(values_array);
   const auto out = writable_view(out_array);
-  using Index = value_at<decltype(out.begin())>;
+  using Index = output_at<decltype(out.begin()), index>;
   static_assert(integer<Index> && !is_same<Index, bool>,
                 "cohort: argmin and argmax write indices, so out holds integers");
 

@@ -63,6 +63,24 @@ void refuse_overlap(std::string_view where, const view<In>& in, std::string_view
   }
 }
 
+// Whether any of a call's arguments, such as an array or co::bounds, lies in this memory.
+template <class Argument>
+bool reaches(const Argument& argument, const memory_span& memory) {
+  if constexpr (device_array<const Argument>) {
+    const auto all = input_view(argument);
+    return memory_of(all.begin(), all.size()).overlaps(memory);
+  } else if constexpr (requires {
+                         argument.begins;
+                         argument.ends;
+                       }) {
+    return reaches(argument.begins, memory) || reaches(argument.ends, memory);
+  } else if constexpr (is_same<kind_of<Argument>, kind::edges>) {
+    return reaches(argument.array, memory);
+  } else {
+    return false;
+  }
+}
+
 // The number of columns as an `index`, or `absent`.
 template <class... Options>
 auto columns_in(const Options&... options) {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
+
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>
@@ -61,14 +61,11 @@ struct histogram_algorithm {
     const auto samples = input_view(samples_array);
     const auto counts = writable_view(counts_array);
     using Output = decltype(counts.begin());
-    using Out = value_at<Output>;
+    using Out = output_at<Output, index>;
     static_assert(integer<Out> && sizeof(Out) >= 4, "cohort: a histogram's counts are integers of 32 or 64 bits");
 
     const index items = size_of(samples, name, "the size of samples");
     const auto bins = static_cast<unsigned>(checked_size(counts.size(), name, "the number of bins", 1, most_bins));
-    if (static_cast<unsigned long long>(items) > static_cast<unsigned long long>(std::numeric_limits<Out>::max())) {
-      fail(name, "there are ", items, " samples, but a count holds at most ", std::numeric_limits<Out>::max());
-    }
     refuse_overlap(name, samples, "samples", counts);
     const auto rule = read_bins(calls, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
 

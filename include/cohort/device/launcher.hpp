@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <cohort/core/math.hpp>
+#include <cohort/device/arrays.hpp>
 #include <cohort/host/error.hpp>
 #include <cohort/host/options.hpp>
 #include <cohort/host/workspace.hpp>
@@ -128,8 +129,12 @@ struct device_algorithm {
     if (checked && target::is_capturing(queue))
       fail(Algorithm::name, "co::checked waits, so it cannot be captured in a graph");
 
-    const temporary memory{Algorithm::name, rehearse<Algorithm>(arguments...), queue,
-                           get_option<kind::workspace>(arguments...)};
+    const std::size_t bytes = rehearse<Algorithm>(arguments...);
+    const temporary memory{Algorithm::name, bytes, queue, get_option<kind::workspace>(arguments...)};
+    if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
+      const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
+      if ((reaches(arguments, used) || ...)) fail(Algorithm::name, "the workspace overlaps an array");
+    }
     launcher performance{Algorithm::name, queue, memory.get(), checked};
     Algorithm::run(performance, arguments...);
   }

@@ -94,15 +94,6 @@ void start_by_bounds(launcher& run, const Arrays& all, const Segments& segments)
   run.start(kernel, blocks, call);
 }
 
-template <class Segments>
-const index* sum_lengths(launcher& run, const Segments& segments) {
-  using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
-  auto* sums = run.take<index>(segments.count + 1);
-  start_scan<default_scan_selector>(
-      run, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
-  return sums;
-}
-
 // With few columns, blocks stream one column each and meet in the L2 cache. With more, threads take one each.
 inline constexpr index most_tiled_columns = 5;
 

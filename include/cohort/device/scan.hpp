@@ -8,6 +8,7 @@
 #include <cohort/device/launcher.hpp>
 #include <cohort/device/segments.hpp>
 #include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/rerouted.hpp>
 #include <cohort/kernel/scan.hpp>
 
 namespace cohort {
@@ -33,6 +34,15 @@ void start_scan(launcher& run, Call call) {
   run.start(kernel, tiles * columns, call, tiles > 1);
 }
 
+template <class Segments>
+const index* sum_lengths(launcher& run, const Segments& segments) {
+  using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
+  auto* sums = run.take<index>(segments.count + 1);
+  start_scan<default_scan_selector>(
+      run, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
+  return sums;
+}
+
 template <bool Exclusive, class Values, class Segments, class Out, class Op, class... Options>
 void run_scan(launcher& run, const Values& values_array, const Segments& given, Out& out_array, Op op,
               Options... options) {
@@ -51,17 +61,24 @@ void run_scan(launcher& run, const Values& values_array, const Segments& given, 
   if (memory_of(values.begin(), values.size()) != memory_of(out.begin(), out.size())) {
     refuse_overlap(run.name(), values, "values, but is not the same array", out);
   }
-  const auto start = [&]<class List>(const List& segments) {
-    using Call = scan_call<Arrays, List, Exclusive, has_option<kind::reverse, Options...>>;
-    const Arrays all{values.begin(), out.begin(), {op, get_option<kind::init>(options...)}, columns};
-    if (rows > 0) start_scan<selector_type<Call, Options...>>(run, Call{all, segments, rows});
+  const auto start = [&]<class In, class To, class List>(In in, To to, const List& segments) {
+    using Call = scan_call<arrays<In, To, Recipe, bare<decltype(columns)>>, List, Exclusive,
+                           has_option<kind::reverse, Options...>>;
+    start_scan<selector_type<Call, Options...>>(
+        run, Call{{in, to, {op, get_option<kind::init>(options...)}, columns}, segments, rows});
   };
-  if constexpr (is_bounds<Segments>) {
-    static_assert(!is_bounds<Segments>, "cohort: a scan takes offsets or co::fixed_size, since co::bounds may overlap");
-  } else if constexpr (is_given<Segments>) {
-    if (const auto list = read_segments(run, given, rows, out); list.count > 0) start(list);
-  } else {
-    start(absent{});
+  if constexpr (is_given<Segments>) {
+    auto segments = read_segments(run, given, rows, out);
+    if (rows == 0 || segments.count == 0) return;
+    if constexpr (decltype(segments)::kind == segment_kind::by_bounds) {
+      segments.summed_lengths = sum_lengths(run, segments);
+      start(reroute(values.begin(), segments, count_of(columns)), reroute(out.begin(), segments, count_of(columns)),
+            segment_list<const index*>{segments.summed_lengths, segments.count, rows});
+    } else {
+      start(values.begin(), out.begin(), segments);
+    }
+  } else if (rows > 0) {
+    start(values.begin(), out.begin(), absent{});
   }
 }
 

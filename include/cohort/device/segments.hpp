@@ -69,10 +69,5 @@ auto read_segments(const launcher& run, const bounds<Begins, Ends>& given, index
   return all;
 }
 
-template <class Segments>
-inline constexpr bool is_bounds = false;
-template <class Begins, class Ends>
-inline constexpr bool is_bounds<bounds<Begins, Ends>> = true;
-
 }  // namespace detail
 }  // namespace cohort

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include <cohort/core/option_list.hpp>
 #include <cohort/core/traits.hpp>
@@ -41,6 +42,8 @@ struct workspace : detail::option<detail::kind::workspace> {
 /// Chooses a call's policy with this selector in place of the default one.
 template <class Selector>
 struct tune : detail::option<detail::kind::tune> {
+  static_assert(std::is_empty_v<Selector>,
+                "cohort: a selector is stateless, since kernels are compiled for its answer");
   using type = Selector;
 
   constexpr explicit tune(Selector /*selector*/) {}

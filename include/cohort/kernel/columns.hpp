@@ -10,7 +10,7 @@ namespace cohort::detail {
 // Every step-th item of another iterator.
 template <class Source>
 struct spaced {
-  using value_type = value_at<Source>;
+  using value_type = output_at<Source, void>;
   Source first;
   index step;
 

@@ -154,7 +154,7 @@ inline constexpr int copy_threads = 256;
 template <class Count, class Output>
 __global__ void __launch_bounds__(copy_threads) copy_counts_kernel(const Count* counts, Output out, int bins) {
   const int bin = target::block_index() * copy_threads + target::thread_in_block();
-  if (bin < bins) out[bin] = static_cast<value_at<Output>>(counts[bin]);
+  if (bin < bins) out[bin] = static_cast<output_at<Output, index>>(counts[bin]);
 }
 
 }  // namespace cohort::detail

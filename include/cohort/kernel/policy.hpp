@@ -31,7 +31,7 @@ inline constexpr auto selected_policy = usable_selector<Selector, Call>{}(Call::
 template <class Policy>
 constexpr bool all_positive(Policy policy) {
   bool positive = true;
-  for_each_field(policy, [&]<class T>(const char* /*name*/, T value) {
+  for_each_field(fields{}, policy, [&]<class T>(const char* /*name*/, T value) {
     positive = positive && (is_same<T, bool> || value >= T{1});
   });
   return positive;

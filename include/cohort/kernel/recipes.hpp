@@ -1,8 +1,8 @@
 // What a device-wide algorithm computes, apart from how it walks its input.
 //
 // A recipe converts each input value to its `item` type, lifts an item and its position to an `accumulator`, combines
-// those with `op`, and finishes a total, which may be missing, as an output. One that `sums_rows` has no lift: it
-// takes a thread's whole row at once, and zero stands for no item.
+// those with `op`, and finishes a total, which may be missing, as an output. That is a `result` if the output does not
+// say. One that `sums_rows` has no lift: it takes a thread's whole row at once, and zero stands for no item.
 #pragma once
 
 #include <cohort/coop/fold.hpp>
@@ -16,7 +16,7 @@
 namespace cohort::detail {
 
 template <class In, class Out>
-struct default_accumulator : type_is<In> {};
+struct default_accumulator : type_is<widened<In>> {};
 template <arithmetic In, arithmetic Out>
 struct default_accumulator<In, Out> : type_is<bare<decltype(true ? widened<In>{} : widened<Out>{})>> {};
 
@@ -31,6 +31,8 @@ struct fold_recipe {
   using item = accumulator_for<Requested, In, Out>;
   template <class Item>
   using accumulator = Item;
+  template <class Item>
+  using result = Item;
   template <class A>
   static constexpr bool takes_any_order = commutes<Op, A>;
   static constexpr bool sums_rows = false;
@@ -63,6 +65,8 @@ struct position_recipe {
   using item = widened<In>;
   template <class Item>
   using accumulator = located<Item, Index>;
+  template <class Item>
+  using result = index;
   template <class A>
   static constexpr bool takes_any_order = false;
   static constexpr bool sums_rows = false;
@@ -97,6 +101,8 @@ struct reproducible_recipe {
   using item = accumulator_for<Requested, In, Out>;
   template <class Item>
   using accumulator = binned_sum<choose<is_same<Item, double>, double, float>>;
+  template <class Item>
+  using result = Item;
   template <class A>
   static constexpr bool takes_any_order = true;
   static constexpr bool sums_rows = true;

@@ -126,7 +126,9 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
 
   const staged_input<A, bare<decltype(values)>, n, typename Call::planned_item> input{dynamic_shared<unsigned char>()};
   constexpr int p = part_items(n, sizeof(typename decltype(input)::stored), sizeof(Out));
-  input.request(values, in_tile(call.rows));
+  // Memory is asked for at once. Other input is computed, and only within the segments.
+  constexpr bool asks_early = lies_in_memory<typename Call::input>;
+  if constexpr (asks_early) input.request(values, 0, in_tile(call.rows));
 
   // Items outside the segments count as heads, so that no operator sees them.
   int begin = in_tile(0);
@@ -139,6 +141,7 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
     heads = find_heads<reverse, n>(group, call.segments, start, alone ? 0 : state.first_offsets[tile],
                                    alone ? call.segments.count + 1 : state.first_offsets[tile + 1]);
   }
+  if constexpr (!asks_early) input.request(values, begin, end);
   const int row_begin = begin - group.rank() * n;
   const int row_end = end - group.rank() * n;
   add_heads_outside(heads, row_begin + (reverse ? 0 : 1), row_end - (reverse ? 1 : 0));

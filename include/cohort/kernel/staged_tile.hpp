@@ -47,12 +47,14 @@ class staged_input {
 
   COHORT_DEVICE explicit staged_input(unsigned char* memory) : tile_{reinterpret_cast<stored*>(memory)} {}
 
-  // Starts to bring the first `count` items. The warp has finished reading the last tile.
+  // Starts to bring items [skipped, count), and of memory also those before. The warp has finished reading the last
+  // tile.
   template <bool Evicts = false>
-  COHORT_DEVICE void request(const Input& first, int count) const {
+  COHORT_DEVICE void request(const Input& first, [[maybe_unused]] int skipped, int count) const {
     if constexpr (!lies_in_memory<Input>) {
-      for_warp_items<N, N>(
-          0, count, [&](int i) { *reinterpret_cast<Item*>(tile_ + i) = convert<Item, value_at<Input>>(first[i]); });
+      for_warp_items<N, N>(skipped, count, [&](int i) {
+        *reinterpret_cast<Item*>(tile_ + i) = convert<Item, value_at<Input>>(first[i]);
+      });
     } else {
       const auto source = source_of(first);
       const int begin = warp_start<N>();
@@ -140,7 +142,7 @@ class tile_stream {
  public:
   COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, int count)
       : staged_{memory}, first_(first), count_(count) {
-    staged_.template request<Evicts>(first, count);
+    staged_.template request<Evicts>(first, 0, count);
   }
 
   // The thread's row of the tile at `start`.
@@ -149,7 +151,7 @@ class tile_stream {
     const auto x = staged_.template read<N>(first_, 0, 0, count_ - start - target::thread_in_block() * N);
     warp::sync();
     if (start + tile_items < count_)
-      staged_.template request<Evicts>(first_ + (start + tile_items), count_ - start - tile_items);
+      staged_.template request<Evicts>(first_ + (start + tile_items), 0, count_ - start - tile_items);
     return x;
   }
 

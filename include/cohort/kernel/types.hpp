@@ -26,10 +26,11 @@ using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, itera
 template <class Input, class Output, class Recipe, class Columns = absent>
 struct arrays {
   using input = Input;
-  using output = value_at<Output>;
   using recipe_type = Recipe;
-  using planned_item =
-      typename Recipe::template item<known_value<Input, choose<arithmetic<output>, double, output>>, output>;
+  using declared_output = output_at<Output, absent>;
+  using guess = choose<arithmetic<declared_output> || !is_given<declared_output>, double, declared_output>;
+  using planned_item = typename Recipe::template item<known_value<Input, guess>, declared_output>;
+  using output = output_at<Output, typename Recipe::template result<planned_item>>;
   using planned_accumulator = typename Recipe::template accumulator<planned_item>;
 
   Input values;
@@ -51,9 +52,11 @@ struct arrays {
 // The real types, for kernels only.
 template <class Call>
 struct kernel_types {
-  using item = typename Call::recipe_type::template item<value_at<typename Call::input>, typename Call::output>;
+  using item =
+      typename Call::recipe_type::template item<value_at<typename Call::input>, typename Call::declared_output>;
   using accumulator = typename Call::recipe_type::template accumulator<item>;
-  static_assert(sizeof(item) <= sizeof(typename Call::planned_item),
+  static_assert(is_given<typename Call::declared_output> ? sizeof(item) <= sizeof(typename Call::planned_item)
+                                                         : is_same<item, typename Call::planned_item>,
                 "cohort: give the input's lambda a trailing return type, or pass co::accumulate");
 };
 

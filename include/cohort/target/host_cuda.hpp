@@ -164,6 +164,11 @@ inline status launch_erased(const launch_shape& shape, const void* kernel, void*
   if (!shape.shared_is_allowed && allow_shared_bytes(kernel, shape.shared_bytes) != cudaSuccess) {
     return status_of(cudaGetLastError()) + ", on asking for " + std::to_string(shape.shared_bytes) + " shared_bytes";
   }
+  const cudaError_t code = cudaLaunchKernelExC(&config, kernel, arguments);
+  if (code != cudaErrorInvalidValue || !shape.shared_is_allowed) return status_of(code);
+  // cudaDeviceReset withdraws what was allowed.
+  cudaGetLastError();
+  allow_shared_bytes(kernel, shape.shared_bytes);
   return status_of(cudaLaunchKernelExC(&config, kernel, arguments));
 }
 

@@ -22,7 +22,7 @@ struct histogram_policy {
   }
 
   template <class F>
-  friend constexpr void for_each_field(histogram_policy& policy, F f) {
+  friend constexpr void for_each_field(detail::fields /*key*/, histogram_policy& policy, F f) {
     f("block_threads", policy.block_threads);
     f("items_per_thread", policy.items_per_thread);
     f("most_passes", policy.most_passes);

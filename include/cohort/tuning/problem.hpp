@@ -59,11 +59,14 @@ COHORT_ANYWHERE constexpr int odd_row(int most, int item_bytes) {
   return most < piece ? greater(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
 }
 
+// for_each_field(fields{}, policy, f) calls f(name, field) for each field of any policy.
+struct fields {};
+
 // Prints {.name = value, ...}, which is also the policy's initialiser.
 template <class Stream, class Policy>
 Stream& print_policy(Stream& out, Policy policy) {
   const char* separator = "{.";
-  for_each_field(policy, [&]<class T>(const char* name, T value) {
+  for_each_field(fields{}, policy, [&]<class T>(const char* name, T value) {
     out << separator << name << " = ";
     if constexpr (is_same<T, bool>) {
       out << (value ? "true" : "false");

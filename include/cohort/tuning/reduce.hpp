@@ -22,7 +22,7 @@ struct reduce_policy {
   }
 
   template <class F>
-  friend constexpr void for_each_field(reduce_policy& policy, F f) {
+  friend constexpr void for_each_field(detail::fields /*key*/, reduce_policy& policy, F f) {
     f("block_threads", policy.block_threads);
     f("items_per_thread", policy.items_per_thread);
     f("tiles_per_block", policy.tiles_per_block);

@@ -21,7 +21,7 @@ struct scan_policy {
   }
 
   template <class F>
-  friend constexpr void for_each_field(scan_policy& policy, F f) {
+  friend constexpr void for_each_field(detail::fields /*key*/, scan_policy& policy, F f) {
     f("block_threads", policy.block_threads);
     f("items_per_thread", policy.items_per_thread);
     f("resident_threads", policy.resident_threads);
@@ -34,7 +34,9 @@ COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   // A row of an odd number of 16-byte pieces meets no bank conflicts.
   const int item_bytes = detail::next_power_of_two(detail::greater(p.input_bytes, p.output_bytes));
   const int both_bytes = p.input_bytes == p.output_bytes ? item_bytes : p.input_bytes + p.output_bytes;
-  policy.items_per_thread = both_bytes < 4 ? 48 : p.input_bytes < 4 ? 16 : detail::clamp(144 / both_bytes, 1, 36);
+  policy.items_per_thread = both_bytes < 4      ? 48
+                            : p.input_bytes < 4 ? detail::clamp(576 / both_bytes, 1, 16)
+                                                : detail::clamp(144 / both_bytes, 1, 36);
   const int tile_bytes = p.arch < 80 ? 36864 : 73728;
   const int row_bytes = detail::greater(policy.items_per_thread * both_bytes, 4 * p.accumulator_bytes);
   policy.block_threads = detail::clamp(tile_bytes / row_bytes / 32, 1, 16) * 32;

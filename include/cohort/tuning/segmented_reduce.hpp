@@ -24,7 +24,7 @@ struct segmented_reduce_policy {
   }
 
   template <class F>
-  friend constexpr void for_each_field(segmented_reduce_policy& policy, F f) {
+  friend constexpr void for_each_field(detail::fields /*key*/, segmented_reduce_policy& policy, F f) {
     f("block_threads", policy.block_threads);
     f("items_per_thread", policy.items_per_thread);
     f("segments_per_thread", policy.segments_per_thread);
@@ -42,7 +42,7 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
     policy.items_per_thread = detail::clamp((p.by_rows ? 64 : 32) / item_bytes, 1, p.by_rows ? 16 : 8);
     policy.segments_per_thread = 8;
   } else if (p.is_reproducible) {
-    policy.items_per_thread = 112 / p.accumulator_bytes;
+    policy.items_per_thread = detail::odd_row(112 / item_bytes, p.input_bytes);
     policy.segments_per_thread = 1;
     policy.block_threads = 128;
   } else {

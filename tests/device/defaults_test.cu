@@ -1,0 +1,51 @@
+// The default policies fit in shared memory for every size of item that the manual promises.
+#include <gtest/gtest.h>
+
+#include <cohort/cohort.hpp>
+
+namespace {
+
+using namespace cohort::detail;  // NOLINT(google-build-using-namespace)
+
+template <int Size>
+using item = raw_bytes<Size, 1>;
+
+template <class Call>
+void expect_fit() {
+  for (const int arch : {75, 90}) {
+    const auto p = Call::describe(arch);
+    const auto policy = typename Call::default_selector{}(p);
+    EXPECT_LE(Call::shared_bytes(policy) + Call::static_bytes(policy), portable_shared_bytes(arch))
+        << "sm_" << arch << ", " << p.input_bytes << " to " << p.accumulator_bytes << " bytes: " << policy;
+    EXPECT_TRUE(policy.block_threads % 32 == 0 && policy.items_per_thread <= most_per_thread && all_positive(policy));
+  }
+}
+
+template <class Arrays>
+void expect_reductions_fit() {
+  expect_fit<reduce_call<Arrays>>();
+  expect_fit<tiled_call<Arrays, segment_list<const int*>>>();
+}
+
+template <int In, int Out>
+void expect_pair_fits() {
+  using Arrays = arrays<const item<In>*, item<Out>*, fold_recipe<plus_operator, absent, item<Out>>>;
+  expect_reductions_fit<Arrays>();
+  expect_fit<scan_call<Arrays, segment_list<const int*>, false, false>>();
+}
+
+template <int In, int... Outs>
+void expect_input_fits() {
+  (expect_pair_fits<In, Outs>(), ...);
+  expect_reductions_fit<arrays<const item<In>*, float*, reproducible_recipe<absent, float>>>();
+  expect_reductions_fit<arrays<const item<In>*, double*, reproducible_recipe<absent, double>>>();
+}
+
+template <int... Sizes>
+void expect_all_fit() {
+  (expect_input_fits<Sizes, Sizes...>(), ...);
+}
+
+TEST(DefaultPolicies, FitEverySize) { expect_all_fit<1, 3, 4, 8, 16, 24, 128, 256, 512>(); }
+
+}  // namespace
