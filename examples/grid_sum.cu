@@ -22,7 +22,7 @@ __global__ void to_shares(float* values, int count, co::scratch<> scratch) {
 // [kernel]
 
 int main() {
-  constexpr int count = 10'000;
+  constexpr int count = 3000;
   std::vector<float> amounts(count);
   for (int i = 0; i < count; ++i) amounts[i] = 2 + std::sin(static_cast<float>(i));
   co::buffer<float> values{amounts};

@@ -1,7 +1,18 @@
 # Compiled for every architecture, and never run. The other tests are compiled for one, to save time.
-add_library(build_architectures OBJECT architectures.cu)
+add_library(build_architectures OBJECT architectures.cu collectives.cu)
 target_link_libraries(build_architectures PRIVATE cohort::cohort)
 set_target_properties(build_architectures PROPERTIES CUDA_ARCHITECTURES "75;80;90;100")
 
 cohort_add_test(no_gpu_test.cu)
 set_tests_properties(build_no_gpu_test PROPERTIES LABELS "" ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+
+add_executable(build_nvrtc_test nvrtc_test.cpp)
+target_link_libraries(build_nvrtc_test PRIVATE CUDA::nvrtc GTest::gtest_main)
+target_compile_definitions(build_nvrtc_test PRIVATE SOURCE_FILE="${CMAKE_CURRENT_SOURCE_DIR}/collectives.cu"
+                                                    INCLUDE_FOLDER="${PROJECT_SOURCE_DIR}/include")
+add_test(NAME build_nvrtc_test COMMAND build_nvrtc_test)
+
+set(compile ${CMAKE_CUDA_COMPILER} -std=c++20 -arch=sm_90 -cubin --resource-usage -I${PROJECT_SOURCE_DIR}/include
+            ${CMAKE_CURRENT_SOURCE_DIR}/scratch_report.cu)
+add_test(NAME build_scratch_report COMMAND ${CMAKE_COMMAND} "-Dcompile=${compile}" -P
+                                           ${CMAKE_CURRENT_SOURCE_DIR}/scratch_report.cmake)

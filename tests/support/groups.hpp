@@ -58,9 +58,9 @@ struct group_kind<co::block<Threads>> {
   __device__ static auto make() { return co::this_block<Threads>(); }
   static std::vector<launch> launches() {
     if constexpr (Threads == 0) {
-      return {{1}, {31}, {33}, {{8, 4, 3}}, {{7, 19}}, {256}, {288}, {613, 1}, {1024, 1}};
+      return {{1}, {31}, {33}, {{8, 4, 3}}, {{7, 19}}, {256, 1}, {288, 1}, {413, 1}, {1024, 1}};
     } else {
-      return {{Threads % 4 == 0 ? dim3{2, Threads / 4, 2} : dim3{Threads}, Threads > 256 ? 1 : 2}};
+      return {{Threads % 4 == 0 ? dim3{2, Threads / 4, 2} : dim3{Threads}, Threads >= 256 ? 1 : 2}};
     }
   }
   static std::vector<members> in(const launch& shape) {

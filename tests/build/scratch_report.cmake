@@ -1,0 +1,17 @@
+# Runs the command `compile`, and fails unless each kernel declares as many bytes of shared memory as its name says.
+execute_process(COMMAND ${compile} ERROR_VARIABLE report COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "Compiling entry function " ";" kernels "${report}")
+list(FILTER kernels INCLUDE REGEX "^'")
+if(NOT kernels)
+  message(FATAL_ERROR "The report names no kernel:\n${report}")
+endif()
+
+foreach(kernel IN LISTS kernels)
+  set(declared 0)
+  if(kernel MATCHES "([0-9]+) bytes smem")
+    set(declared ${CMAKE_MATCH_1})
+  endif()
+  if(NOT kernel MATCHES "^'[a-z_]+_${declared}'")
+    message(SEND_ERROR "A kernel declares ${declared} bytes of shared memory: ${kernel}")
+  endif()
+endforeach()
