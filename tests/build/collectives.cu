@@ -31,8 +31,8 @@ extern "C" __global__ void with_options(int* values, int count) {
   const auto pairs = co::transform(x, [](int v) { return pair{v, -v}; });
   const auto later = [](pair first, pair then) { return pair{first.a + then.a, then.b}; };
   const auto scan = co::exclusive_scan(block, pairs, later, some, co::init{pair{}}, co::reverse, co::with_aggregate);
-  co::store(block, values,
-            co::inclusive_sum(block, x, co::prefix{[&](int total) { return total + scan.aggregate.a; }}));
+  const co::prefix carry{[&](int total) { return total + scan.aggregate.a; }};
+  co::store(block, values, co::inclusive_sum(block, x, carry, co::restart_at{x}));
 
   auto counts = co::histogram<256>(block, x, some);
   counts += co::histogram<256>(block, x, co::algorithm::sort, co::bins_per_thread<2>);

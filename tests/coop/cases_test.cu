@@ -146,7 +146,7 @@ __global__ void extremes(T* out, T infinity, T nan) {
   const auto block = co::this_block();
   const int r = block.rank();
   out[2 * r] = co::reduce(block, infinity, co::minimum, co::valid{1});
-  out[2 * r + 1] = co::reduce(block, r == 1 ? nan : static_cast<T>(1 + r / 2), co::maximum, co::valid{3});
+  out[2 * r + 1] = co::reduce(block, r == 1 ? nan : static_cast<T>(r == 0 ? 1 : 2), co::maximum, co::valid{3});
 }
 
 template <class T>

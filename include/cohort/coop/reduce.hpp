@@ -47,7 +47,8 @@ COHORT_DEVICE T reduce_ranks(const Level& level, T value, Op& op, limit<Whole> r
   if (level.leads()) {
     const auto leader = level.leader();
     bool begun = false;
-    for_each_round<false>(level, members_of(level, ranks), [&](int first, auto own, auto rows) {
+    using in_round = round_limit<Level, Whole>;
+    for_each_round<false>(level, members_of(level, ranks), [&](int first, in_round own, in_round rows) {
       const T total = reduce_ranks<false>(leader, fold(level.read_posts(first, own), op, own), op, rows);
       value = append(op, optional<T>{value, begun && leader.rank() == 0}, total);
       begun = true;

@@ -27,10 +27,10 @@ struct restarting {
 };
 
 // A prefix function, if there is one, on flagged values.
-template <class Prefix>
+template <class T, class Prefix>
 COHORT_DEVICE auto on_flagged([[maybe_unused]] Prefix prefix) {
   if constexpr (is_given<Prefix>) {
-    return [prefix](const auto& aggregate) { return bare<decltype(aggregate)>{prefix(aggregate.value), 0}; };
+    return [prefix](const flagged<T>& aggregate) { return flagged<T>{prefix(aggregate.value), 0}; };
   } else {
     return absent{};
   }

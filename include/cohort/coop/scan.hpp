@@ -57,7 +57,7 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
     const flagged<A> total{scan_serially<reverse, false>(local, op, own, optional<A>{}, heads), heads.any() ? 1U : 0U};
     restarting<Op> flagged_op{op};
     const auto scan =
-        scan_ranks<scan_request<reverse, true, aggregate>>(level, total, flagged_op, ranks, on_flagged(prefix));
+        scan_ranks<scan_request<reverse, true, aggregate>>(level, total, flagged_op, ranks, on_flagged<A>(prefix));
     const auto seed = chained ? optional<A>{scan.prefix.value, !(scan.before && scan.before->has_head)} : start;
     const auto before = join(op, seed, optional<A>{scan.before->value, scan.before.has_value()});
     if constexpr (Exclusive) {

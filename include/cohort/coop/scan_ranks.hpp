@@ -82,7 +82,8 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const Level& level, const T& value, Op& op
     using over_rows = scan_request<reverse, true, Request::aggregate || !Level::one_round>;
     const auto leader = level.leader();
     optional<T> total;
-    for_each_round<reverse>(level, members, [&](int first, auto own, auto rows) {
+    using in_round = round_limit<Level, Whole>;
+    for_each_round<reverse>(level, members, [&](int first, in_round own, in_round rows) {
       auto row = level.read_posts(first, own);
       const auto scan = scan_ranks<over_rows>(leader, fold<reverse>(row, op, own), op, rows);
       scan_serially<reverse, true>(row, op, own, join(op, total, scan.before));

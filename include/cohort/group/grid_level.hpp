@@ -19,6 +19,7 @@ template <class Group, class T, class Member>
 class level_of_blocks {
  public:
   static constexpr bool equal_members = true;
+  static constexpr bool full_rows = false;
   static constexpr bool one_round = false;
   static constexpr bool may_narrow = false;
 

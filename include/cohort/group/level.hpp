@@ -124,6 +124,9 @@ COHORT_DEVICE limit<Whole> members_of(const Level& level, limit<Whole> ranks) {
   return Whole ? limit<Whole>{level.member_count()} : ranks.runs_of(level.member_width());
 }
 
+template <class Level, bool Whole>
+using round_limit = limit<Whole && Level::full_rows>;
+
 // The leader takes the posts in rounds, one row to each of its threads. Only a cluster or grid may need a second round.
 // Calls step(first, own, rows) for each: where the caller's row starts, its posts, and the round's rows.
 template <bool Reverse, class Level, bool Whole, class Step>
@@ -133,8 +136,8 @@ COHORT_DEVICE void for_each_round(const Level& level, limit<Whole> members, Step
   const int own_first = leader.rank() * row;
   if constexpr (Level::one_round) {
     leader.sync();  // Spares the shuffles a test for divergence, and the code for that case.
-    const limit<Whole && Level::full_rows> posts{members.count};
-    const decltype(posts) all_or_none{posts.has(own_first) ? row : 0};
+    const round_limit<Level, Whole> posts{members.count};
+    const round_limit<Level, Whole> all_or_none{posts.has(own_first) ? row : 0};
     step(own_first, Whole && Level::equal_rows ? all_or_none : posts.from(own_first), posts.runs_of(row));
   } else {
     const int size = leader.size() * row;

@@ -34,11 +34,13 @@ struct shape_of<part<Threads, Parent>> {
 template <class Group>
 inline constexpr int first_barrier = 0;
 
+COHORT_ANYWHERE constexpr int first_barrier_of_halving(int part_threads, int block_threads) {
+  const int parts = next_power_of_two(block_threads) / part_threads;
+  return is_power_of_two(part_threads) && parts >= 2 && 2 * parts - 2 <= target::last_named_barrier ? parts - 1 : 0;
+}
+
 template <int Threads, int Block>
-inline constexpr int first_barrier<part<Threads, block<Block>>> = [] {
-  const int parts = next_power_of_two(Block) / Threads;
-  return is_power_of_two(Threads) && parts >= 2 && 2 * parts - 2 <= target::last_named_barrier ? parts - 1 : 0;
-}();
+inline constexpr int first_barrier<part<Threads, block<Block>>> = first_barrier_of_halving(Threads, Block);
 
 template <class Group>
 inline constexpr bool needs_memory_barrier = !fits_in_warp<Group> && first_barrier<Group> == 0;
