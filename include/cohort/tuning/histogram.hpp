@@ -34,6 +34,7 @@ struct histogram_policy {
 COHORT_ANYWHERE constexpr histogram_policy default_histogram_policy(problem p) {
   histogram_policy policy;
   policy.items_per_thread = detail::clamp(64 / detail::next_power_of_two(p.input_bytes), 1, 32);
+  if (p.input_bytes >= 4) policy.resident_threads = 1024;
   return policy;
 }
 

@@ -52,6 +52,10 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
     policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 ? 4 : 2;
     policy.evicts_input = p.input_bytes >= 4 && p.segments == segment_kind::by_offsets;
     if (policy.items_per_thread * item_bytes > 80) policy.block_threads = 128;
+    if (p.input_bytes == 1 && item_bytes == 4) {
+      policy.block_threads = 192;
+      policy.resident_threads = 768;
+    }
   }
   policy.block_threads = detail::clamp(8192 / item_bytes, 32, policy.block_threads);
   if (p.is_reproducible || (item_bytes == 8 && p.input_bytes < 8)) policy.resident_threads = 768;
