@@ -1,5 +1,6 @@
 // Timing with CUDA events, and the two bandwidths that make the floor.
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <vector>
 
@@ -62,7 +63,11 @@ double time_once(const std::function<void()>& launch) {
 }  // namespace
 
 double time_us(const std::function<void()>& launch) {
-  time_once(launch);  // loads the kernels
+  // The first run loads the kernels. The rest let the GPU settle after an earlier case's memory has been freed.
+  const auto settled = std::chrono::steady_clock::now() + std::chrono::milliseconds{50};
+  do {
+    time_once(launch);
+  } while (std::chrono::steady_clock::now() < settled);
   std::vector<double> times{time_once(launch)};
   const std::size_t runs = times[0] > 40'000 ? 2 : 15;
   while (times.size() < runs) times.push_back(time_once(launch));

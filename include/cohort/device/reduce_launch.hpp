@@ -31,7 +31,7 @@ void start_reduce(launcher& run, const Arrays& all, index items) {
   const index chunk_items =
       round_up(divide_up(std::max(items, index{1}), count_chunks(items, kernel)), index{kernel.tile_items()});
   const index chunks = std::max(divide_up(items, chunk_items), index{1});
-  Call call{all, items, static_cast<int>(chunk_items), nullptr, {}};
+  Call call{all, items, chunk_items, nullptr, {}};
   if (chunks > 1) {
     call.totals = run.take<typename Call::planned_accumulator>(chunks);
     call.finished.word = run.take<target::signal>(1);

@@ -1,4 +1,4 @@
-// Reduce in one launch: each block folds a run of tiles, and the last to finish folds the blocks' totals.
+// Reduce in one launch: each block folds its share of the tiles, and the last to finish folds the blocks' totals.
 #pragma once
 
 #include <cohort/coop/load.hpp>
@@ -19,7 +19,7 @@ struct reduce_call : Arrays {
   using default_selector = default_reduce_selector;
 
   index items;
-  int chunk_items;
+  index chunk_items;
   void* totals;  // an accumulator for each block, if there are several
   arrivals finished;
 
@@ -31,23 +31,23 @@ struct reduce_call : Arrays {
   }
 };
 
-// The total of `count` items in tiles of rows of N, at rank 0. fold_own(start, n) folds the first n items of the
-// thread's row in the tile at `start`.
+// The total, at rank 0, of the tiles that start every `step` items within `count` items. fold_own(start, n) folds the
+// first n items of the thread's row in the tile at `start`.
 template <int N, class A, int Threads, class Recipe, class FoldOwn>
-COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, int count, FoldOwn fold_own) {
+COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index count, index step, FoldOwn fold_own) {
   constexpr bool any_order = Recipe::template takes_any_order<A>;
-  const auto across_threads = [&](const A& value, int items) {
-    return *reduce_to_root(group, value, recipe.op, valid{divide_up(items, N)}, accumulate<A>);
+  const auto items_at = [&](index start) { return static_cast<int>(lesser(count - start, index{Threads * N})); };
+  const auto across_threads = [&](const A& value, index start) {
+    return *reduce_to_root(group, value, recipe.op, valid{divide_up(items_at(start), N)}, accumulate<A>);
   };
   optional<A> total;
-  for (int start = 0; start < count; start += Threads * N) {
-    const int own = clamp(count - start - group.rank() * N, 0, N);
+  for (index start = 0; start < count; start += step) {
+    const int own = clamp(items_at(start) - group.rank() * N, 0, N);
     const A row = fold_own(start, own);
-    total = join(
-        recipe.op, total,
-        any_order ? optional<A>{row, own > 0} : optional<A>{across_threads(row, count - start), group.rank() == 0});
+    total = join(recipe.op, total,
+                 any_order ? optional<A>{row, own > 0} : optional<A>{across_threads(row, start), group.rank() == 0});
   }
-  return any_order ? optional<A>{across_threads(*total, count), count > 0} : total;
+  return any_order ? optional<A>{across_threads(*total, 0), count > 0} : total;
 }
 
 template <class Selector, class Call>
@@ -60,12 +60,15 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const block<threads> group;
   const bool alone = target::block_count() == 1;
 
-  const index first = index{target::block_index()} * call.chunk_items;
-  const auto count = static_cast<int>(lesser(call.items - first, index{call.chunk_items}));
-  const tile_stream<item_in<Call>, typename Call::input, threads, n> tiles{dynamic_shared<unsigned char>(),
-                                                                           call.values + first, count};
+  // Where order does not matter, blocks take turns, so that together they move through memory in one front.
+  constexpr bool takes_turns = Call::recipe_type::template takes_any_order<A>;
+  const index first = index{target::block_index()} * (takes_turns ? threads * n : call.chunk_items);
+  const index count = takes_turns ? call.items - first : lesser(call.items - first, call.chunk_items);
+  const index step = index{threads * n} * (takes_turns ? target::block_count() : 1);
+  const tile_stream<item_in<Call>, typename Call::input, threads, n, false, index> tiles{
+      dynamic_shared<unsigned char>(), call.values + first, count, step};
   if (!alone) call.finished.enter(group);
-  auto total = fold_tiles<n, A>(group, call.recipe, count, [&](int start, int own) {
+  auto total = fold_tiles<n, A>(group, call.recipe, count, step, [&](index start, int own) {
     return fold_row(call.recipe, tiles.take(start), own, first + start + group.rank() * n);
   });
 
@@ -74,7 +77,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     A* totals = static_cast<A*>(call.totals);
     if (group.rank() == 0) totals[target::block_index()] = *total;
     if (!call.finished.is_last(group)) return;
-    total = fold_tiles<row, A>(group, call.recipe, target::block_count(), [&](int start, int own) {
+    total = fold_tiles<row, A>(group, call.recipe, target::block_count(), threads * row, [&](index start, int own) {
       return fold(load<row>(group, totals + start, valid{target::block_count() - start}), call.recipe.op,
                   limit<false>{own});
     });

@@ -134,31 +134,33 @@ COHORT_DEVICE void write_out(const T* tile, const Output& first, int begin, int 
   for_warp_items<N>(begin, end, [&](int i) { first[i] = tile[i]; });
 }
 
-// The tiles of `count` items in turn. The next is always on its way while the block works on one.
-template <class Item, class Input, int Threads, int N, bool Evicts = false>
+// The tiles that start every `step` items, within `count` items. The next is always on its way while the block works
+// on one.
+template <class Item, class Input, int Threads, int N, bool Evicts = false, class Index = int>
 class tile_stream {
-  static constexpr int tile_items = Threads * N;
-
  public:
-  COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, int count)
-      : staged_{memory}, first_(first), count_(count) {
-    staged_.template request<Evicts>(first, 0, count);
+  COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, Index count, Index step = Threads * N)
+      : staged_{memory}, first_(first), count_(count), step_(step) {
+    staged_.template request<Evicts>(first, 0, items_at(0));
   }
 
+  COHORT_DEVICE int items_at(Index start) const { return static_cast<int>(lesser(count_ - start, Index{Threads * N})); }
+
   // The thread's row of the tile at `start`.
-  COHORT_DEVICE items<Item, N> take(int start) const {
+  COHORT_DEVICE items<Item, N> take(Index start) const {
     staged_.wait();
-    const auto x = staged_.template read<N>(first_, 0, 0, count_ - start - target::thread_in_block() * N);
+    const auto x = staged_.template read<N>(first_, 0, 0, items_at(start) - target::thread_in_block() * N);
     warp::sync();
-    if (start + tile_items < count_)
-      staged_.template request<Evicts>(first_ + (start + tile_items), 0, count_ - start - tile_items);
+    if (const Index next = start + step_; next < count_)
+      staged_.template request<Evicts>(first_ + next, 0, items_at(next));
     return x;
   }
 
  private:
   staged_input<Item, Input, N> staged_;
   Input first_;
-  int count_;
+  Index count_;
+  Index step_;
 };
 
 }  // namespace cohort::detail

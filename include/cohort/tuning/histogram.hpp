@@ -15,7 +15,7 @@ struct histogram_policy {
 
   friend constexpr bool operator==(const histogram_policy&, const histogram_policy&) = default;
 
-  template <class Stream>
+  template <detail::output_stream Stream>
   friend Stream& operator<<(Stream& out, const histogram_policy& policy) {
     detail::print_policy(out, policy);
     return out;

@@ -62,6 +62,9 @@ COHORT_ANYWHERE constexpr int odd_row(int most, int item_bytes) {
 // for_each_field(fields{}, policy, f) calls f(name, field) for each field of any policy.
 struct fields {};
 
+template <class Stream>
+concept output_stream = requires { typename Stream::char_type; };
+
 // Prints {.name = value, ...}, which is also the policy's initialiser.
 template <class Stream, class Policy>
 Stream& print_policy(Stream& out, Policy policy) {

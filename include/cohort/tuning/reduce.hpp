@@ -15,7 +15,7 @@ struct reduce_policy {
 
   friend constexpr bool operator==(const reduce_policy&, const reduce_policy&) = default;
 
-  template <class Stream>
+  template <detail::output_stream Stream>
   friend Stream& operator<<(Stream& out, const reduce_policy& policy) {
     detail::print_policy(out, policy);
     return out;

@@ -8,13 +8,13 @@
 namespace cohort {
 
 struct scan_policy {
-  int block_threads = 512;      ///< a multiple of 32, up to 1024
+  int block_threads = 384;      ///< a multiple of 32, up to 1024
   int items_per_thread = 36;    ///< up to 64; a tile is block_threads * items_per_thread items
   int resident_threads = 1536;  ///< the threads on a multiprocessor that the compiler leaves registers for
 
   friend constexpr bool operator==(const scan_policy&, const scan_policy&) = default;
 
-  template <class Stream>
+  template <detail::output_stream Stream>
   friend Stream& operator<<(Stream& out, const scan_policy& policy) {
     detail::print_policy(out, policy);
     return out;
@@ -37,7 +37,7 @@ COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   policy.items_per_thread = both_bytes < 4      ? 48
                             : p.input_bytes < 4 ? detail::clamp(576 / both_bytes, 1, 16)
                                                 : detail::clamp(144 / both_bytes, 1, 36);
-  const int tile_bytes = p.arch < 80 ? 36864 : 73728;
+  const int tile_bytes = p.arch < 80 ? 36864 : both_bytes == 4 ? 55296 : 73728;
   const int row_bytes = detail::greater(policy.items_per_thread * both_bytes, 4 * p.accumulator_bytes);
   policy.block_threads = detail::clamp(tile_bytes / row_bytes / 32, 1, 16) * 32;
   if (p.accumulator_bytes > 8) policy.resident_threads = policy.block_threads;

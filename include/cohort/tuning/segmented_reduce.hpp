@@ -17,7 +17,7 @@ struct segmented_reduce_policy {
 
   friend constexpr bool operator==(const segmented_reduce_policy&, const segmented_reduce_policy&) = default;
 
-  template <class Stream>
+  template <detail::output_stream Stream>
   friend Stream& operator<<(Stream& out, const segmented_reduce_policy& policy) {
     detail::print_policy(out, policy);
     return out;
@@ -46,10 +46,11 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
     policy.segments_per_thread = 1;
     policy.block_threads = 128;
   } else {
-    const int row_bytes = p.input_bytes == 8 ? 80 : 48;
+    const int row_bytes =
+        p.input_bytes == 8 || (item_bytes == 4 && p.input_bytes == 4 && p.offset_bytes == 8) ? 80 : 48;
     policy.items_per_thread =
         detail::odd_row(detail::lesser(row_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
-    policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 ? 4 : 2;
+    policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 && p.offset_bytes <= 4 ? 3 : 2;
     policy.evicts_input = p.input_bytes >= 4 && p.segments == segment_kind::by_offsets;
     if (policy.items_per_thread * item_bytes > 80) policy.block_threads = 128;
     if (p.input_bytes == 1 && item_bytes == 4) {
