@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>

@@ -1,0 +1,1 @@
+"""Cooperative GPU algorithms."""
