@@ -49,6 +49,23 @@ TEST(Options, RestartsOfSingleValues) {
   for (int i = 0; i < 32; ++i) EXPECT_EQ(out[i], i % 3 + 1);
 }
 
+struct running_total {
+  int total = 0;
+  __device__ int operator()(int aggregate) { return (total += aggregate) - aggregate; }
+};
+
+__global__ void count_two_tiles(int* out) {
+  const auto warp = co::this_warp();
+  co::prefix carry{running_total{}};
+  co::store(warp, out, co::exclusive_sum(warp, 1, carry));
+  co::store(warp, out + 32, co::exclusive_scan(warp, 1, co::plus, carry));
+}
+
+TEST(Options, NamedPrefixKeepsTheStateThatItOwns) {
+  const auto out = support::results(64, {.block = 32}, count_two_tiles);
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(out[i], i);
+}
+
 TEST(Options, RestartsAcrossAGrid) { check<co::grid, exclusive | restart | reverse | init | valid, 2>(); }
 
 }  // namespace

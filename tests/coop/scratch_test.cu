@@ -122,6 +122,14 @@ __global__ void sum_in_own_memory(float* out) {
 }
 // [scratch]
 
+TEST(Scratch, QualifiersDoNotChangeTheSize) {
+  using tile = co::items<int, 4>;
+  EXPECT_EQ((co::required_scratch<const co::block<64>, const tile>(co::exchange<co::striped>).bytes),
+            (co::required_scratch<co::block<64>, tile>(co::exchange<co::striped>).bytes));
+  EXPECT_EQ((co::required_scratch<const co::grid, const short&>(co::sum, 100).bytes),
+            (co::required_scratch<co::grid, short>(co::sum, 100).bytes));
+}
+
 TEST(Scratch, FromAnArray) {
   EXPECT_EQ(support::results(256, {.block = 256}, sum_in_own_memory), std::vector(256, 2560.0F));
 }

@@ -150,6 +150,29 @@ TEST(Types, PairsOfHalves) {
   EXPECT_EQ(support::results(160, {.block = 40}, sum_pairs), right);
 }
 
+template <class Pair>
+__global__ void extremes_of_pairs(float* out) {
+  const auto warp = co::this_warp();
+  using Half = decltype(Pair::x);
+  const Pair x{static_cast<Half>(warp.rank()), static_cast<Half>(9 - warp.rank())};
+  const Pair least = co::reduce(warp, x, co::minimum);
+  const Pair most = co::reduce(warp, x, co::maximum);
+  if (warp.rank() == 0) co::store(co::this_thread(), out, co::items<Half, 4>{least.x, least.y, most.x, most.y});
+}
+
+TEST(Types, ExtremesOfPairsAreThoseOfEachHalf) {
+  const std::vector<float> right{0, -22, 31, 9};
+  EXPECT_EQ(support::results(4, {.block = 32}, extremes_of_pairs<__half2>), right);
+  EXPECT_EQ(support::results(4, {.block = 32}, extremes_of_pairs<__nv_bfloat162>), right);
+}
+
+__global__ void sum_volatile(int* out) {
+  const volatile int x = 2;
+  co::store(co::this_warp(), out, co::sum(co::this_warp(), x));
+}
+
+TEST(Types, VolatilePayload) { EXPECT_EQ(support::results(32, {.block = 32}, sum_volatile), std::vector(32, 64)); }
+
 __global__ void sum_negative_zeros(float* out, int count) {
   const auto block = co::this_block();
   co::store(block, out, co::items<float, 2>{co::sum(block, -0.0F, co::valid{count}), co::inclusive_sum(block, -0.0F)});

@@ -12,17 +12,21 @@ __global__ void kernel(int* data) {
 
 #if defined(WRONG_OPTION)  // cohort: co::reverse does not apply to this call
   co::sum(block, x, co::reverse);
-#elif defined(REPEATED_OPTION)  // cohort: co::valid is given more than once
+#elif defined(REPEATED_OPTION)   // cohort: co::valid is given more than once
   co::sum(block, x, co::valid{1}, co::valid{2});
-#elif defined(NOT_AN_OPTION)    // cohort: an extra argument is not an option
+#elif defined(NOT_AN_OPTION)     // cohort: an extra argument is not an option
   co::sum(block, x, 5);
-#elif defined(STRIPED_SCAN)     // cohort: a scan needs blocked items; convert them with exchange<blocked>()
+#elif defined(NO_OPERATOR)       // cohort: the operator is missing; it comes before the options
+  co::reduce(block, x, co::valid{3});
+#elif defined(NO_SCAN_OPERATOR)  // cohort: the operator is missing; it comes before the options
+  co::inclusive_scan(block, x, co::reverse, co::init{1});
+#elif defined(STRIPED_SCAN)      // cohort: a scan needs blocked items; convert them with exchange<blocked>()
   co::inclusive_sum(block, stripes);
-#elif defined(NO_START)         // cohort: an exclusive scan needs co::init, co::prefix or an operator with an identity
+#elif defined(NO_START)          // cohort: an exclusive scan needs co::init, co::prefix or an operator with an identity
   co::exclusive_scan(block, x, first);
-#elif defined(INIT_AND_PREFIX)  // cohort: a scan takes co::init or co::prefix, not both
+#elif defined(INIT_AND_PREFIX)   // cohort: a scan takes co::init or co::prefix, not both
   co::inclusive_sum(block, x, co::init{1}, co::prefix{[](int total) { return total; }});
-#elif defined(WRONG_FLAGS)      // cohort: co::restart_at needs one blocked flag for each item
+#elif defined(WRONG_FLAGS)       // cohort: co::restart_at needs one blocked flag for each item
   co::inclusive_sum(block, x, co::restart_at{true});
 #elif defined(WIDE_PART_OF_WARP)     // cohort: a warp splits into parts of 1 to 32 threads
   co::partition<33>(co::this_warp());

@@ -83,9 +83,20 @@ COHORT_DEVICE T reduce_items(const Level& level, const items<T, N, striped>& x, 
   }
 }
 
+// Catches a call that has an option where its operator belongs.
+struct needs_operator {
+  template <any_group Group, class Payload, any_option Op, class... Options>
+  COHORT_DEVICE void operator()(Group /*group*/, const Payload& /*x*/, Op /*op*/, Options&&... /*options*/) const {
+    static_assert(!any_option<Op>, "cohort: the operator is missing; it comes before the options");
+  }
+};
+
 template <bool ToAll>
-struct reduce_function {
+struct reduce_function : needs_operator {
+  using needs_operator::operator();
+
   template <any_group Group, class Payload, class Op, class... Options>
+    requires(!any_option<Op>)
   COHORT_DEVICE auto operator()(Group group, const Payload& x, Op op, Options... options) const {
     accepts<kind::valid, kind::init, kind::accumulate, kind::scratch>::check<Options...>();
     using A = group_accumulator<value_of<Payload>, Op, Options...>;
@@ -119,7 +130,7 @@ struct reduce_function {
 template <class Function>
 struct summing : Function {
   template <any_group Group, class Payload, class... Options>
-  COHORT_DEVICE auto operator()(Group group, const Payload& x, Options... options) const {
+  COHORT_DEVICE auto operator()(Group group, const Payload& x, Options&&... options) const {
     return Function::operator()(group, x, plus_operator{}, options...);
   }
 };

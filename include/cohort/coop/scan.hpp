@@ -87,9 +87,26 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
 }
 
 template <bool Exclusive>
-struct scan_function {
+struct scan_function : needs_operator {
+  using needs_operator::operator();
+
+  // Options are not copied, so that a named co::prefix keeps its function's state.
   template <any_group Group, class Payload, class Op, class... Options>
-  COHORT_DEVICE auto operator()(Group group, const Payload& x, Op op, Options... options) const {
+    requires(!any_option<Op>)
+  COHORT_DEVICE auto operator()(Group group, const Payload& x, Op op, Options&&... options) const {
+    return scan(group, x, op, options...);
+  }
+
+  template <class Group, class Payload, class... Options>
+  COHORT_ANYWHERE static constexpr scratch_size need(size_t blocks) {
+    using T = value_of<Payload>;
+    return either(level_scratch<Group, scan_post<accumulate_type<T, Options...>, Options...>>(blocks),
+                  level_scratch<Group, scan_post<accumulate_type<widened<T>, Options...>, Options...>>(blocks));
+  }
+
+ private:
+  template <class Group, class Payload, class Op, class... Options>
+  COHORT_DEVICE static auto scan(Group group, const Payload& x, Op& op, Options&... options) {
     using A = group_accumulator<value_of<Payload>, Op, Options...>;
     using Result = accumulate_type<value_of<Payload>, Options...>;
     check<Payload, has_identity<Op, A>, Options...>();
@@ -110,14 +127,6 @@ struct scan_function {
     }
   }
 
-  template <class Group, class Payload, class... Options>
-  COHORT_ANYWHERE static constexpr scratch_size need(size_t blocks) {
-    using T = value_of<Payload>;
-    return either(level_scratch<Group, scan_post<accumulate_type<T, Options...>, Options...>>(blocks),
-                  level_scratch<Group, scan_post<accumulate_type<widened<T>, Options...>, Options...>>(blocks));
-  }
-
- private:
   template <class Payload, bool HasIdentity, class... Options>
   COHORT_DEVICE static void check() {
     accepts<kind::valid, kind::init, kind::with_aggregate, kind::prefix, kind::reverse, kind::accumulate,

@@ -67,7 +67,7 @@ COHORT_DEVICE void release_scratch(Group group) {
 template <class First, class... Rest>
 COHORT_ANYWHERE constexpr size_t block_count_among(const First& first, const Rest&... rest) {
   if constexpr (integer<First>) {
-    return static_cast<size_t>(first);
+    return first > First{} ? static_cast<size_t>(first) : 0;
   } else {
     return block_count_among(rest...);
   }
@@ -77,11 +77,13 @@ COHORT_ANYWHERE constexpr size_t block_count_among(const First& first, const Res
 
 /// The scratch that `collective` needs for one Group with this Payload, as a constant expression. The call's options
 /// may follow, and for a grid the number of blocks must.
-template <detail::any_group Group, class Payload, class Collective, class... Arguments>
+template <class Group, class Payload, class Collective, class... Arguments>
+  requires detail::any_group<detail::bare<Group>>
 COHORT_ANYWHERE constexpr scratch_size required_scratch(Collective /*collective*/, Arguments... arguments) {
-  static_assert(!detail::is_same<Group, grid> || (detail::integer<Arguments> || ...),
+  using namespace detail;
+  static_assert(!is_same<bare<Group>, grid> || (integer<Arguments> || ...),
                 "cohort: required_scratch for a grid takes the number of blocks");
-  return Collective::template need<Group, Payload, Arguments...>(detail::block_count_among(arguments..., 1));
+  return Collective::template need<bare<Group>, bare<Payload>, Arguments...>(block_count_among(arguments..., 1));
 }
 
 }  // namespace cohort

@@ -45,7 +45,7 @@ namespace detail {
 // Describes a scalar, items or a plain array alike. `with<U>` is a payload of the same shape.
 template <class T>
 struct payload {
-  using value_type = T;
+  using value_type = bare<T>;
   using layout = blocked;
   template <class U>
   using with = U;

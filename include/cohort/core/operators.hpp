@@ -74,14 +74,22 @@ struct multiplies_operator : built_in<multiplies_operator> {
 struct minimum_operator : built_in<minimum_operator> {
   template <class T>
   COHORT_ANYWHERE static constexpr T apply(const T& a, const T& b) {
-    return b < a || is_nan(b) ? b : a;
+    if constexpr (half_pair<T>) {
+      return T{apply(a.x, b.x), apply(a.y, b.y)};
+    } else {
+      return b < a || is_nan(b) ? b : a;
+    }
   }
 };
 
 struct maximum_operator : built_in<maximum_operator> {
   template <class T>
   COHORT_ANYWHERE static constexpr T apply(const T& a, const T& b) {
-    return a < b || is_nan(b) ? b : a;
+    if constexpr (half_pair<T>) {
+      return T{apply(a.x, b.x), apply(a.y, b.y)};
+    } else {
+      return a < b || is_nan(b) ? b : a;
+    }
   }
 };
 

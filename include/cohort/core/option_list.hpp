@@ -37,6 +37,9 @@ COHORT_ANYWHERE kind::not_an_option find_kind(const void*);
 template <class Option>
 using kind_of = decltype(find_kind(static_cast<const bare<Option>*>(nullptr)));
 
+template <class T>
+concept any_option = !is_same<kind_of<T>, kind::not_an_option>;
+
 template <class Kind, class... Options>
 inline constexpr int times_given = (0 + ... + (is_same<Kind, kind_of<Options>> ? 1 : 0));
 

@@ -3,8 +3,10 @@
 
 #include <cohort/core/config.hpp>
 
-struct __half;         // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+struct __half;          // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;   // NOLINT(bugprone-reserved-identifier)
+struct __half2;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat162;  // NOLINT(bugprone-reserved-identifier)
 
 namespace cohort::detail {
 
@@ -67,6 +69,10 @@ concept signed_integer = integer<T> && (static_cast<T>(-1) < static_cast<T>(0));
 
 template <class T>
 concept half_float = is_one_of<T, __half, __nv_bfloat16>;
+
+// Their `<` holds only if it holds for both halves, so it does not order them.
+template <class T>
+concept half_pair = is_one_of<T, __half2, __nv_bfloat162>;
 
 template <class T>
 concept floating = is_one_of<T, float, double> || half_float<T>;
