@@ -1,6 +1,7 @@
 // co::device::argmin, argmax and their segmented forms.
 #pragma once
 
+#include <cstddef>
 #include <limits>
 #include <string_view>
 
@@ -9,9 +10,20 @@
 namespace cohort {
 namespace detail {
 
+// An unsigned output's largest value stands for -1.
+inline void require_index_room(std::string_view where, index rows, std::size_t index_bytes, bool is_signed) {
+  const unsigned long long all_ones = ~0ULL >> (64 - 8 * index_bytes);
+  const unsigned long long most = is_signed ? all_ones / 2 : all_ones - 1;
+  if (rows > 0 && static_cast<unsigned long long>(rows - 1) > most) {
+    fail(where, "an index may be as large as ", rows - 1, ", but the items of out hold at most ", most);
+  }
+}
+
+// Narrow positions are faster, and serve this many rows.
+inline constexpr index most_narrow_rows = std::numeric_limits<unsigned>::max();
+
 template <bool Greatest, class Values, class Segments, class Out, class... Options>
-void run_position(launcher& run, const Values& values_array, const Segments& segments, Out& out_array,
-                  Options... options) {
+void run_position(auto& run, const Values& values_array, const Segments& segments, Out& out_array, Options... options) {
   accepts<kind::columns, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
   const auto values = input_view(values_array);
   const auto out = writable_view(out_array);
@@ -19,20 +31,14 @@ void run_position(launcher& run, const Values& values_array, const Segments& seg
   static_assert(integer<Index> && !is_same<Index, bool>,
                 "cohort: argmin and argmax write indices, so out holds integers");
 
-  // An unsigned output's largest value stands for -1.
   const index rows = rows_of(run.name(), values, count_of(columns_in(options...)));
-  const auto most =
-      static_cast<unsigned long long>(std::numeric_limits<Index>::max()) - (signed_integer<Index> ? 0 : 1);
-  if (rows > 0 && static_cast<unsigned long long>(rows - 1) > most) {
-    fail(run.name(), "an index may be as large as ", rows - 1, ", but the items of out hold at most ", most);
-  }
-  // Narrow positions are faster.
+  require_index_room(run.name(), rows, sizeof(Index), signed_integer<Index>);
   if constexpr (sizeof(Index) > sizeof(unsigned)) {
-    if (rows > std::numeric_limits<unsigned>::max()) {
-      return run_reduction(run, values, segments, out, position_recipe<Greatest, index>{}, options...);
+    if (rows > most_narrow_rows) {
+      return reduce_by_recipe(run, values, segments, out, position_recipe<Greatest, index>{}, options...);
     }
   }
-  run_reduction(run, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
+  reduce_by_recipe(run, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
 }
 
 template <bool Greatest>
@@ -40,7 +46,7 @@ struct position_algorithm {
   static constexpr std::string_view name = Greatest ? "argmax" : "argmin";
 
   template <class Values, class Out, class... Options>
-  static void run(launcher& calls, const Values& values, Out& out, Options... options) {
+  static void run(auto& calls, const Values& values, Out& out, Options... options) {
     run_position<Greatest>(calls, values, absent{}, out, options...);
   }
 };
@@ -50,7 +56,7 @@ struct segmented_position_algorithm {
   static constexpr std::string_view name = Greatest ? "segmented_argmax" : "segmented_argmin";
 
   template <class Values, class Segments, class Out, class... Options>
-  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Options... options) {
+  static void run(auto& calls, const Values& values, const Segments& segments, Out& out, Options... options) {
     run_position<Greatest>(calls, values, segments, out, options...);
   }
 };

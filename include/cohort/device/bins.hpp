@@ -82,12 +82,12 @@ float_scale<T> scale_floats(double low, double high, unsigned bins) {
 
 // read_bins checks the caller's option against the number of counts, and gives the kernel's rule.
 template <class Out>
-index_bins read_bins(const launcher& /*run*/, absent /*option*/, const view<Out>& /*counts*/) {
+index_bins read_bins(const auto& /*run*/, absent /*option*/, const view<Out>& /*counts*/) {
   return {};
 }
 
 template <class Low, class High, class Out>
-auto read_bins(const launcher& run, const even<Low, High>& range, const view<Out>& counts) {
+auto read_bins(const auto& run, const even<Low, High>& range, const view<Out>& counts) {
   constexpr bool integer_ends = integer<Low> && integer<High>;
   const auto bins = static_cast<unsigned>(counts.size());
   const auto low = static_cast<double>(static_cast<widened<Low>>(range.low));
@@ -105,7 +105,7 @@ auto read_bins(const launcher& run, const even<Low, High>& range, const view<Out
 }
 
 template <class Iterator, class Out>
-edge_bins<Iterator> read_bins(const launcher& run, const edges<Iterator>& given, const view<Out>& counts) {
+edge_bins<Iterator> read_bins(const auto& run, const edges<Iterator>& given, const view<Out>& counts) {
   if (given.array.size() != counts.size() + 1) {
     fail(run.name(), "edges has ", given.array.size(), " items, but ", counts.size(), " bins take ", counts.size() + 1);
   }

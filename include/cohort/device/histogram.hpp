@@ -15,31 +15,35 @@ namespace detail {
 
 inline constexpr index most_bins = index{1} << 24;
 
+inline unsigned checked_bins(std::string_view where, std::size_t bins) {
+  return static_cast<unsigned>(checked_size(bins, where, "the number of bins", 1, most_bins));
+}
+
 template <class Selector, class Call>
-void start_counting(const launcher& run, const Call& call) {
-  const auto kernel = run.inspect<Selector>(histogram_kernel<Selector, Call>);
+void start_counting(const auto& run, const Call& call) {
+  const histogram_entry<Selector, Call> entry{};
+  const auto kernel = run.inspect(entry);
   const int threads = kernel.policy.block_threads;
   const std::size_t shared_bytes = call.counters.words() * sizeof(unsigned);
   const index slices = call.counters.slices;
-  const index to_fill = std::max(run.blocks_to_fill(kernel.function, threads, shared_bytes) / slices, index{1});
+  const index to_fill = std::max(run.blocks_to_fill(entry, threads, shared_bytes) / slices, index{1});
   // A block's counters have 32 bits.
   const index readers = std::max(std::min(to_fill, divide_up(call.items, index{kernel.tile_items()})),
                                  divide_up(call.items, index{1} << 31));
-  run.start({readers * slices, threads, shared_bytes}, kernel.function, call);
+  run.start({readers * slices, threads, shared_bytes}, entry, call);
 }
 
 template <class... Options, class Input, class Count, class Rule>
-void start_histogram(const launcher& run, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
+void start_histogram(const auto& run, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
   using Dense = histogram_call<Input, Count, Rule, dense_counters>;
   using Cached = histogram_call<Input, Count, Rule, cached_counters>;
   using Selector = selector_type<Dense, Options...>;
   run.clear(counts, bins * sizeof(Count));
   if (items == 0) return;
 
-  int shared_bytes = 0;
-  check(target::most_shared_bytes(shared_bytes), run.name());
+  const int shared_bytes = run.machine().most_shared_bytes();
   const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)} - 1);
-  if (static_cast<int>(slices) > run.inspect<Selector>(histogram_kernel<Selector, Dense>).policy.most_passes) {
+  if (static_cast<int>(slices) > run.inspect(histogram_entry<Selector, Dense>{}).policy.most_passes) {
     return start_counting<Selector>(run, Cached{samples, items, counts, bins, rule, {}});
   }
   constexpr int copied_words = 8192;
@@ -52,7 +56,7 @@ struct histogram_algorithm {
   static constexpr std::string_view name = "histogram";
 
   template <class Samples, class Counts, class... Options>
-  static void run(launcher& calls, const Samples& samples_array, Counts& counts_array, Options... options) {
+  static void run(auto& calls, const Samples& samples_array, Counts& counts_array, Options... options) {
     accepts<kind::even, kind::edges, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
     constexpr bool is_even = has_option<kind::even, Options...>;
     static_assert(!is_even || !has_option<kind::edges, Options...>,
@@ -64,7 +68,7 @@ struct histogram_algorithm {
     static_assert(integer<Out> && sizeof(Out) >= 4, "cohort: a histogram's counts are integers of 32 or 64 bits");
 
     const index items = size_of(samples, name, "the size of samples");
-    const auto bins = static_cast<unsigned>(checked_size(counts.size(), name, "the number of bins", 1, most_bins));
+    const auto bins = checked_bins(name, counts.size());
     refuse_overlap(name, samples, "samples", counts);
     const auto rule = read_bins(calls, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
 
@@ -72,10 +76,11 @@ struct histogram_algorithm {
     if constexpr (is_plain_pointer<Output>) {
       start_histogram<Options...>(calls, samples.begin(), items, reinterpret_cast<Count*>(counts.begin()), bins, rule);
     } else {
-      auto* totals = calls.take<Count>(bins);
+      Count* totals = nullptr;
+      calls.take(totals, bins);
       start_histogram<Options...>(calls, samples.begin(), items, totals, bins, rule);
-      calls.start({divide_up(bins, unsigned{copy_threads}), copy_threads}, copy_counts_kernel<Count, Output>, totals,
-                  counts.begin(), static_cast<int>(bins));
+      calls.start({divide_up(bins, unsigned{copy_threads}), copy_threads}, copy_counts_entry<Count, Output>{},
+                  static_cast<const Count*>(totals), counts.begin(), static_cast<int>(bins));
     }
   }
 };

@@ -3,103 +3,85 @@
 
 #include <cstddef>
 #include <string_view>
-#include <type_traits>
 
 #include <cohort/core/math.hpp>
 #include <cohort/device/arrays.hpp>
+#include <cohort/device/machine.hpp>
 #include <cohort/host/error.hpp>
 #include <cohort/host/options.hpp>
 #include <cohort/host/workspace.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/target/host.hpp>
 
 namespace cohort {
 namespace detail {
 
 // A kernel with the policy that it was compiled with.
-template <class Call>
-struct tuned_kernel {
-  void (*function)(Call);
-  policy_type<Call> policy;
+template <class Entry>
+struct tuned_kernel : kernel_facts<policy_type<typename Entry::call>> {
   int arch;
   int blocks_to_fill;
 
-  [[nodiscard]] int tile_items() const { return policy.block_threads * policy.items_per_thread; }
-};
-
-struct kernel_shape {
-  index blocks = 1;
-  int threads = 1;
-  std::size_t shared_bytes = 0;
-  bool overlaps_previous = false;
+  [[nodiscard]] int tile_items() const { return this->policy.block_threads * this->policy.items_per_thread; }
 };
 
 // An algorithm is one function that runs twice. The rehearsal checks the arguments and adds up the workspace, but
 // starts nothing. So every refusal comes before the first launch.
+template <class Machine>
 class launcher {
  public:
-  explicit launcher(std::string_view algorithm) : name_(algorithm) {}
-  launcher(std::string_view algorithm, target::stream on, void* memory, bool checked)
-      : name_(algorithm), queue_(on), memory_(static_cast<char*>(memory)), rehearses_(false), validates_(checked) {}
+  explicit launcher(const Machine& machine) : machine_(machine) {}
+  launcher(const Machine& machine, void* memory, bool checked)
+      : machine_(machine), memory_(static_cast<char*>(memory)), rehearses_(false), validates_(checked) {}
 
-  [[nodiscard]] std::string_view name() const { return name_; }
-  [[nodiscard]] target::stream queue() const { return queue_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] std::string_view name() const { return machine_.name; }
   [[nodiscard]] bool validates() const { return validates_; }
   [[nodiscard]] std::size_t bytes_taken() const { return taken_; }
 
+  // Points `array` at room for `count` items in the workspace.
   template <class T>
-  T* take(index count) {
+  void take(T*& array, index count, std::size_t item_bytes = sizeof(T)) {
     const std::size_t at = round_up(taken_, workspace_alignment);
-    taken_ = at + static_cast<std::size_t>(count) * sizeof(T);
-    return rehearses_ ? nullptr : reinterpret_cast<T*>(memory_ + at);
+    taken_ = at + static_cast<std::size_t>(count) * item_bytes;
+    array = rehearses_ ? nullptr : reinterpret_cast<T*>(memory_ + at);
   }
 
   void clear(void* first, std::size_t bytes) const {
-    if (!rehearses_) check(target::fill_bytes(first, 0, bytes, queue_), name_);
+    if (!rehearses_) machine_.fill(first, 0, bytes);
   }
 
-  template <class Selector, class Call>
-  tuned_kernel<Call> inspect(void (*kernel)(Call)) const {
-    tuned_kernel<Call> found{kernel, {}, 0, 0};
-    check(target::compiled_arch(found.arch, reinterpret_cast<const void*>(kernel)), name_);
-    found.policy = usable_selector<Selector, Call>{}(Call::describe(found.arch));
-    found.blocks_to_fill = blocks_to_fill(kernel, found.policy.block_threads, Call::shared_bytes(found.policy));
-    return found;
+  template <class Entry>
+  tuned_kernel<Entry> inspect(Entry entry) const {
+    const int arch = machine_.arch(entry);
+    const auto facts = machine_.facts(entry, arch);
+    return {facts, arch, blocks_to_fill(entry, facts.policy.block_threads, facts.shared_bytes)};
   }
 
-  template <class Call>
-  int blocks_to_fill(void (*kernel)(Call), int threads, std::size_t shared_bytes) const {
-    int blocks = 0;
-    check(target::blocks_to_fill(blocks, reinterpret_cast<const void*>(kernel), threads, shared_bytes), name_);
+  template <class Entry>
+  int blocks_to_fill(Entry entry, int threads, std::size_t shared_bytes) const {
+    const int blocks = machine_.blocks_to_fill(entry, threads, shared_bytes);
     if (blocks == 0)
-      fail(name_, "this GPU cannot run a block of ", threads, " threads with ", shared_bytes, " shared bytes");
+      fail(name(), "this GPU cannot run a block of ", threads, " threads with ", shared_bytes, " shared bytes");
     return blocks;
   }
 
-  template <class... Parameters>
-  void start(kernel_shape shape, void (*kernel)(Parameters...), std::type_identity_t<Parameters>... arguments) const {
-    const index blocks = checked_size(shape.blocks, name_, "the number of blocks that this input takes", 1, 0x7fffffff);
-    if (rehearses_) return;
-    check(target::launch<Parameters...>({.grid = {static_cast<unsigned>(blocks), 1, 1},
-                                         .block = {static_cast<unsigned>(shape.threads), 1, 1},
-                                         .shared_bytes = shape.shared_bytes,
-                                         .queue = queue_,
-                                         .overlaps_previous = shape.overlaps_previous,
-                                         .shared_is_allowed = true},
-                                        kernel, arguments...),
-          name_);
+  template <class Entry, class... Arguments>
+  void start(kernel_shape shape, Entry entry, const Arguments&... arguments) const {
+    checked_size(shape.blocks, name(), "the number of blocks that this input takes", 1, 0x7fffffff);
+    if (rehearses_) return machine_.prepare(entry);
+    machine_.launch(entry, shape, arguments...);
   }
 
-  template <class Call>
-  void start(const tuned_kernel<Call>& kernel, index blocks, const Call& call, bool overlaps_previous = false) const {
-    start({blocks, kernel.policy.block_threads, Call::shared_bytes(kernel.policy),
-           overlaps_previous && kernel.arch >= 90},
-          kernel.function, call);
+  template <class Entry>
+  void start(const tuned_kernel<Entry>& kernel, index blocks, const typename Entry::call& call,
+             bool overlaps_previous = false) const {
+    start({blocks, kernel.policy.block_threads, kernel.shared_bytes, overlaps_previous && kernel.arch >= 90}, Entry{},
+          call);
   }
 
  private:
-  std::string_view name_;
-  target::stream queue_ = nullptr;
+  Machine machine_;
   char* memory_ = nullptr;
   bool rehearses_ = true;
   bool validates_ = false;
@@ -113,7 +95,7 @@ using selector_type = typename choose<has_option<kind::tune, Options...>, option
 
 template <class Algorithm, class... Arguments>
 std::size_t rehearse(Arguments&... arguments) {
-  launcher rehearsal{Algorithm::name};
+  launcher rehearsal{linked_machine{Algorithm::name}};
   Algorithm::run(rehearsal, arguments...);
   return rehearsal.bytes_taken();
 }
@@ -135,7 +117,7 @@ struct device_algorithm {
       const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
       if ((reaches(arguments, used) || ...)) fail(Algorithm::name, "the workspace overlaps an array");
     }
-    launcher performance{Algorithm::name, queue, memory.get(), checked};
+    launcher performance{linked_machine{Algorithm::name, queue}, memory.get(), checked};
     Algorithm::run(performance, arguments...);
   }
 };

@@ -14,8 +14,8 @@ namespace detail {
 
 // Checks the sizes of a reduction by any recipe, and starts it. Segments is `absent` for one over all values.
 template <class In, class Segments, class Out, class Recipe, class... Options>
-void run_reduction(launcher& run, const view<In>& values, const Segments& given, const view<Out>& out,
-                   const Recipe& recipe, const Options&... options) {
+void reduce_by_recipe(auto& run, const view<In>& values, const Segments& given, const view<Out>& out,
+                      const Recipe& recipe, const Options&... options) {
   const auto columns = columns_in(options...);
   const arrays<In, Out, Recipe, bare<decltype(columns)>> all{values.begin(), out.begin(), recipe, columns};
   const index rows = rows_of(run.name(), values, count_of(columns));
@@ -35,7 +35,7 @@ void run_reduction(launcher& run, const view<In>& values, const Segments& given,
 }
 
 template <class Values, class Segments, class Out, class Op, class... Options>
-void run_reduce(launcher& run, const Values& values_array, const Segments& segments, Out& out_array, Op op,
+void run_reduce(auto& run, const Values& values_array, const Segments& segments, Out& out_array, Op op,
                 Options... options) {
   accepts<kind::init, kind::accumulate, kind::columns, kind::reproducible, kind::on, kind::workspace, kind::checked,
           kind::tune>::check<Options...>();
@@ -53,14 +53,14 @@ void run_reduce(launcher& run, const Values& values_array, const Segments& segme
                 "cohort: co::reproducible is for co::plus on floats and doubles");
   using Recipe =
       choose<float_sum && has_option<kind::reproducible, Options...>, reproducible_recipe<Init, Requested>, Plain>;
-  run_reduction(run, values, segments, out, Recipe{op, init}, options...);
+  reduce_by_recipe(run, values, segments, out, Recipe{op, init}, options...);
 }
 
 struct reduce_algorithm {
   static constexpr std::string_view name = "reduce";
 
   template <class Values, class Out, class Op, class... Options>
-  static void run(launcher& calls, const Values& values, Out& out, Op op, Options... options) {
+  static void run(auto& calls, const Values& values, Out& out, Op op, Options... options) {
     run_reduce(calls, values, absent{}, out, op, options...);
   }
 };
@@ -69,8 +69,7 @@ struct segmented_reduce_algorithm {
   static constexpr std::string_view name = "segmented_reduce";
 
   template <class Values, class Segments, class Out, class Op, class... Options>
-  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Op op,
-                  Options... options) {
+  static void run(auto& calls, const Values& values, const Segments& segments, Out& out, Op op, Options... options) {
     run_reduce(calls, values, segments, out, op, options...);
   }
 };

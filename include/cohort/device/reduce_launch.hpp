@@ -13,8 +13,8 @@
 namespace cohort::detail {
 
 // Chunks fill the device a whole number of times. They are few, so that one block can join what they leave.
-template <class Call>
-index count_chunks(index steps, const tuned_kernel<Call>& kernel, index columns = 1) {
+template <class Entry>
+index count_chunks(index steps, const tuned_kernel<Entry>& kernel, index columns = 1) {
   constexpr index most_chunks = 8192;
   const index to_fill = std::max(kernel.blocks_to_fill / columns, index{1});
   const index tiles = std::max(divide_up(steps, index{kernel.tile_items()}), index{1});
@@ -24,31 +24,31 @@ index count_chunks(index steps, const tuned_kernel<Call>& kernel, index columns 
 }
 
 template <class... Options, class Arrays>
-void start_reduce(launcher& run, const Arrays& all, index items) {
+void start_reduce(auto& run, const Arrays& all, index items) {
   using Call = reduce_call<Arrays>;
   using Selector = selector_type<Call, Options...>;
-  const auto kernel = run.inspect<Selector>(reduce_kernel<Selector, Call>);
+  const auto kernel = run.inspect(reduce_entry<Selector, Call>{});
   const index chunk_items =
       round_up(divide_up(std::max(items, index{1}), count_chunks(items, kernel)), index{kernel.tile_items()});
   const index chunks = std::max(divide_up(items, chunk_items), index{1});
   Call call{all, items, chunk_items, nullptr, {}};
   if (chunks > 1) {
-    call.totals = run.take<typename Call::planned_accumulator>(chunks);
-    call.finished.word = run.take<target::signal>(1);
+    run.take(call.totals, chunks, kernel.accumulator_bytes);
+    run.take(call.finished.word, 1);
   }
   run.start(kernel, chunks, call);
 }
 
 template <class... Options, class Arrays, class Segments>
-void start_tiled(launcher& run, const Arrays& all, const Segments& segments) {
+void start_tiled(auto& run, const Arrays& all, const Segments& segments) {
   using Call = tiled_call<Arrays, Segments>;
   using Selector = selector_type<Call, Options...>;
-  const auto kernel = run.inspect<Selector>(segmented_reduce_kernel<Selector, Call>);
+  const auto kernel = run.inspect(segmented_reduce_entry<Selector, Call>{});
   const index columns = count_of(all.columns);
   Call call{{all, segments, count_chunks(segments.items + segments.count, kernel, columns)}};
   if (call.chunks > 1) {
-    call.ends = run.take<typename Call::planned_ends>(call.chunks * columns);
-    call.finished.word = run.take<target::signal>(1);
+    run.take(call.ends, call.chunks * columns, kernel.ends_bytes);
+    run.take(call.finished.word, 1);
   }
   run.start(kernel, call.chunks * columns, call);
 }
@@ -62,35 +62,35 @@ index most_steps(const Segments& segments) {
 }
 
 template <class... Options, class Arrays, class Segments>
-void start_by_rows(launcher& run, const Arrays& all, const Segments& segments) {
+void start_by_rows(auto& run, const Arrays& all, const Segments& segments) {
   using Call = column_call<Arrays, Segments>;
   using Selector = selector_type<Call, Options...>;
   constexpr index fewest_steps = 32;
-  const auto kernel = run.inspect<Selector>(column_reduce_kernel<Selector, Call>);
+  const auto kernel = run.inspect(column_reduce_entry<Selector, Call>{});
   const int threads = kernel.policy.block_threads;
   const index to_fill = std::max(index{kernel.blocks_to_fill} * threads / all.columns, index{1});
   const index wanted_steps = index{kernel.policy.tiles_per_block} * kernel.policy.items_per_thread;
   const index waves = clamp((segments.items + segments.count) / (to_fill * wanted_steps), index{1}, index{4});
   Call call{{all, segments, std::min(waves * to_fill, divide_up(most_steps(segments), fewest_steps))}};
-  if (call.chunks > 1) call.ends = run.take<typename Call::planned_ends>(call.chunks * all.columns);
+  if (call.chunks > 1) run.take(call.ends, call.chunks * all.columns, kernel.ends_bytes);
   run.start(kernel, divide_up(call.chunks * all.columns, index{threads}), call);
   if (call.chunks == 1) return;
-  const index warps =
-      std::min(divide_up(call.chunks, index{target::warp_size}), index{Call::most_join_threads / target::warp_size});
-  run.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, kernel.arch >= 90}, column_seams_kernel<Call>,
-            call);
+  const index warps = std::min(divide_up(call.chunks, index{target::warp_size}),
+                               index{most_join_threads_for(kernel.accumulator_bytes) / target::warp_size});
+  run.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, kernel.arch >= 90},
+            column_seams_entry<Call>{}, call);
 }
 
 template <class... Options, class Arrays, class Segments>
-void start_by_bounds(launcher& run, const Arrays& all, const Segments& segments) {
+void start_by_bounds(auto& run, const Arrays& all, const Segments& segments) {
   using Call = bounds_call<Arrays, Segments>;
   using Selector = selector_type<Call, Options...>;
-  const auto kernel = run.inspect<Selector>(bounds_reduce_kernel<Selector, Call>);
+  const auto kernel = run.inspect(bounds_reduce_entry<Selector, Call>{});
   const index blocks =
       std::min(divide_up(most_steps(segments), index{kernel.tile_items()}), index{kernel.blocks_to_fill});
   Call call{{all, segments, blocks * kernel.policy.block_threads / target::warp_size}};
-  call.ends = run.take<typename Call::planned_ends>(call.chunks);
-  call.finished.word = run.take<target::signal>(1);
+  run.take(call.ends, call.chunks, kernel.ends_bytes);
+  run.take(call.finished.word, 1);
   run.start(kernel, blocks, call);
 }
 
@@ -98,7 +98,7 @@ void start_by_bounds(launcher& run, const Arrays& all, const Segments& segments)
 inline constexpr index most_tiled_columns = 5;
 
 template <class... Options, class Arrays, class Segments>
-void start_segmented_reduce(launcher& run, const Arrays& all, Segments segments) {
+void start_segmented_reduce(auto& run, const Arrays& all, Segments segments) {
   if (segments.count == 0) return;
   constexpr bool has_columns = is_given<decltype(all.columns)>;
   if constexpr (Segments::kind == segment_kind::by_bounds) {

@@ -15,8 +15,8 @@ namespace cohort {
 namespace detail {
 
 template <class Selector, class Call>
-void start_scan(launcher& run, Call call) {
-  const auto kernel = run.inspect<Selector>(scan_kernel<Selector, Call>);
+void start_scan(auto& run, Call call) {
+  const auto kernel = run.inspect(scan_entry<Selector, Call>{});
   const index columns = count_of(call.columns);
   const index tiles = divide_up(call.rows, index{kernel.tile_items()});
   checked_size(tiles * columns, run.name(), "the number of tiles that this input takes", 1, 1 << 30);
@@ -24,38 +24,31 @@ void start_scan(launcher& run, Call call) {
   state.tiles = static_cast<int>(tiles);
   if (tiles > 1) {
     constexpr bool segmented = is_given<decltype(call.segments)>;
-    state.signal_count = 1 + columns * chain_signals(tiles, sizeof(typename Call::planned_accumulator));
-    state.signals = run.take<target::signal>(state.signal_count);
-    if (segmented) state.first_offsets = run.take<index>(tiles + 1);
+    state.signal_count = 1 + columns * chain_signals(tiles, kernel.accumulator_bytes);
+    run.take(state.signals, state.signal_count);
+    if (segmented) run.take(state.first_offsets, tiles + 1);
     const index threads = std::max(state.signal_count, segmented ? (tiles + 1) * target::warp_size : 0);
     run.start({divide_up(threads, index{prepare_threads}), prepare_threads},
-              prepare_scan_kernel<Call::reverse, decltype(call.segments)>, state, call.segments, kernel.tile_items());
+              prepare_scan_entry<Call::reverse, decltype(call.segments)>{}, state, call.segments, kernel.tile_items());
   }
   run.start(kernel, tiles * columns, call, tiles > 1);
 }
 
 template <class Segments>
-const index* sum_lengths(launcher& run, const Segments& segments) {
+const index* sum_lengths(auto& run, const Segments& segments) {
   using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
-  auto* sums = run.take<index>(segments.count + 1);
+  index* sums = nullptr;
+  run.take(sums, segments.count + 1);
   start_scan<default_scan_selector>(
       run, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
   return sums;
 }
 
-template <bool Exclusive, class Values, class Segments, class Out, class Op, class... Options>
-void run_scan(launcher& run, const Values& values_array, const Segments& given, Out& out_array, Op op,
-              Options... options) {
-  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
-          kind::tune>::check<Options...>();
-  const auto values = input_view(values_array);
-  const auto out = writable_view(out_array);
+// Checks the sizes of a scan, and starts it. Segments is `absent` for one over all values.
+template <bool Exclusive, class Values, class Segments, class Out, class Recipe, class... Options>
+void scan_by_recipe(auto& run, const view<Values>& values, const Segments& given, const view<Out>& out,
+                    const Recipe& recipe, const Options&... options) {
   const auto columns = columns_in(options...);
-  using Recipe = fold_recipe<Op, option_type<kind::init, Options...>, accumulate_type<absent, Options...>>;
-  using Arrays = arrays<decltype(values.begin()), decltype(out.begin()), Recipe, bare<decltype(columns)>>;
-  static_assert(!Exclusive || has_option<kind::init, Options...> || has_identity<Op, typename Arrays::planned_item>,
-                "cohort: an exclusive scan needs co::init or an operator with an identity");
-
   const index rows = rows_of(run.name(), values, count_of(columns));
   if (out.size() != values.size()) fail(run.name(), "out has ", out.size(), " items, but values has ", values.size());
   if (memory_of(values.begin(), values.size()) != memory_of(out.begin(), out.size())) {
@@ -64,8 +57,7 @@ void run_scan(launcher& run, const Values& values_array, const Segments& given, 
   const auto start = [&]<class In, class To, class List>(In in, To to, const List& segments) {
     using Call = scan_call<arrays<In, To, Recipe, bare<decltype(columns)>>, List, Exclusive,
                            has_option<kind::reverse, Options...>>;
-    start_scan<selector_type<Call, Options...>>(
-        run, Call{{in, to, {op, get_option<kind::init>(options...)}, columns}, segments, rows});
+    start_scan<selector_type<Call, Options...>>(run, Call{{in, to, recipe, columns}, segments, rows});
   };
   if constexpr (is_given<Segments>) {
     auto segments = read_segments(run, given, rows, out);
@@ -82,12 +74,25 @@ void run_scan(launcher& run, const Values& values_array, const Segments& given, 
   }
 }
 
+template <bool Exclusive, class Values, class Segments, class Out, class Op, class... Options>
+void run_scan(auto& run, const Values& values_array, const Segments& given, Out& out_array, Op op, Options... options) {
+  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
+  const auto values = input_view(values_array);
+  const auto out = writable_view(out_array);
+  using Recipe = fold_recipe<Op, option_type<kind::init, Options...>, accumulate_type<absent, Options...>>;
+  using Arrays = arrays<decltype(values.begin()), decltype(out.begin()), Recipe>;
+  static_assert(!Exclusive || has_option<kind::init, Options...> || has_identity<Op, typename Arrays::planned_item>,
+                "cohort: an exclusive scan needs co::init or an operator with an identity");
+  scan_by_recipe<Exclusive>(run, values, given, out, Recipe{op, get_option<kind::init>(options...)}, options...);
+}
+
 template <bool Exclusive>
 struct scan_algorithm {
   static constexpr std::string_view name = Exclusive ? "exclusive_scan" : "inclusive_scan";
 
   template <class Values, class Out, class Op, class... Options>
-  static void run(launcher& calls, const Values& values, Out& out, Op op, Options... options) {
+  static void run(auto& calls, const Values& values, Out& out, Op op, Options... options) {
     run_scan<Exclusive>(calls, values, absent{}, out, op, options...);
   }
 };
@@ -97,8 +102,7 @@ struct segmented_scan_algorithm {
   static constexpr std::string_view name = Exclusive ? "segmented_exclusive_scan" : "segmented_inclusive_scan";
 
   template <class Values, class Segments, class Out, class Op, class... Options>
-  static void run(launcher& calls, const Values& values, const Segments& segments, Out& out, Op op,
-                  Options... options) {
+  static void run(auto& calls, const Values& values, const Segments& segments, Out& out, Op op, Options... options) {
     run_scan<Exclusive>(calls, values, segments, out, op, options...);
   }
 };

@@ -37,7 +37,7 @@ namespace detail {
 
 // read_segments checks the caller's segments against `rows` values and the output, and gives the kernels' form.
 template <class Array, class Out>
-auto read_segments(const launcher& run, const Array& array, index rows, const view<Out>& out) {
+auto read_segments(const auto& run, const Array& array, index rows, const view<Out>& out) {
   const auto offsets = input_view(array);
   static_assert(integer<known_value<input_iterator<Array>, index>>, "cohort: offsets are integers");
   refuse_overlap(run.name(), offsets, "offsets", out);
@@ -48,14 +48,14 @@ auto read_segments(const launcher& run, const Array& array, index rows, const vi
 }
 
 template <class Out>
-segment_list<multiples> read_segments(const launcher& run, fixed_size each, index rows, const view<Out>& /*out*/) {
+segment_list<multiples> read_segments(const auto& run, fixed_size each, index rows, const view<Out>& /*out*/) {
   if (rows % each.size != 0)
     fail(run.name(), "fixed_size is ", each.size, ", which does not divide ", rows, " values or rows");
   return {{0, each.size}, rows / each.size, rows};
 }
 
 template <class Begins, class Ends, class Out>
-auto read_segments(const launcher& run, const bounds<Begins, Ends>& given, index rows, const view<Out>& out) {
+auto read_segments(const auto& run, const bounds<Begins, Ends>& given, index rows, const view<Out>& out) {
   static_assert(integer<known_value<Begins, index>> && integer<known_value<Ends, index>>,
                 "cohort: bounds are integers");
   if (given.begins.size() != given.ends.size()) {

@@ -14,20 +14,20 @@ struct found_fault {
 };
 
 template <class Subject>
-found_fault find_fault(const launcher& run, const Subject& subject, index count) {
+found_fault find_fault(const auto& run, const Subject& subject, index count) {
   if (!run.validates() || count == 0) return {fault::none, 0};
   unsigned long long first = 0;
-  const temporary memory{run.name(), sizeof first, run.queue()};
-  check(target::fill_bytes(memory.get(), 0xff, sizeof first, run.queue()), run.name());
+  const auto memory = run.machine().borrow(sizeof first);
+  run.machine().fill(memory.get(), 0xff, sizeof first);
   run.start({std::min(divide_up(count, index{check_threads} * 16), index{4096}), check_threads},
-            find_fault_kernel<Subject>, subject, count, static_cast<unsigned long long*>(memory.get()));
-  check(target::copy(&first, memory.get(), sizeof first, run.queue()), run.name());
+            find_fault_entry<Subject>{}, subject, count, static_cast<unsigned long long*>(memory.get()));
+  run.machine().copy(&first, memory.get(), sizeof first);
   return {static_cast<fault>(std::min(first % fault_kinds, static_cast<unsigned long long>(fault::none))),
           first / fault_kinds};
 }
 
 template <class Offsets>
-void validate(const launcher& run, const segment_list<Offsets>& list) {
+void validate(const auto& run, const segment_list<Offsets>& list) {
   const auto [cause, at] = find_fault(run, list, list.count + 1);
   if (cause == fault::negative) fail(run.name(), "offsets[", at, "] is negative");
   if (cause == fault::too_large) fail(run.name(), "offsets[", at, "] is too large: the values end at ", list.items);
@@ -35,10 +35,8 @@ void validate(const launcher& run, const segment_list<Offsets>& list) {
     fail(run.name(), "offsets[", at, "] is descending: it is less than the offset before it");
 }
 
-inline void validate(const launcher& /*run*/, const segment_list<multiples>& /*list*/) {}
-
 template <class Begins, class Ends>
-void validate(const launcher& run, const segment_bounds<Begins, Ends>& bounds) {
+void validate(const auto& run, const segment_bounds<Begins, Ends>& bounds) {
   const auto [cause, at] = find_fault(run, bounds, bounds.count);
   if (cause == fault::negative_begin) fail(run.name(), "begins[", at, "] is negative");
   if (cause == fault::negative) fail(run.name(), "ends[", at, "] is negative");
@@ -47,7 +45,7 @@ void validate(const launcher& run, const segment_bounds<Begins, Ends>& bounds) {
 }
 
 template <class Edges>
-void validate(const launcher& run, const edge_bins<Edges>& rule, index count) {
+void validate(const auto& run, const edge_bins<Edges>& rule, index count) {
   const auto [cause, at] = find_fault(run, rule, count);
   if (cause == fault::not_a_number) fail(run.name(), "edges[", at, "] is NaN");
   if (cause == fault::descending) fail(run.name(), "edges[", at, "] is unsorted: it is less than the edge before it");

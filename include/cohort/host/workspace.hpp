@@ -16,6 +16,16 @@ inline constexpr std::size_t workspace_alignment = 256;
 // What a caller must provide for `bytes` of temporary data, at whatever alignment.
 constexpr std::size_t workspace_size(std::size_t bytes) { return bytes == 0 ? 0 : bytes + workspace_alignment - 1; }
 
+// Where `bytes` of temporary data go in the caller's workspace.
+inline void* place_in(std::string_view where, workspace given, std::size_t bytes) {
+  if (bytes == 0) return given.pointer;
+  if (given.bytes < workspace_size(bytes)) {
+    fail(where, "workspace has ", given.bytes, " bytes, but this call needs ", workspace_size(bytes));
+  }
+  if (given.pointer == nullptr) fail(where, "workspace is a null pointer");
+  return std::align(workspace_alignment, bytes, given.pointer, given.bytes);
+}
+
 // Lies in the caller's workspace if there is one. Otherwise it is taken from the pool, and returned in stream order.
 class temporary {
  public:
@@ -28,14 +38,7 @@ class temporary {
   }
 
   temporary(std::string_view where, std::size_t bytes, target::stream queue, workspace given)
-      : pointer_(given.pointer), owned_(nullptr, releaser{queue}) {
-    if (bytes == 0) return;
-    if (given.bytes < workspace_size(bytes)) {
-      fail(where, "workspace has ", given.bytes, " bytes, but this call needs ", workspace_size(bytes));
-    }
-    if (given.pointer == nullptr) fail(where, "workspace is a null pointer");
-    std::align(workspace_alignment, bytes, pointer_, given.bytes);
-  }
+      : pointer_(place_in(where, given, bytes)), owned_(nullptr, releaser{queue}) {}
 
   [[nodiscard]] void* get() const { return pointer_; }
 

@@ -8,7 +8,7 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/arrivals.hpp>
 #include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/recipes.hpp>
 #include <cohort/target/transfer.hpp>
 
@@ -111,5 +111,10 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), static_cast<int>(call.chunks));
   }
 }
+
+template <class Selector, class Call>
+struct bounds_reduce_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &bounds_reduce_kernel<Selector, Call>; }
+};
 
 }  // namespace cohort::detail

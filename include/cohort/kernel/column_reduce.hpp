@@ -7,16 +7,20 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/kernel/columns.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/recipes.hpp>
 #include <cohort/target/grid.hpp>
 #include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
+COHORT_ANYWHERE constexpr int most_join_threads_for(size_t accumulator_bytes) {
+  return accumulator_bytes <= 16 ? 1024 : 32;
+}
+
 template <class Arrays, class Segments>
 struct column_call : chunked_call<Arrays, Segments> {
-  static constexpr int most_join_threads = sizeof(typename Arrays::planned_accumulator) <= 16 ? 1024 : 32;
+  static constexpr int most_join_threads = most_join_threads_for(sizeof(typename Arrays::planned_accumulator));
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     problem p = chunked_call<Arrays, Segments>::describe(arch);
@@ -117,5 +121,15 @@ __global__ void __launch_bounds__(Call::most_join_threads) column_seams_kernel(C
   join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(target::block_index(), 0),
              static_cast<int>(call.chunks));
 }
+
+template <class Selector, class Call>
+struct column_reduce_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &column_reduce_kernel<Selector, Call>; }
+};
+
+template <class Call>
+struct column_seams_entry {
+  static constexpr auto kernel() { return &column_seams_kernel<Call>; }
+};
 
 }  // namespace cohort::detail

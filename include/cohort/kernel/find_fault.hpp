@@ -54,4 +54,9 @@ __global__ void __launch_bounds__(check_threads)
   }
 }
 
+template <class Subject>
+struct find_fault_entry {
+  static constexpr auto kernel() { return &find_fault_kernel<Subject>; }
+};
+
 }  // namespace cohort::detail

@@ -5,7 +5,7 @@
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/binning.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/types.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/signals.hpp>
@@ -156,5 +156,15 @@ __global__ void __launch_bounds__(copy_threads) copy_counts_kernel(const Count* 
   const int bin = target::block_index() * copy_threads + target::thread_in_block();
   if (bin < bins) out[bin] = static_cast<output_at<Output, index>>(counts[bin]);
 }
+
+template <class Selector, class Call>
+struct histogram_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &histogram_kernel<Selector, Call>; }
+};
+
+template <class Count, class Output>
+struct copy_counts_entry {
+  static constexpr auto kernel() { return &copy_counts_kernel<Count, Output>; }
+};
 
 }  // namespace cohort::detail

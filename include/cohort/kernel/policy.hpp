@@ -37,26 +37,38 @@ constexpr bool all_positive(Policy policy) {
   return positive;
 }
 
-template <class Selector, class Call>
-struct checked_policy {
-  static constexpr auto chosen = selected_policy<Selector, Call>;
-  static constexpr bool positive = all_positive(chosen);
+// Depends on the policy alone, so that an algorithm with several kernels reports a fault once.
+template <auto Policy>
+struct checked_numbers {
+  static constexpr bool positive = all_positive(Policy);
   static constexpr bool whole_warps =
-      chosen.block_threads % target::warp_size == 0 && chosen.block_threads <= target::max_block_threads;
+      Policy.block_threads % target::warp_size == 0 && Policy.block_threads <= target::max_block_threads;
   static constexpr bool few_items = [](auto policy) {
     if constexpr (requires { policy.segments_per_thread; }) {
       if (policy.segments_per_thread > most_per_thread) return false;
     }
     return policy.items_per_thread <= most_per_thread;
-  }(chosen);
-  static constexpr bool shaped = positive && whole_warps && few_items;
-  static constexpr bool fits =
-      !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
+  }(Policy);
 
-  static_assert(selects_for<Selector, Call>, "cohort: the selector in co::tune does not give this algorithm's policy");
   static_assert(positive, "cohort: every number in a policy is at least 1");
   static_assert(whole_warps, "cohort: a policy's block_threads is a multiple of 32, up to 1024");
   static_assert(few_items, "cohort: a policy has at most 64 items or segments per thread");
+
+  static constexpr bool holds = positive && whole_warps && few_items;
+};
+
+template <class Selector, bool Selects>
+struct checked_selector {
+  static_assert(Selects, "cohort: the selector in co::tune does not give this algorithm's policy");
+};
+
+template <class Selector, class Call>
+struct checked_policy : checked_selector<Selector, selects_for<Selector, Call>> {
+  static constexpr auto chosen = selected_policy<Selector, Call>;
+  static constexpr bool shaped = checked_numbers<chosen>::holds;
+  static constexpr bool fits =
+      !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
+
   static_assert(fits, "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
 
   static constexpr auto value = shaped && fits ? chosen : selected_policy<typename Call::default_selector, Call>;

@@ -6,7 +6,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/arrivals.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/recipes.hpp>
 #include <cohort/kernel/staged_tile.hpp>
 #include <cohort/kernel/types.hpp>
@@ -84,5 +84,10 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   }
   if (group.rank() == 0) call.out[0] = call.recipe.template finish<typename Call::output>(total);
 }
+
+template <class Selector, class Call>
+struct reduce_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &reduce_kernel<Selector, Call>; }
+};
 
 }  // namespace cohort::detail

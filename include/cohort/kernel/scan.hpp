@@ -5,7 +5,7 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/scan_heads.hpp>
 #include <cohort/kernel/staged_tile.hpp>
 #include <cohort/kernel/tile_chain.hpp>
@@ -197,5 +197,15 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto columns = static_cast<int>(count_of(call.columns));
   scan_tile<Selector>(call, ticket % columns, ticket / columns);
 }
+
+template <class Selector, class Call>
+struct scan_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &scan_kernel<Selector, Call>; }
+};
+
+template <bool Reverse, class Segments>
+struct prepare_scan_entry {
+  static constexpr auto kernel() { return &prepare_scan_kernel<Reverse, Segments>; }
+};
 
 }  // namespace cohort::detail

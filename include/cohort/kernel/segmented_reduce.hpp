@@ -6,8 +6,8 @@
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/arrivals.hpp>
 #include <cohort/kernel/chunks.hpp>
+#include <cohort/kernel/entry.hpp>
 #include <cohort/kernel/head_flags.hpp>
-#include <cohort/kernel/policy.hpp>
 #include <cohort/kernel/running_totals.hpp>
 #include <cohort/kernel/segment_cursor.hpp>
 #include <cohort/kernel/staged_tile.hpp>
@@ -107,5 +107,10 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), target::block_count());
   }
 }
+
+template <class Selector, class Call>
+struct segmented_reduce_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &segmented_reduce_kernel<Selector, Call>; }
+};
 
 }  // namespace cohort::detail
