@@ -14,6 +14,11 @@ if(COHORT_SIMULATOR)
   install(EXPORT cohort-sim-targets NAMESPACE cohort:: DESTINATION ${package_dir})
 endif()
 
+if(COHORT_C_LIBRARY)
+  install(TARGETS cohort_c EXPORT cohort-c-targets)
+  install(EXPORT cohort-c-targets NAMESPACE cohort:: DESTINATION ${package_dir})
+endif()
+
 write_basic_package_version_file(cohort-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/cohort-config.cmake cmake/cohort-cuda-standard.cmake
               ${PROJECT_BINARY_DIR}/cohort-config-version.cmake

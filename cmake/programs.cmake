@@ -26,6 +26,14 @@ else()
   message(FATAL_ERROR "COHORT_BACK_END is cuda, or sim with Boost.Context installed and COHORT_SIMULATOR on")
 endif()
 
+if(COHORT_C_LIBRARY)
+  enable_language(C)
+  set(CMAKE_C_STANDARD 99)
+  set(CMAKE_C_EXTENSIONS OFF)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings};-Wpedantic;-Wconversion>")
+  target_compile_options(cohort_c PRIVATE ${warnings} -Wpedantic -Wconversion -Wno-sign-conversion)
+endif()
+
 # cohort_add_program(name source...) compiles .cu sources as CUDA or, for the simulator, as C++.
 function(cohort_add_program name)
   add_executable(${name} ${ARGN})

@@ -10,3 +10,8 @@ add_test(NAME example_count COMMAND count ${CMAKE_CURRENT_SOURCE_DIR}/layers.txt
 set_tests_properties(example_count PROPERTIES PASS_REGULAR_EXPRESSION "lines 17\nwords 39\nbytes 238\nlongest line 42\n")
 
 cohort_add_program(pagerank pagerank.cu)
+
+if(COHORT_C_LIBRARY)
+  add_executable(segment_sums segment_sums.c)
+  target_link_libraries(segment_sums PRIVATE cohort::c)
+endif()

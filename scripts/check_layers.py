@@ -24,7 +24,7 @@ BELOW = {
     "core": set(),
     "sim": set(),
 }
-UMBRELLAS = {"cohort.hpp": "device", "coop.hpp": "coop"}
+UMBRELLAS = {"cohort.hpp": "device", "coop.hpp": "coop", "cohort.h": "core"}
 
 # What only the target layer may use.
 BACK_END_CODE = {

@@ -48,8 +48,8 @@ for group in "$@"; do
       ;;
     simulator) header boost/context/fiber.hpp libboost-context-dev ;;
     tests) header gtest/gtest.h libgtest-dev ;;
-    benchmarks)
-      header CLI/CLI.hpp libcli11-dev
+    benchmarks) header CLI/CLI.hpp libcli11-dev ;&
+    c)
       header fmt/format.h libfmt-dev
       header nlohmann/json.hpp nlohmann-json3-dev
       ;;
@@ -60,9 +60,12 @@ for group in "$@"; do
       program git git
       program shellcheck shellcheck
       ;;
-    python) python3 -c 'import ensurepip' &>/dev/null || missing+=(python3-venv) ;;
+    python)
+      python3 -c 'import ensurepip' &>/dev/null || missing+=(python3-venv)
+      [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || missing+=(python3-dev)
+      ;;
     *)
-      echo "usage: scripts/install.sh [build|simulator|tests|benchmarks|clang|linters|python]..." >&2
+      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|clang|linters|python]..." >&2
       exit 2
       ;;
   esac

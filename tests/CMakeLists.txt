@@ -16,6 +16,10 @@ add_subdirectory(device)
 add_subdirectory(examples)
 add_subdirectory(host)
 
+if(COHORT_C_LIBRARY)
+  add_subdirectory(capi)
+endif()
+
 if(COHORT_BACK_END STREQUAL "cuda")
   add_subdirectory(build)
 endif()

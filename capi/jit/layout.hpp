@@ -1,0 +1,36 @@
+// The parts of a kernel's argument that the library fills in without knowing the kernel's types.
+#pragma once
+
+#include <cohort/core/items.hpp>
+#include <cohort/core/traits.hpp>
+
+namespace cohort::detail::capi {
+
+inline constexpr size_t largest_item = 512;
+
+// Every recipe is padded to this size. Its empty operator comes first, and then its initial value, if it has one.
+inline constexpr size_t init_at = 8;
+inline constexpr size_t recipe_bytes = init_at + largest_item + 8;
+
+// Where means go, and where their counts come from: the segments' begins and ends, or else the one size of them all.
+struct mean_place {
+  void* out;
+  const void* begins;
+  const void* ends;
+  index segment_size;
+  index columns;
+  index first;
+};
+
+// A kernel's facts travel as numbers: three sizes, and then the fields of its policy.
+inline constexpr int size_facts = 3;
+inline constexpr int most_facts = 12;
+using fact_list = items<size_t, most_facts>;
+
+// What a library for the simulator exports for each kernel. The body takes an array of the arguments' addresses.
+struct simulated_kernel {
+  void (*body)(void*);
+  fact_list facts;
+};
+
+}  // namespace cohort::detail::capi

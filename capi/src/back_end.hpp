@@ -1,0 +1,85 @@
+// A GPU or the simulator. Every function throws a `failure` if it fails.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <cohort/device/machine.hpp>
+
+#include <jit/layout.hpp>
+#include "program.hpp"
+
+namespace cohort::detail::capi {
+
+// A compiler's output, as the cache holds it.
+struct binary {
+  std::string image;
+  std::vector<std::string> symbols{};
+};
+
+struct kernel {
+  void* handle;
+  fact_list facts;
+};
+
+// Back ends and their kernels live as long as the process, since work on a stream may outlive its plan.
+class back_end {
+ public:
+  virtual ~back_end() = default;
+
+  [[nodiscard]] virtual int arch() const = 0;
+  [[nodiscard]] virtual int most_shared_bytes() const = 0;
+  [[nodiscard]] virtual bool reads_host_memory() const = 0;
+
+  // All but the program itself that affects what `compile` gives.
+  [[nodiscard]] virtual std::string toolchain(const program& source) = 0;
+  [[nodiscard]] virtual binary compile(const program& source) = 0;
+  [[nodiscard]] virtual std::vector<kernel> load(const binary& code, std::size_t entries) = 0;
+
+  // The calls below, and `load`, stand between these two. `enter` says whether `leave` is needed.
+  virtual bool enter() { return false; }
+  virtual void leave() noexcept {}
+
+  [[nodiscard]] virtual int blocks_to_fill(const kernel& which, int threads, std::size_t shared_bytes) = 0;
+  virtual void launch(const kernel& which, const kernel_shape& shape, void** arguments, void* stream) = 0;
+  [[nodiscard]] virtual void* allocate(std::size_t bytes, void* stream) = 0;
+  virtual void release(void* memory, void* stream) noexcept = 0;
+  virtual void fill(void* to, int byte, std::size_t bytes, void* stream) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes, void* stream) = 0;
+  virtual void wait(void* /*stream*/) {}
+  [[nodiscard]] virtual bool is_capturing(void* /*stream*/) { return false; }
+};
+
+back_end& simulator();
+back_end& gpu(int ordinal);
+bool has_gpu();
+
+// Makes a back end current for the length of a scope.
+class entered {
+ public:
+  explicit entered(back_end& where) : where_(where.enter() ? &where : nullptr) {}
+  entered(const entered&) = delete;
+  entered& operator=(const entered&) = delete;
+  ~entered() {
+    if (where_ != nullptr) where_->leave();
+  }
+
+ private:
+  back_end* where_;
+};
+
+// Memory that goes back in stream order.
+struct releaser {
+  back_end* where;
+  void* stream;
+  void operator()(void* memory) const { where->release(memory, stream); }
+};
+using borrowed = std::unique_ptr<void, releaser>;
+
+inline borrowed borrow(back_end& where, std::size_t bytes, void* stream) {
+  return {bytes == 0 ? nullptr : where.allocate(bytes, stream), {&where, stream}};
+}
+
+}  // namespace cohort::detail::capi

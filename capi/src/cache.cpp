@@ -1,0 +1,109 @@
+// An entry on disk is a checksum of 16 hexadecimal digits, and then CBOR that holds the whole key and the binary. One
+// that is damaged, or has another key, is a miss. Entries appear by renaming, so none is ever seen half written.
+#include "cache.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "failure.hpp"
+#include "files.hpp"
+
+namespace cohort::detail::capi {
+namespace {
+
+using nlohmann::json;
+
+constexpr int entry_version = 1;
+constexpr std::size_t digest_length = 16;
+
+std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
+
+std::optional<fs::path> cache_path() {
+  for (const auto& [variable, below] :
+       {std::pair{"COHORT_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "cohort/"}, {"HOME", ".cache/cohort/"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::path{value} / below;
+  }
+  return {};
+}
+
+// Nothing if the folder cannot be made, as in a read-only home. The entries are code, so others must not write there.
+std::optional<fs::path> private_folder() {
+  auto path = cache_path();
+  if (!path) return {};
+  std::error_code ignored;
+  fs::create_directories(path->parent_path().parent_path(), ignored);
+  mkdir(path->c_str(), S_IRWXU);
+  struct stat found{};
+  if (stat(path->c_str(), &found) != 0) return {};
+  if (found.st_uid != geteuid() || (found.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    throw failure{COHORT_FAILED,
+                  fmt::format("other users can write to the cache folder {}. Make it yours with mode 700, "
+                              "or name another in the variable COHORT_CACHE_DIR.",
+                              path->string())};
+  }
+  return path;
+}
+
+std::optional<binary> read_entry(const fs::path& path, const std::string& key) {
+  const std::string bytes = read_file(path);
+  const auto body = std::string_view{bytes}.substr(std::min(digest_length, bytes.size()));
+  if (!bytes.starts_with(digest(body))) return {};
+  const json entry = json::from_cbor(body, true, false);
+  if (!entry.is_object() || entry.value("key", "") != key) return {};
+  return binary{entry.at("image"), entry.at("symbols")};
+}
+
+void write_entry(const fs::path& path, const std::string& key, const binary& code) try {
+  std::string body;
+  json::to_cbor({{"key", key}, {"image", code.image}, {"symbols", code.symbols}}, body);
+  const scratch_folder folder{path.parent_path()};
+  write_file(folder / "entry", digest(body) + body);
+  fs::permissions(folder / "entry", fs::perms::owner_read | fs::perms::owner_write);
+  fs::rename(folder / "entry", path);
+} catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): a full disk only costs a later compile
+}
+
+binary binary_of(back_end& where, const program& source, const std::string& key) {
+  const auto folder = private_folder();
+  if (!folder) return where.compile(source);
+  const fs::path path = *folder / digest(key);
+  if (auto found = read_entry(path, key)) return std::move(*found);
+  binary code = where.compile(source);
+  write_entry(path, key, code);
+  return code;
+}
+
+}  // namespace
+
+const std::vector<kernel>& kernels_of(back_end& where, const program& source) {
+  struct slot {
+    std::mutex turn;
+    std::vector<kernel> kernels;
+  };
+  static std::mutex guard;
+  static auto& loaded = *new std::map<std::pair<back_end*, std::string>, slot>;
+
+  std::string key;
+  json::to_cbor({entry_version, embedded_headers_digest, where.toolchain(source), source.source, source.operator_source,
+                 source.lto_ir},
+                key);
+  std::unique_lock all{guard};
+  slot& own = loaded[{&where, key}];
+  all.unlock();
+  const std::scoped_lock lock{own.turn};
+  if (own.kernels.empty()) own.kernels = where.load(binary_of(where, source, key), source.entries);
+  return own.kernels;
+}
+
+}  // namespace cohort::detail::capi

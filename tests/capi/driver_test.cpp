@@ -1,0 +1,131 @@
+// The GPU's back end, with the real NVRTC and nvJitLink and a mock driver. No kernel runs, so no result is checked.
+#include <nvrtc.h>
+
+#include <string>
+#include <vector>
+
+#include "mock_driver.hpp"
+#include "plans.hpp"
+#include "same_policy.hpp"
+
+namespace {
+
+class Driver : public testing::Test {
+ protected:
+  void SetUp() override { driver = {}; }
+
+  void TearDown() override {
+    EXPECT_EQ(driver.pushed_contexts, 0);
+    EXPECT_TRUE(driver.allocations.empty());
+  }
+
+  // Enough segments of 16 items to need every kernel.
+  cohort_arguments call_for(const cohort_description& description) {
+    const std::size_t columns = std::max(description.columns, std::size_t{1});
+    const bool is_scan = description.algorithm == COHORT_INCLUSIVE_SCAN;
+    const std::size_t items = values.size() / columns / 16 * 16 * columns;
+    const std::size_t segments = description.segments == COHORT_NO_SEGMENTS ? 1 : items / columns / 16;
+    cohort_arguments call{.values = {values.data(), items}, .out = {out.data(), is_scan ? items : segments * columns}};
+    if (description.segments == COHORT_OFFSETS) call.offsets = {offsets.data(), segments + 1};
+    if (description.segments == COHORT_BOUNDS) call.offsets = call.ends = {offsets.data(), segments};
+    if (description.segments == COHORT_FIXED_SIZE) call.segment_size = 16;
+    if (description.algorithm == COHORT_HISTOGRAM) call.out.count = 40'000;
+    call.stream = this;
+    return call;
+  }
+
+  void expect_launches(const cohort_description& description) {
+    const auto call = call_for(description);
+    driver.launches.clear();
+    must(cohort_run(build(description).get(), &call));
+    EXPECT_FALSE(driver.launches.empty());
+    for (const mock::launch& launch : driver.launches) EXPECT_EQ(launch.stream, this) << launch.kernel;
+    EXPECT_EQ(driver.waits, 0);
+  }
+
+  mock::state& driver = mock::driver();
+  std::vector<double> values = std::vector<double>(1 << 20), out = values, offsets = values;
+};
+
+std::string lto_ir_of(const char* source) {
+  nvrtcProgram program = nullptr;
+  const char* options[]{"-arch=sm_90", "-dlto", "-rdc=true"};
+  std::size_t size = 0;
+  nvrtcCreateProgram(&program, source, "operator.cu", 0, nullptr, nullptr);
+  EXPECT_EQ(nvrtcCompileProgram(program, std::size(options), options), NVRTC_SUCCESS);
+  nvrtcGetLTOIRSize(program, &size);
+  std::string code(size, '\0');
+  nvrtcGetLTOIR(program, code.data());
+  nvrtcDestroyProgram(&program);
+  return code;
+}
+
+TEST_F(Driver, CAndCppChooseAlike) { expect_policies_of_cpp(COHORT_ON_GPU, 90); }
+
+TEST_F(Driver, EachArchitectureCompilesAndLaunches) {
+  for (int device = 0; const int arch : mock::architectures) {
+    auto description = segment_sums;
+    description.device = device++;
+    expect_launches(description);
+    expect_same(policy_of(description),
+                cohort::default_segmented_reduce_policy(
+                    {arch, 4, 4, 4, 4, cohort::operator_kind::addition, cohort::segment_kind::by_offsets}));
+  }
+}
+
+TEST_F(Driver, EachKindOfKernelCompilesAndLaunches) {
+  expect_launches(affine_scan);
+  expect_launches({.algorithm = COHORT_HISTOGRAM, .input_type = COHORT_UINT8});
+  expect_launches({.algorithm = COHORT_ARGMAX, .segments = COHORT_FIXED_SIZE, .input_type = COHORT_BFLOAT16});
+  expect_launches({.segments = COHORT_BOUNDS, .input_type = COHORT_FLOAT32, .offset_type = COHORT_INT64});
+  expect_launches({.input_type = COHORT_FLOAT32, .op = {COHORT_MEAN}, .columns = 64});
+  expect_launches({.input_type = COHORT_FLOAT64, .reproducible = 1});
+}
+
+TEST_F(Driver, AnOperatorInLtoIrIsLinked) {
+  const std::string code = lto_ir_of(R"(
+    extern "C" __device__ void larger(const void* left, const void* right, void* result) {
+      *(long long*)result = max(*(const long long*)left, *(const long long*)right);
+    })");
+  auto description = affine_scan;
+  description.op = {COHORT_LTO_IR, "larger", code.data(), code.size()};
+  expect_launches(description);
+  cohort_plan* plan = nullptr;
+  description.op.name = "smaller";
+  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "smaller"));
+  description.op = {COHORT_LTO_IR, "larger", "no LTO-IR", 9};
+  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "nvJitLink"));
+}
+
+TEST_F(Driver, TheMessageHoldsTheLogOfNvrtc) {
+  auto description = affine_scan;
+  description.op.code = "#include <misspelt>";
+  cohort_plan* plan = nullptr;
+  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "misspelt"));
+}
+
+TEST_F(Driver, OnlyACallThatDoesNotWaitCanBeCaptured) {
+  const auto plan = build(segment_sums);
+  auto call = call_for(segment_sums);
+  driver.is_capturing = true;
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  call.checked = 1;
+  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "cannot be captured"));
+  driver.is_capturing = false;
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(driver.waits, 1);
+}
+
+TEST_F(Driver, AWorkspaceStandsInForAFullPool) {
+  const auto plan = build(segment_sums);
+  auto call = call_for(segment_sums);
+  driver.is_full = true;
+  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_OUT_OF_MEMORY, "allocate"));
+  EXPECT_TRUE(driver.launches.empty());
+  must(cohort_required_workspace(plan.get(), &call, &call.workspace_bytes));
+  std::vector<char> workspace(call.workspace_bytes);
+  call.workspace = workspace.data();
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+}
+
+}  // namespace

@@ -1,0 +1,155 @@
+#include "mock_driver.hpp"
+
+#include <cuda.h>
+
+#include <elf.h>
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <list>
+#include <string_view>
+
+#include <src/driver.hpp>
+
+namespace {
+
+namespace ours = cohort::detail::capi::cuda;
+
+static_assert(ours::success == CUDA_SUCCESS && ours::out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(ours::capture_implicit == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+static_assert(ours::capture_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(sizeof(ours::pool_properties) == sizeof(CUmemPoolProps));
+static_assert(sizeof(ours::overlap_attribute) == sizeof(CUlaunchAttribute));
+static_assert(sizeof(ours::launch_config) == sizeof(CUlaunchConfig));
+
+struct kernel {
+  std::string name;
+  int most_shared_bytes = 48 * 1024;
+};
+
+std::list<kernel> kernels;
+CUdevice current = 0;
+
+CUresult valid_if(bool holds) { return holds ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
+bool has_context() { return mock::driver().pushed_contexts > 0; }
+int most_shared_bytes(CUdevice device) { return (mock::architectures[device] == 75 ? 64 : 163) * 1024; }
+
+bool has_section(const char* image, std::string_view name) {
+  const auto* header = reinterpret_cast<const Elf64_Ehdr*>(image);
+  const auto* sections = reinterpret_cast<const Elf64_Shdr*>(image + header->e_shoff);
+  for (int i = 0; i < header->e_shnum; ++i) {
+    if (image + sections[header->e_shstrndx].sh_offset + sections[i].sh_name == name) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+mock::state& mock::driver() {
+  static state instance;
+  return instance;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, performance-no-int-to-ptr)
+CUresult cuInit(unsigned flags) { return valid_if(flags == 0); }
+CUresult cuDriverGetVersion(int* version) { return *version = CUDA_VERSION, CUDA_SUCCESS; }
+CUresult cuGetErrorString(CUresult, const char** text) { return *text = "the mock refuses", CUDA_SUCCESS; }
+CUresult cuDeviceGetCount(int* count) { return *count = std::size(mock::architectures), CUDA_SUCCESS; }
+CUresult cuDeviceGet(CUdevice* device, int ordinal) { return *device = ordinal, CUDA_SUCCESS; }
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
+  *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR            ? mock::architectures[device] / 10
+           : which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR          ? mock::architectures[device] % 10
+           : which == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN ? most_shared_bytes(device)
+           : which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT              ? 132
+                                                                            : -1;
+  return valid_if(*value >= 0);
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return *context = reinterpret_cast<CUcontext>(std::size_t{1} + device), CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  current = static_cast<CUdevice>(reinterpret_cast<std::size_t>(context) - 1);
+  return ++mock::driver().pushed_contexts, CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext*) { return valid_if(mock::driver().pushed_contexts-- > 0); }
+CUresult cuCtxGetDevice(CUdevice* device) { return *device = current, valid_if(has_context()); }
+
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option*, void**, unsigned options,
+                           CUlibraryOption*, void**, unsigned library_options) {
+  *library = static_cast<CUlibrary>(const_cast<void*>(image));
+  return valid_if(std::memcmp(image, ELFMAG, SELFMAG) == 0 && options == 0 && library_options == 0);
+}
+
+CUresult cuLibraryGetKernel(CUkernel* found, CUlibrary library, const char* name) {
+  *found = reinterpret_cast<CUkernel>(&kernels.emplace_back(name));
+  return valid_if(has_section(reinterpret_cast<const char*>(library), std::string{".text."} + name));
+}
+
+CUresult cuKernelGetFunction(CUfunction* function, CUkernel which) {
+  return *function = reinterpret_cast<CUfunction>(which), valid_if(has_context());
+}
+
+CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int bytes, CUkernel which, CUdevice device) {
+  reinterpret_cast<kernel*>(which)->most_shared_bytes = bytes;
+  return valid_if(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && bytes <= most_shared_bytes(device));
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int threads, size_t) {
+  return *blocks = 1024 / threads, valid_if(has_context());
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
+  const auto& which = *reinterpret_cast<kernel*>(function);
+  mock::driver().launches.push_back({which.name, config->hStream});
+  const bool may_overlap = config->numAttrs == 1 && mock::architectures[current] >= 90 &&
+                           config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+                           config->attrs->value.programmaticStreamSerializationAllowed == 1;
+  return valid_if(has_context() && arguments != nullptr && extra == nullptr && config->gridDimX > 0 &&
+                  config->gridDimY * config->gridDimZ * config->blockDimY * config->blockDimZ == 1 &&
+                  config->blockDimX % 32 == 0 && static_cast<int>(config->sharedMemBytes) <= which.most_shared_bytes &&
+                  (config->numAttrs == 0 || may_overlap));
+}
+
+CUresult cuMemPoolCreate(CUmemoryPool*, const CUmemPoolProps* pool) {
+  return valid_if(pool->allocType == CU_MEM_ALLOCATION_TYPE_PINNED && pool->handleTypes == CU_MEM_HANDLE_TYPE_NONE &&
+                  pool->location.type == CU_MEM_LOCATION_TYPE_DEVICE && pool->location.id == current);
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute which, void*) {
+  return valid_if(which == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t bytes, CUmemoryPool, CUstream) {
+  if (mock::driver().is_full) return CUDA_ERROR_OUT_OF_MEMORY;
+  void* memory = std::aligned_alloc(256, (bytes + 255) / 256 * 256);
+  mock::driver().allocations[memory] = bytes;
+  return *address = reinterpret_cast<CUdeviceptr>(memory), CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
+  const bool known = mock::driver().allocations.erase(reinterpret_cast<void*>(address)) == 1;
+  std::free(reinterpret_cast<void*>(address));
+  return valid_if(known);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t bytes, CUstream) {
+  return std::memset(reinterpret_cast<void*>(to), byte, bytes), valid_if(has_context());
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
+  return std::memcpy(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), bytes), valid_if(has_context());
+}
+
+CUresult cuStreamSynchronize(CUstream) { return ++mock::driver().waits, valid_if(!mock::driver().is_capturing); }
+
+CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {
+  *status = mock::driver().is_capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode*) { return CUDA_SUCCESS; }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name, performance-no-int-to-ptr)
