@@ -27,7 +27,7 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
 }
 
-stage_format() { on_files '*.h' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
+stage_format() { on_files '*.h' '*.c' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
 stage_layers() { python3 scripts/check_layers.py; }
 stage_docs() { python3 scripts/check_docs.py; }
 stage_shell() { on_files run test .ci/run '*.sh' -- shellcheck --external-sources; }
@@ -41,7 +41,10 @@ stage_python() {
 stage_tidy() {
   scripts/install.sh build simulator tests benchmarks clang
   quietly cmake --preset tidy
-  run-clang-tidy-19 -p build/tidy -quiet
+  run-clang-tidy-19 -p build/tidy -quiet '^(?!.*/embedded_headers.cpp)'
+  clang-tidy-19 --quiet python/native.cpp -- -std=c++20 -Iinclude \
+    -isystem "$(build/venv/bin/python -m nanobind --include_dir)" \
+    -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 }
 
 case ${1-} in

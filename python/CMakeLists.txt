@@ -1,0 +1,15 @@
+# The wheel's contents besides the Python files: the native module, libcohort and the headers.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS native.cpp)
+target_compile_features(_native PRIVATE cxx_std_20)
+target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow)
+target_link_libraries(_native PRIVATE cohort::c)
+set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN)
+
+# NVIDIA's wheels put NVRTC and nvJitLink there.
+set_target_properties(cohort_c PROPERTIES INSTALL_RPATH $ORIGIN/../nvidia/cu13/lib)
+
+install(TARGETS _native cohort_c LIBRARY DESTINATION cohort NAMELINK_SKIP)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION cohort)

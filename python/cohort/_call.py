@@ -1,0 +1,179 @@
+"""One call's arrays: their checks, their packed copies, and the array for its result."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ._libraries import Library, Shape, library_of
+from ._options import Op, Tune, bounds, fixed_size
+from ._plans import Algorithm, Bins, Segments, plan_for, read_tuning
+from ._types import INT64, Type, supported
+
+
+def _array_of(name: str, given: Any) -> tuple[Library, Any]:
+    if isinstance(given, list | tuple | range):
+        given = np.array(given)
+    library = library_of(given.__class__)
+    if library is None:
+        raise TypeError(f"{name} must be a PyTorch, CuPy, JAX or NumPy array, not {type(given).__name__}")
+    return library, given
+
+
+def _place(gpu: int | None) -> str:
+    return "the host" if gpu is None else f"GPU {gpu}"
+
+
+class Call:
+    segments = Segments.NONE
+    bins = Bins.INDICES
+    offsets: object = None
+    ends: object = None
+    edges: object = None
+    offset_type: Type | None = None
+    edge_type: Type | None = None
+    segment_size = 0
+    segment_count = 0
+    range: bytes | None = None
+    columns = 1
+
+    def __init__(self, name: str, values: Any) -> None:
+        self.name = name
+        self.library, self.values = _array_of(name, values)
+        self.type, self.gpu = self.library.inspect(name, self.values)
+
+    def take_rows(self) -> Shape:
+        """Takes the first axis as rows and all others as columns, and gives the shape of one row."""
+        if self.values.ndim == 0:
+            raise ValueError("values has no axis; it must be [items] or [rows, columns]")
+        row = tuple(self.values.shape)[1:]
+        self.columns = math.prod(row)
+        return row
+
+    def _companion(self, name: str, array: Any, library: Library) -> Type:
+        dtype, gpu = library.inspect(name, array)
+        if gpu != self.gpu:
+            raise ValueError(f"{name} is on {_place(gpu)}, but {self.name} is on {_place(self.gpu)}")
+        if gpu is not None and library.name != self.library.name:
+            raise TypeError(
+                f"{name} is from {library.name} and {self.name} from {self.library.name}, whose streams differ"
+            )
+        return dtype
+
+    def vector(self, name: str, given: Any) -> tuple[object, Type, int]:
+        """An array of one axis that goes with the values: exported, and with its type and length."""
+        library, array = _array_of(name, given)
+        if array is not given:
+            array = array if array.size else array.astype(INT64)
+            if self.gpu is not None:
+                supported(name, array.dtype)
+                library, array = self.library, self.library.upload(self.values, array)
+        dtype = self._companion(name, array, library)
+        if array.ndim != 1:
+            raise ValueError(f"{name} must have one axis, but has the shape {tuple(array.shape)}")
+        return library.export(library.packed(array)), dtype, array.shape[0]
+
+    def _positions(self, name: str, given: Any) -> tuple[object, Type, int]:
+        found = self.vector(name, given)
+        if found[1].kind not in "iu":
+            raise TypeError(f"{name} must be integers, not {found[1]}")
+        return found
+
+    def take_segments(self, segments: Any) -> None:
+        """Follows take_rows."""
+        if isinstance(segments, fixed_size):
+            self.segments, self.segment_size = Segments.FIXED_SIZE, segments.size
+            self.segment_count = self.values.shape[0] // segments.size
+        elif isinstance(segments, bounds):
+            self.segments = Segments.BOUNDS
+            self.offsets, self.offset_type, self.segment_count = self._positions("begins", segments.begins)
+            self.ends, end_type, _ = self._positions("ends", segments.ends)
+            if end_type != self.offset_type:
+                raise TypeError(f"begins has the type {self.offset_type}, but ends has {end_type}")
+        else:
+            self.segments = Segments.OFFSETS
+            self.offsets, self.offset_type, length = self._positions("offsets", segments)
+            if length == 0:
+                raise ValueError("offsets is empty, but must have one more item than there are segments")
+            self.segment_count = length - 1
+
+    def type_of_out(self, out: Any) -> Type:
+        library = library_of(out.__class__)
+        if library is None:
+            raise TypeError(f"out must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
+        return self._companion("out", out, library)
+
+    def type_named(self, dtype: Any) -> Type:
+        """Takes what numpy.dtype does, and PyTorch's types."""
+        is_torch = type(dtype).__module__ == "torch"
+        return supported("dtype", np.dtype(str(dtype).removeprefix("torch.") if is_torch else dtype))
+
+    def integer_result(self, dtype: Any, out: Any) -> Type:
+        """The type of indices or counts."""
+        named = self.library.default_type(INT64) if dtype is None else self.type_named(dtype)
+        result = named if out is None else self.type_of_out(out)
+        if dtype is not None and result != named:
+            raise TypeError(f"dtype is {named}, but out has the type {result}")
+        if result.kind not in "iu":
+            raise TypeError(f"the result's type must be an integer, not {result}")
+        return result
+
+    def run(
+        self,
+        algorithm: Algorithm,
+        shape: Shape,
+        dtype: Type,
+        out: Any,
+        tune: Tune,
+        check: bool,
+        op: Op = "sum",
+        accumulator: Type | None = None,
+        init: bytes | None = None,
+        reverse: bool = False,
+        reproducible: bool = False,
+    ) -> Any:
+        """Gives `out`, whose type is `dtype`, or else a new array."""
+        library = self.library
+        out_library = library
+        if out is not None:
+            out_library, _ = _array_of("out", out)
+            if tuple(out.shape) != shape:
+                raise ValueError(f"out has the shape {tuple(out.shape)}, but the result has {shape}")
+            out_library.prepare_to_write(out)
+        plan = plan_for(
+            algorithm,
+            self.segments,
+            self.bins,
+            (self.type, dtype, accumulator, self.offset_type, self.edge_type),
+            op,
+            self.columns if self.columns > 1 else 0,
+            init is not None,
+            bool(reverse),
+            bool(reproducible),
+            read_tuning(tune),
+            self.gpu,
+        )
+        if out is None:
+            # A scan leaves alone what lies in no segment.
+            has_gaps = self.offsets is not None and algorithm in (Algorithm.INCLUSIVE_SCAN, Algorithm.EXCLUSIVE_SCAN)
+            out = target = library.new(self.values, shape, dtype, has_gaps)
+        else:
+            target = out_library.packed(out)
+        if self.columns == 0:
+            return out
+        plan.run(
+            library.export(library.packed(self.values)),
+            out_library.export(target),
+            self.offsets,
+            self.ends,
+            self.edges,
+            self.segment_size,
+            init,
+            self.range,
+            0 if self.gpu is None else library.stream(self.gpu),
+            bool(check),
+            library.waits,
+        )
+        if target is not out:
+            out[...] = target
+        return out

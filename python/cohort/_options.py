@@ -1,0 +1,80 @@
+"""The values that callers pass besides arrays, and the one exception of Cohort's own."""
+
+import numbers
+import os
+from collections.abc import Callable
+from dataclasses import astuple, dataclass
+from typing import Any, TypeAlias
+
+
+class CompileError(ValueError):
+    """An operator or a policy does not compile. The message holds the compiler's log."""
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not least <= int(value) <= most:
+        raise ValueError(f"{name} is {value}, but must be from {least} to {most}")
+    return int(value)
+
+
+@dataclass(frozen=True)
+class fixed_size:
+    """Segments of `size` rows each. It divides the number of rows."""
+
+    size: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", whole_number("fixed_size", self.size, 1, 2**40))
+
+
+@dataclass(frozen=True, eq=False)
+class bounds:
+    """Segment s is the rows from `begins[s]` up to `ends[s]`. Gaps and overlaps are allowed."""
+
+    begins: Any
+    ends: Any
+
+
+@dataclass(frozen=True)
+class Operator:
+    """An associative operator in CUDA C++: `source` defines `__device__ T name(T left, T right)`."""
+
+    source: str
+    name: str
+
+    def __post_init__(self) -> None:
+        for text in (self.source, self.name):
+            if not isinstance(text, str):
+                raise TypeError(f"an Operator's source and name must be str, not {type(text).__name__}")
+            if "\0" in text:
+                raise ValueError("an Operator's source and name cannot hold a NUL character")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """Changes to the default policy. A field that is None keeps its default."""
+
+    block_threads: int | None = None
+    items_per_thread: int | None = None
+    resident_threads: int | None = None
+    tiles_per_block: int | None = None
+    segments_per_thread: int | None = None
+    most_passes: int | None = None
+    evicts_input: bool | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and name != "evicts_input":
+                whole_number(name, value, 1, 2**31 - 1)
+
+
+def numbers_of(policy: Policy) -> tuple[int, ...]:
+    """The fields of a cohort_policy."""
+    *sizes, evicts_input = astuple(policy)
+    return (*(int(size or 0) for size in sizes), 0 if evicts_input is None else 1 if evicts_input else -1)
+
+
+Op: TypeAlias = str | Operator | Callable[[Any, Any], Any]
+Tune: TypeAlias = Policy | str | os.PathLike[str] | None

@@ -1,0 +1,60 @@
+"""Item types, which are NumPy's dtypes whatever the array's library."""
+
+import cmath
+import numbers
+from typing import Any, TypeAlias
+
+import ml_dtypes
+import numpy as np
+
+Type: TypeAlias = np.dtype[Any]
+
+BFLOAT16: Type = np.dtype(ml_dtypes.bfloat16)
+FLOAT32: Type = np.dtype("float32")
+FLOAT64: Type = np.dtype("float64")
+INT64: Type = np.dtype("int64")
+UINT64: Type = np.dtype("uint64")
+
+# Each with its cohort_type_kind.
+_NAMES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64 complex64 complex128"
+BUILT_IN: dict[Type, int] = {np.dtype(name): code for code, name in enumerate(_NAMES.split(), start=1)}
+CUSTOM = len(BUILT_IN) + 1
+
+
+def supported(name: str, dtype: Type) -> Type:
+    """The dtype in this machine's byte order, if it is a number's or a record's."""
+    if dtype in BUILT_IN:
+        return dtype
+    native = dtype if dtype.isnative else dtype.newbyteorder("=")
+    if native in BUILT_IN or (native.names and native.itemsize > 0 and not native.hasobject):
+        return native
+    raise TypeError(f"{name} has the type {dtype}, which Cohort does not take")
+
+
+def alignment_of(record: Type) -> int:
+    """What a C++ struct of these fields would have, which NumPy does not say of a packed record."""
+    if record.names is None:
+        return record.alignment
+    widest = max((alignment_of(record[name].base) for name in record.names), default=1)
+    return min(widest, record.itemsize & -record.itemsize)
+
+
+def bytes_of(name: str, value: Any, dtype: Type) -> bytes:
+    """A number, or a tuple for a record, as one item. Floats round, but nothing else is lost."""
+    if dtype.names is None:
+        value = value.item() if getattr(value, "ndim", None) == 0 else value
+        if not isinstance(value, numbers.Complex if dtype.kind == "c" else numbers.Real):
+            raise TypeError(f"{name} must be a number that fits {dtype}, not {type(value).__name__}")
+    try:
+        with np.errstate(over="ignore"):
+            item = np.array(value, dtype)
+        fits = item.ndim == 0 and (
+            item.item() == value
+            if dtype.kind in "biu"
+            else dtype.names is not None or cmath.isfinite(item.item()) == cmath.isfinite(value)
+        )
+    except (OverflowError, ValueError):
+        fits = False
+    if not fits:
+        raise ValueError(f"{name} is {value!r}, which does not fit {dtype}")
+    return item.tobytes()
