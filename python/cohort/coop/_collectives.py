@@ -1,0 +1,207 @@
+"""Load, store, reduce, scan and histogram. Each function writes the C++ call of the same name."""
+
+from ._groups import entered
+from ._options import (
+    accumulator_of,
+    blocked,
+    flag_option,
+    item_option,
+    one_for_each,
+    operator_of,
+    scratch_option,
+    valid_option,
+)
+from ._registry import Writer, collective, signature_of
+from ._values import (
+    MOST_ITEMS,
+    Function,
+    Item,
+    Misuse,
+    Number,
+    Tuple,
+    Value,
+    array_in,
+    choice_in,
+    constant_in,
+    dtype_in,
+    flag_in,
+    group_in,
+    refuse,
+)
+from ._wrapper import Callback, Payload, Wrapper
+
+
+@collective
+def load(
+    wrapper: Wrapper,
+    group: Value,
+    array: Value,
+    items: Value = None,
+    *,
+    layout: Value = None,
+    valid: Value = None,
+    fill: Value = None,
+) -> Value:
+    """Gives each thread `items` items, or else one number, of the tile at the array's start. It stops at its end."""
+    source = array_in("array", array)
+    count = None if items is None else constant_in("items", items, 1, MOST_ITEMS)
+    order = choice_in("layout", layout, "blocked", "striped")
+    options = valid_option(valid, source), item_option(wrapper, "fill", fill, source.dtype)
+    call = wrapper.call(f"co::load<{count or 1}, co::{order}>", entered(group), wrapper.iterator(source), *options)
+    return wrapper.give(Payload(wrapper.let(call if count else f"{call}[0]"), source.dtype, count, order))
+
+
+@collective
+def store(
+    wrapper: Wrapper,
+    group: Value,
+    array: Value,
+    x: Value,
+    *,
+    items: Value = None,
+    layout: Value = None,
+    valid: Value = None,
+) -> Value:
+    """Writes the group's items to the tile at the array's start, in the array's type. It stops at its end."""
+    target = array_in("array", array, written=True)
+    payload = wrapper.payload(
+        "x", x, items, None if layout is None else choice_in("layout", layout, "blocked", "striped")
+    )
+    if not isinstance(payload.item, str):
+        raise Misuse("x holds records, but array holds numbers; store each field by itself")
+    converted = f"co::detail::as_items<{wrapper.cpp(target.dtype)}>({payload.code})"
+    call = wrapper.call("co::store", entered(group), wrapper.iterator(target), converted, valid_option(valid, target))
+    wrapper.statements.append(f"{call};")
+    return None
+
+
+def _named(name: str, documentation: str, writer: Writer, *, sums: bool) -> Writer:
+    """The writer of one member of a family. A sum has no operator among its arguments."""
+
+    def member(wrapper: Wrapper, **arguments: Value) -> Value:
+        return writer(wrapper, name.replace("sum", "scan" if name.endswith("_sum") else "reduce"), **arguments)
+
+    whole = signature_of(writer)
+    kept = [parameter for parameter in whole.parameters.values() if not (sums and parameter.name == "op")]
+    member.__signature__ = whole.replace(parameters=kept)  # type: ignore[attr-defined]
+    member.__name__, member.__qualname__, member.__doc__ = name, name, documentation
+    return member
+
+
+def _reduce(
+    wrapper: Wrapper,
+    name: str,
+    group: Value,
+    x: Value,
+    op: Value = None,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    init: Value = None,
+    accumulate: Value = None,
+    scratch: Value = None,
+) -> Value:
+    payload = wrapper.payload("x", x, items)
+    item, widening = accumulator_of(wrapper, accumulate, payload.item)
+    options = valid_option(valid), item_option(wrapper, "init", init, item), widening, scratch_option(scratch)
+    call = wrapper.call(f"co::{name}", entered(group), payload.code, operator_of(wrapper, op, item), *options)
+    total = wrapper.let(call)
+    if name == "reduce":
+        return wrapper.unpack(total, item)
+    value = wrapper.let(f"{total}.value_or(co::detail::blank<{wrapper.cpp(item)}>())")
+    return Tuple((Number("bool", f"{total}.has_value()"), wrapper.unpack(value, item)))
+
+
+def _prefix_option(wrapper: Wrapper, prefix: Value, state: Value, item: Item) -> str | None:
+    if prefix is None and state is None:
+        return None
+    if not isinstance(prefix, Function):
+        raise refuse("prefix", "a function", prefix)
+    array = None if state is None else array_in("state", state, written=True)
+    if array and array.stride is not None:
+        raise Misuse("state must be contiguous")
+    callback = Callback("prefix", prefix.function, (item,), item, array.dtype if array else None)
+    return f"co::prefix{{{wrapper.callback(callback, array.pointer if array else None)}}}"
+
+
+def _scan(
+    wrapper: Wrapper,
+    name: str,
+    group: Value,
+    x: Value,
+    op: Value = None,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    init: Value = None,
+    with_aggregate: Value = None,
+    prefix: Value = None,
+    state: Value = None,
+    reverse: Value = None,
+    restart_at: Value = None,
+    accumulate: Value = None,
+    scratch: Value = None,
+) -> Value:
+    payload = blocked("x", wrapper.payload("x", x, items))
+    item, widening = accumulator_of(wrapper, accumulate, payload.item)
+    if init is not None and prefix is not None:
+        raise Misuse("a scan takes init or prefix, not both")
+    if name == "exclusive_scan" and isinstance(op, Function) and init is None and (restart_at or not prefix):
+        raise Misuse("op has no identity, so an exclusive scan needs init, or prefix if it does not restart")
+    flags = None if restart_at is None else one_for_each(wrapper, "restart_at", restart_at, payload, items)
+    options = (
+        valid_option(valid),
+        item_option(wrapper, "init", init, item),
+        flag_option("with_aggregate", with_aggregate),
+        _prefix_option(wrapper, prefix, state, item),
+        flag_option("reverse", reverse),
+        f"co::restart_at{{{flags.code}}}" if flags else None,
+        widening,
+        scratch_option(scratch),
+    )
+    call = wrapper.call(f"co::{name}", entered(group), payload.code, operator_of(wrapper, op, item), *options)
+    scanned = wrapper.let(call)
+    if not flag_in("with_aggregate", with_aggregate):
+        return wrapper.give(payload.like(scanned, item))
+    return Tuple((wrapper.give(payload.like(f"{scanned}.values", item)), wrapper.unpack(f"{scanned}.aggregate", item)))
+
+
+reduce = collective(_named("reduce", "Gives every thread the fold of the group's items.", _reduce, sums=False))
+reduce_to_root = collective(_named("reduce_to_root", "Gives (True, the fold) to rank 0 only.", _reduce, sums=False))
+sum = collective(_named("sum", "Gives every thread the sum of the group's items.", _reduce, sums=True))
+sum_to_root = collective(_named("sum_to_root", "Gives (True, the sum) to rank 0 only.", _reduce, sums=True))
+inclusive_scan = collective(_named("inclusive_scan", "Folds up to and including each item.", _scan, sums=False))
+exclusive_scan = collective(_named("exclusive_scan", "Folds all that comes before each item.", _scan, sums=False))
+inclusive_sum = collective(_named("inclusive_sum", "Sums up to and including each item.", _scan, sums=True))
+exclusive_sum = collective(_named("exclusive_sum", "Sums all that comes before each item.", _scan, sums=True))
+
+
+@collective
+def histogram(
+    wrapper: Wrapper,
+    group: Value,
+    samples: Value,
+    bins: Value,
+    *,
+    items: Value = None,
+    counter: Value = None,
+    bins_per_thread: Value = None,
+    algorithm: Value = None,
+    valid: Value = None,
+    scratch: Value = None,
+) -> Value:
+    """Counts bin indices, and gives fresh striped counters that are zero past `bins`. Tiles accumulate by `+=`."""
+    payload = wrapper.payload("samples", samples, items)
+    if not isinstance(payload.item, str) or "int" not in payload.item:
+        raise Misuse(f"samples must be integers, not {payload.item}")
+    threads = group_in("group", group)
+    count = constant_in("bins", bins, 1, threads._largest * MOST_ITEMS)
+    if bins_per_thread is not None:
+        each = constant_in("bins_per_thread", bins_per_thread, -(-count // threads._largest), MOST_ITEMS)
+    elif (each := -(-count // threads._smallest)) > MOST_ITEMS:
+        raise Misuse(f"the group may have only {threads._smallest} threads, so give bins_per_thread")
+    dtype = "uint32" if counter is None else dtype_in("counter", counter)
+    method = choice_in("algorithm", algorithm, "atomic", "sort")
+    options = f"co::algorithm::{method}", f"co::bins_per_thread<{each}>", valid_option(valid), scratch_option(scratch)
+    call = wrapper.call(f"co::histogram<{count}, {wrapper.cpp(dtype)}>", entered(group), payload.code, *options)
+    return wrapper.give(Payload(wrapper.let(call), dtype, each, "striped"))

@@ -1,0 +1,81 @@
+"""The adapter of numba-cuda, which lowers to LLVM IR."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from llvmlite import ir
+from numba import cuda
+from numba.cuda import cgutils, cudadecl, cudaimpl, extending
+from numba.cuda.datamodel import models
+
+from ._extension import Emitter, Extension
+from ._registry import Writer
+
+_ADDRESS = ir.IntType(8).as_pointer()
+
+
+@dataclass
+class LlvmEmitter(Emitter):
+    context: Any
+    builder: Any
+
+    def slot(self, numba_type: Any, value: Any = None) -> Any:
+        slot = cgutils.alloca_once(self.builder, self.context.get_data_type(numba_type))
+        if value is not None:
+            self.context.pack_value(self.builder, numba_type, value, slot)
+        return slot
+
+    def read(self, numba_type: Any, slot: Any) -> Any:
+        return self.context.unpack_value(self.builder, numba_type, slot)
+
+    def array(self, numba_type: Any, value: Any) -> tuple[Any, Any, Any]:
+        array = self.context.make_array(numba_type)(self.context, self.builder, value)
+        length, stride = (self.builder.extract_value(each, 0) for each in (array.shape, array.strides))
+        item_bytes = self.context.get_abi_sizeof(self.context.get_data_type(numba_type.dtype))
+        return array.data, length, self.builder.sdiv(stride, stride.type(item_bytes))
+
+    def split(self, numba_type: Any, value: Any) -> list[Any]:
+        return list(cgutils.unpack_tuple(self.builder, value, len(numba_type)))
+
+    def join(self, numba_type: Any, parts: list[Any]) -> Any:
+        return self.context.make_tuple(self.builder, numba_type, parts)
+
+    def nothing(self, numba_type: Any) -> Any:
+        return self.context.get_dummy_value()
+
+    def call(self, name: str, addresses: list[Any]) -> None:
+        function_type = ir.FunctionType(ir.VoidType(), [_ADDRESS] * len(addresses))
+        function = cgutils.get_or_insert_function(self.builder.module, function_type, name)
+        # It may hold barriers, so it must not be copied into the branches around it.
+        function.attributes.add("convergent")
+        self.builder.call(function, [self.builder.bitcast(address, _ADDRESS) for address in addresses])
+
+    def link(self, linkable: Any) -> None:
+        self.context.active_code_library.add_linking_file(linkable)
+
+
+class LlvmExtension(Extension):
+    emitter: Callable[[Any, Any], Emitter] = LlvmEmitter
+
+    def __init__(self, namespace: Any, module: Callable[[str], Any], typing: Any, lowering: Any) -> None:
+        self.lowering = lowering
+        super().__init__(namespace, module, typing)
+        lowering.lower_constant(self.constant)(lambda context, *_: context.get_dummy_value())
+
+    def register_lowering(self, key: Any, argument_types: tuple[Any, ...], writer: Writer) -> None:
+        def lower(context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+            names = signature.pysig.parameters if signature.pysig else ["group"]
+            arguments = dict(zip(names, zip(signature.args, values, strict=True), strict=True))
+            return self.lower(self.emitter(context, builder), writer, arguments)
+
+        self.lowering.lower(key, *argument_types)(lower)
+
+
+def extend() -> Extension:
+    extension = LlvmExtension(
+        cuda, lambda name: import_module(f"numba.cuda.{name}"), cudadecl.registry, cudaimpl.registry
+    )
+    extending.register_model(extension.constant)(models.OpaqueModel)
+    return extension

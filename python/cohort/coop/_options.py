@@ -1,0 +1,81 @@
+"""Keywords that several collectives take, as C++ options. Each is None where the keyword is."""
+
+from ._values import (
+    Array,
+    Function,
+    Item,
+    Misuse,
+    Text,
+    Value,
+    array_in,
+    dtype_in,
+    flag_in,
+    integer_in,
+    refuse,
+)
+from ._wrapper import Callback, Payload, Wrapper
+
+_OPERATORS = {"sum": "plus", "prod": "multiplies", "min": "minimum", "max": "maximum"}
+_OPERATORS |= {name: name for name in [*_OPERATORS.values(), "bit_and", "bit_or", "bit_xor"]}
+
+
+def operator_of(wrapper: Wrapper, op: Value, item: Item) -> str:
+    if isinstance(op, Function):
+        return wrapper.callback(Callback("op", op.function, (item, item), item))
+    op = op or Text("sum")
+    if not isinstance(op, Text) or op.text not in _OPERATORS:
+        raise refuse("op", "a function, or one of 'sum', 'prod', 'min', 'max', 'bit_and', 'bit_or', 'bit_xor'", op)
+    if not isinstance(item, str):
+        raise Misuse("the items are records, so op must be a function")
+    if op.text.startswith("bit") and "float" in item:
+        raise Misuse(f"op is {op.text!r}, but the items are {item}")
+    return f"co::{_OPERATORS[op.text]}"
+
+
+def accumulator_of(wrapper: Wrapper, accumulate: Value, item: Item) -> tuple[Item, str | None]:
+    if accumulate is None:
+        return item, None
+    if not isinstance(item, str):
+        raise Misuse("the items are records, so there can be no accumulate")
+    dtype = dtype_in("accumulate", accumulate)
+    return dtype, f"co::accumulate<{wrapper.cpp(dtype)}>"
+
+
+def item_option(wrapper: Wrapper, name: str, value: Value, item: Item) -> str | None:
+    return None if value is None else f"co::{name}{{{wrapper.item(name, value, item)}}}"
+
+
+def flag_option(name: str, value: Value) -> str | None:
+    return f"co::{name}" if flag_in(name, value) else None
+
+
+def valid_option(valid: Value, within: Array | None = None) -> str | None:
+    """With an array, nothing past its end is valid."""
+    counts = [] if valid is None else [integer_in("valid", valid)]
+    counts += [] if within is None else [within.length]
+    if len(counts) == 2:
+        return f"co::valid{{co::minimum(co::valid{{{counts[0]}}}.count, co::valid{{{counts[1]}}}.count)}}"
+    return f"co::valid{{{counts[0]}}}" if counts else None
+
+
+def scratch_option(scratch: Value) -> str | None:
+    if scratch is None:
+        return None
+    array = array_in("scratch", scratch, written=True)
+    if array.stride is not None:
+        raise Misuse("scratch must be contiguous")
+    return f"co::scratch{{{array.pointer}, {array.length} * static_cast<long long>(sizeof(*{array.pointer}))}}"
+
+
+def blocked(name: str, payload: Payload) -> Payload:
+    if payload.layout != "blocked":
+        raise Misuse(f"{name} must be blocked items, not striped ones")
+    return payload
+
+
+def one_for_each(wrapper: Wrapper, name: str, value: Value, like: Payload, items: Value) -> Payload:
+    """A second payload that goes with the first."""
+    found = wrapper.payload(name, value, items if isinstance(value, Array) else None)
+    if (found.count or 1, found.layout) != (like.count or 1, like.layout):
+        raise Misuse(f"{name} must be {like.count or 1} {like.layout} items, one for each value")
+    return found

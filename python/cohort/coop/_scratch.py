@@ -1,0 +1,64 @@
+"""Asks the C++ library how much scratch a call needs."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._options import whole_number
+from ._nvrtc import compiled
+from ._registry import WRITERS, bound, signature_of, write
+from ._values import CPP_NUMBERS, MOST_ITEMS, Group, Misuse, Number, Tuple, Value, described
+from ._wrapper import Wrapper
+
+# The sizes are the same for every architecture.
+_ARCH = 75
+_REPORT = """template <unsigned long Bytes, unsigned long Align>
+__device__ char named_after;
+template <class Collective, class Group, class Payload, class... Arguments>
+__device__ void report(Collective, Group, Payload, Arguments...) {
+  constexpr auto need = Collective::template need<Group, Payload, Arguments...>(1);
+  named_after<need.bytes, need.align> = 1;
+}"""
+
+
+class ScratchSize(NamedTuple):
+    bytes: int
+    align: int
+
+
+def _sample(wrapper: Wrapper, dtype: Any, items: int | None) -> Value:
+    if items is not None:
+        return Tuple((_sample(wrapper, dtype, None),) * whole_number("items", items, 1, MOST_ITEMS))
+    if isinstance(dtype, tuple):
+        return Tuple(tuple(_sample(wrapper, part, None) for part in dtype))
+    if (name := np.dtype(dtype).name) not in CPP_NUMBERS:
+        raise Misuse(f"dtype must be a real number's, or a tuple of them, not {name}")
+    return Number(name, f"co::detail::blank<{wrapper.cpp(name)}>()")
+
+
+def required_scratch(
+    collective: Callable[..., Any], group: Group, dtype: Any, items: int = 1, **options: Any
+) -> ScratchSize:
+    """The shared memory that one group must pass as `scratch`, for `items` items a thread of the type `dtype`.
+
+    The call's constant keywords follow, such as `bins` and `algorithm`. Where the call takes a second payload, such as
+    `restart_at`, give its type.
+    """
+    writer = WRITERS.get(collective)
+    if writer is None or "scratch" not in signature_of(writer).parameters:
+        raise TypeError("collective must be a function of cohort.coop that takes scratch")
+    ready = replace(group, _needs_kernel=False) if isinstance(group, Group) else described(group)
+    wrapper = Wrapper()
+    keywords = {
+        name: _sample(wrapper, value, items) if name in ("restart_at", "flags", "ranks", "values") else described(value)
+        for name, value in options.items()
+    }
+    write(writer, wrapper, bound(writer, (ready, _sample(wrapper, dtype, items)), keywords))
+    wrapper.declare(_REPORT)
+    wrapper.statements.append(f"report({', '.join(wrapper.last_call)});")
+    # The variable's mangled name spells out the numbers.
+    size, align = re.findall(rb"named_afterILm(\d+)ELm(\d+)E", compiled(wrapper.source()[1], _ARCH, "cubin"))[0]
+    return ScratchSize(int(size), int(align))
