@@ -12,8 +12,10 @@
 #include "support/shapes.hpp"
 
 int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)(const bench::session&)> suites{
-      {"segmented", bench::run_segmented}, {"group", bench::run_group}, {"device", bench::run_device}};
+  const std::map<std::string, void (*)(const bench::session&)> suites{{"segmented", bench::run_segmented},
+                                                                      {"group", bench::run_group},
+                                                                      {"device", bench::run_device},
+                                                                      {"c", bench::run_c}};
   std::vector<std::string> chosen;
   std::vector<std::filesystem::path> length_files;
   std::string resource_file = "/dev/null";

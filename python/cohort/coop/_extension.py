@@ -61,7 +61,8 @@ class Emitter(ABC):
 
 
 def _add_items(wrapper: Wrapper, left: Value, right: Value) -> Value:
-    total, other = wrapper.payload("left", left), wrapper.payload("right", right)
+    total = wrapper.payload("left", left)
+    other = wrapper.payload("right", right, layout=getattr(right, "layout", None) or total.layout)
     if not isinstance(total.item, str) or total.like("") != other.like(""):
         raise Misuse("only numbers of one type, count and layout can be added")
     wrapper.statements.append(f"{total.code} += {other.code};")
@@ -185,10 +186,10 @@ class Extension(ABC):
 
     def _register_addition(self, typing: Any) -> None:
         def generic(_: Any, given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-            return self._signature(_add_items, "+", given, keywords) if all(map(layout_of, given)) else None
+            return self._signature(_add_items, "+", given, keywords) if layout_of(given[0]) else None
 
         for key in (operator.add, operator.iadd):
-            self.register_lowering(key, (self.types.NamedUniTuple,) * 2, _add_items)
+            self.register_lowering(key, (self.types.NamedUniTuple, self.types.BaseTuple), _add_items)
             typing.register_global(key, self.types.Function(self._new_template(key, generic)))
 
     def _register_rewrite(self, rewrites: Any) -> None:

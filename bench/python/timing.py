@@ -1,0 +1,48 @@
+"""The method of bench/support/timing.cu, with PyTorch's events."""
+
+import statistics
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+
+
+@cache
+def _spare_memory() -> Any:
+    return torch.ones(2**26, device="cuda")
+
+
+def _time_once(launch: Callable[[], object]) -> float:
+    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    _spare_memory().sum()  # evicts the L2 cache
+    start.record()
+    launch()
+    stop.record()
+    stop.synchronize()
+    return 1000 * float(start.elapsed_time(stop))
+
+
+def gpu_us(launch: Callable[[], object]) -> float:
+    settled = time.monotonic() + 0.05
+    while _time_once(launch) and time.monotonic() < settled:
+        pass
+    first = _time_once(launch)
+    return statistics.median([first, *(_time_once(launch) for _ in range(1 if first > 40_000 else 14))])
+
+
+def host_us(call: Callable[[], object]) -> float:
+    """Batches are short, so that the GPU's queue never fills."""
+    times = []
+    for _ in range(31):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(100):
+            call()
+        times.append((time.perf_counter() - start) * 1e4)
+    return statistics.median(times)
+
+
+def record(case: str, ours_us: float, peer: str, peer_us: float) -> None:
+    print(f"python,{case},{ours_us:.2f},,{peer},{peer_us:.2f}", flush=True)
