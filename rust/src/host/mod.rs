@@ -1,0 +1,98 @@
+//! Runs kernels on the CPU, for tests. The collectives are the same code as on a GPU.
+
+pub(crate) mod meeting;
+
+use crate::target::{FourWords, MAX_BLOCK_THREADS, WARP_SIZE};
+use crate::words::Word;
+use core::cell::{OnceCell, UnsafeCell};
+use core::panic::AssertUnwindSafe;
+use meeting::{Gift, Meetings, Purpose, Scope};
+use std::boxed::Box;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::{panic, thread, thread_local};
+
+/// What fresh shared memory holds, and a shuffle gives from a lane that takes no part.
+pub(crate) const POISON: u32 = 0xa5a5_a5a5;
+
+/// Calls `kernel` in every thread of `blocks` blocks, and returns when all have ended.
+///
+/// Each thread of a block is a thread of the operating system. Blocks run one after another.
+///
+/// # Panics
+/// With the panic of the first thread that has one. Also if part of a group never reaches a call that the rest waits
+/// in, and if `threads` is not 1 to 1024.
+#[track_caller]
+pub fn launch(blocks: usize, threads: usize, kernel: impl Fn() + Sync) {
+    assert!((1..=MAX_BLOCK_THREADS as usize).contains(&threads), "cohort: a block has 1 to 1024 threads");
+    for index in 0..blocks {
+        run_block(index, blocks, threads as u32, &kernel);
+    }
+}
+
+#[track_caller]
+fn run_block(index: usize, count: usize, threads: u32, kernel: &(dyn Fn() + Sync)) {
+    let block = Arc::new(Block { index, count, threads, meetings: Meetings::new(threads), shared: Mutex::default() });
+    thread::scope(|scope| {
+        for thread in 0..threads {
+            let me = Current { thread, block: block.clone() };
+            let run = || {
+                let block = me.block.clone();
+                CURRENT.with(|current| _ = current.set(me));
+                block.meetings.leave(panic::catch_unwind(AssertUnwindSafe(kernel)));
+            };
+            let name = std::format!("block {index}, thread {thread}");
+            if let Err(error) = thread::Builder::new().name(name).spawn_scoped(scope, run) {
+                return block.meetings.abandon(std::format!("thread {thread} cannot start: {error}"));
+            }
+        }
+    });
+    match block.meetings.take_failure() {
+        Some(meeting::Failure::Panic(payload)) => panic::resume_unwind(payload),
+        Some(meeting::Failure::Misuse(reason)) => panic!("cohort: in block {index}, {reason}"),
+        None => {}
+    }
+}
+
+type SharedArrays = BTreeMap<(usize, [u64; 3]), Box<[UnsafeCell<FourWords>]>>;
+
+pub(crate) struct Block {
+    pub index: usize,
+    pub count: usize,
+    pub threads: u32,
+    meetings: Meetings,
+    shared: Mutex<SharedArrays>,
+}
+
+impl Block {
+    /// The start of the block's array of this size and key.
+    pub fn shared(&self, bytes: usize, key: [u64; 3]) -> *mut u8 {
+        let mut arrays = self.shared.lock().expect("no thread panics while it holds the arrays");
+        let fresh = || (0..bytes.div_ceil(16)).map(|_| UnsafeCell::new(FourWords([POISON; 4]))).collect();
+        UnsafeCell::raw_get(arrays.entry((bytes, key)).or_insert_with(fresh).as_ptr()).cast()
+    }
+}
+
+/// The calling thread's place in the launch.
+pub(crate) struct Current {
+    pub thread: u32,
+    pub block: Arc<Block>,
+}
+
+impl Current {
+    pub fn lanes(&self, mask: u32) -> Scope {
+        Scope::Lanes { warp: self.thread / WARP_SIZE, mask }
+    }
+
+    pub fn meet(&self, scope: Scope, purpose: Purpose, words: &[Word]) -> Arc<[Gift]> {
+        self.block.meetings.meet(scope, purpose, Gift { thread: self.thread, words: words.into() })
+    }
+}
+
+thread_local! {
+    static CURRENT: OnceCell<Current> = const { OnceCell::new() };
+}
+
+pub(crate) fn with_current<R>(f: impl FnOnce(&Current) -> R) -> R {
+    CURRENT.with(|current| f(current.get().expect("cohort: a kernel runs only within host::launch")))
+}

@@ -1,0 +1,143 @@
+//! What each thread brings to a collective.
+
+use core::marker::PhantomData;
+use core::ops::{AddAssign, Deref, DerefMut};
+
+/// Plain data, which threads pass to each other by copying its bytes. It may have any size, alignment and padding.
+pub trait Value: Copy + Send + 'static {}
+impl<T: Copy + Send + 'static> Value for T {}
+
+/// A [`Value`] that is a [`Payload`] by itself. Implement it for your own types; [`Items`] does not need it.
+pub trait Scalar: Value {}
+
+macro_rules! scalars {
+    ($($kind:ty)*) => { $(impl Scalar for $kind {})* };
+}
+scalars!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+impl<T: Value> Scalar for Option<T> {}
+impl<A: Value, B: Value> Scalar for (A, B) {}
+impl<A: Value, B: Value, C: Value> Scalar for (A, B, C) {}
+
+/// How a group's sequence is dealt to its threads: [`Blocked`] or [`Striped`].
+pub trait Layout: Order + Value {}
+
+pub trait Order {
+    const STRIPED: bool;
+}
+
+/// Thread r holds items rN to rN + N - 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocked {}
+
+/// Thread r holds items r, r + size, r + 2 size and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Striped {}
+
+impl Layout for Blocked {}
+impl Order for Blocked {
+    const STRIPED: bool = false;
+}
+
+impl Layout for Striped {}
+impl Order for Striped {
+    const STRIPED: bool = true;
+}
+
+/// One thread's `N` items of a group's sequence. It dereferences to an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Items<T, const N: usize, L = Blocked>([T; N], PhantomData<L>);
+
+impl<T: Value, const N: usize, L: Layout> Items<T, N, L> {
+    /// Takes an array as this thread's items.
+    #[inline(always)]
+    pub const fn new(items: [T; N]) -> Self {
+        Self(items, PhantomData)
+    }
+
+    /// `f` of each item, in the same layout.
+    #[inline(always)]
+    pub fn map<U: Value>(self, mut f: impl FnMut(T) -> U) -> Items<U, N, L> {
+        Items::new(core::array::from_fn(|i| f(self.0[i])))
+    }
+}
+
+impl<T, const N: usize, L> Deref for Items<T, N, L> {
+    type Target = [T; N];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T; N] {
+        &self.0
+    }
+}
+
+impl<T, const N: usize, L> DerefMut for Items<T, N, L> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T; N] {
+        &mut self.0
+    }
+}
+
+impl<T: Value + AddAssign, const N: usize, L> AddAssign for Items<T, N, L> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        for i in 0..N {
+            self.0[i] += other.0[i];
+        }
+    }
+}
+
+/// One [`Scalar`] for each thread, or [`Items`]. Together, the payloads of a group form one sequence.
+#[diagnostic::on_unimplemented(note = "cohort: a payload is `Items`, or a type with `impl cohort::Scalar for {Self} {{}}`")]
+pub trait Payload: Value + Run {
+    /// The type of an item.
+    type Item: Value;
+}
+
+/// # Safety
+/// A payload is laid out as an array of `LEN` items.
+pub unsafe trait Run {
+    const LEN: usize;
+    const STRIPED: bool;
+}
+
+impl<T: Scalar> Payload for T {
+    type Item = T;
+}
+
+// SAFETY: a value is laid out as an array of one.
+unsafe impl<T: Scalar> Run for T {
+    const LEN: usize = 1;
+    const STRIPED: bool = false;
+}
+
+impl<T: Value, const N: usize, L: Layout> Payload for Items<T, N, L> {
+    type Item = T;
+}
+
+// SAFETY: `Items` is transparent.
+unsafe impl<T: Value, const N: usize, L: Layout> Run for Items<T, N, L> {
+    const LEN: usize = {
+        assert!(N >= 1 && N <= 1 << 16, "cohort: a payload has 1 to 65,536 items");
+        N
+    };
+    const STRIPED: bool = L::STRIPED;
+}
+
+#[inline(always)]
+pub fn items_of<P: Payload>(x: &P) -> &[P::Item] {
+    // SAFETY: `Run` promises this layout.
+    unsafe { core::slice::from_raw_parts((&raw const *x).cast(), P::LEN) }
+}
+
+#[inline(always)]
+pub fn items_of_mut<P: Payload>(x: &mut P) -> &mut [P::Item] {
+    // SAFETY: `Run` promises this layout.
+    unsafe { core::slice::from_raw_parts_mut((&raw mut *x).cast(), P::LEN) }
+}
+
+/// The place of a thread's item in the sequence of a group of `size` threads.
+#[inline(always)]
+pub fn position<P: Payload>(rank: u32, size: u32, item: usize) -> u32 {
+    if P::STRIPED { item as u32 * size + rank } else { rank * P::LEN as u32 + item as u32 }
+}

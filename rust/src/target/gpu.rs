@@ -1,0 +1,217 @@
+//! The instructions of an NVIDIA GPU.
+//!
+//! All that threads do together is an LLVM intrinsic and not `asm!`, so that LLVM knows not to copy it into branches.
+
+use super::{MAX_BLOCK_THREADS, Reduction, Region, Route};
+use crate::words::Word;
+use core::arch::{asm, nvptx};
+
+pub const REDUCES_WARPS: bool = cfg!(target_feature = "sm_80");
+
+#[derive(Clone, Copy)]
+#[repr(simd)]
+pub struct FourWords([u32; 4]);
+
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.bar.warp.sync"]
+    fn bar_warp_sync(mask: u32);
+    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
+    fn shfl_idx(mask: u32, value: Word, lane: u32, bound: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.up.i32"]
+    fn shfl_up(mask: u32, value: Word, distance: u32, bound: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.down.i32"]
+    fn shfl_down(mask: u32, value: Word, distance: u32, bound: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
+    fn shfl_bfly(mask: u32, value: Word, bits: u32, bound: u32) -> Word;
+    #[link_name = "llvm.nvvm.redux.sync.add"]
+    fn redux_add(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.min"]
+    fn redux_min(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.max"]
+    fn redux_max(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.umin"]
+    fn redux_umin(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.umax"]
+    fn redux_umax(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.and"]
+    fn redux_and(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.or"]
+    fn redux_or(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.xor"]
+    fn redux_xor(value: u32, mask: u32) -> u32;
+}
+
+#[inline(always)]
+pub fn thread_in_block() -> u32 {
+    use nvptx::{_block_dim_x, _block_dim_y, _thread_idx_x, _thread_idx_y, _thread_idx_z};
+    // SAFETY: every thread has these registers, and the hardware bounds the result.
+    unsafe {
+        let thread = _thread_idx_x() + _block_dim_x() * (_thread_idx_y() + _block_dim_y() * _thread_idx_z());
+        core::hint::assert_unchecked(thread < MAX_BLOCK_THREADS);
+        thread
+    }
+}
+
+#[inline(always)]
+pub fn block_threads() -> u32 {
+    // SAFETY: every thread has these registers.
+    unsafe { nvptx::_block_dim_x() * nvptx::_block_dim_y() * nvptx::_block_dim_z() }
+}
+
+#[inline(always)]
+pub fn block_in_grid() -> usize {
+    use nvptx::{_block_idx_x, _block_idx_y, _block_idx_z, _grid_dim_x, _grid_dim_y};
+    // SAFETY: every thread has these registers.
+    unsafe {
+        _block_idx_x() as usize + _grid_dim_x() as usize * (_block_idx_y() + _grid_dim_y() * _block_idx_z()) as usize
+    }
+}
+
+#[inline(always)]
+pub fn grid_blocks() -> usize {
+    // SAFETY: every thread has these registers.
+    unsafe { nvptx::_grid_dim_x() as usize * (nvptx::_grid_dim_y() * nvptx::_grid_dim_z()) as usize }
+}
+
+#[inline(always)]
+pub fn sync_block() {
+    // SAFETY: a group's contract says that all its threads are here.
+    unsafe { nvptx::_syncthreads() }
+}
+
+#[inline(always)]
+pub fn sync_lanes(mask: u32) {
+    // SAFETY: a group's contract says that all its threads are here.
+    unsafe { bar_warp_sync(mask) }
+}
+
+/// Replaces `words` by another lane's. If that lane is outside `mask`, they are unspecified.
+#[inline(always)]
+pub fn shuffle(mask: u32, route: Route, words: &mut [Word]) {
+    for word in words {
+        // SAFETY: a group's contract says that all its threads are here.
+        *word = unsafe {
+            match route {
+                Route::Lane(lane) => shfl_idx(mask, *word, lane, 31),
+                Route::Below(distance) => shfl_up(mask, *word, distance, 0),
+                Route::Above(distance) => shfl_down(mask, *word, distance, 31),
+                Route::Across(bits) => shfl_bfly(mask, *word, bits, 31),
+            }
+        };
+    }
+}
+
+#[inline(always)]
+pub fn reduce_lanes(mask: u32, reduction: Reduction, word: u32) -> u32 {
+    // SAFETY: a group's contract says that all its threads are here.
+    unsafe {
+        match reduction {
+            Reduction::Add => redux_add(word, mask),
+            Reduction::MinSigned => redux_min(word, mask),
+            Reduction::MaxSigned => redux_max(word, mask),
+            Reduction::MinUnsigned => redux_umin(word, mask),
+            Reduction::MaxUnsigned => redux_umax(word, mask),
+            Reduction::And => redux_and(word, mask),
+            Reduction::Or => redux_or(word, mask),
+            Reduction::Xor => redux_xor(word, mask),
+        }
+    }
+}
+
+macro_rules! extremum {
+    ($name:ident, $instruction:literal, $beats:tt) => {
+        #[inline(always)]
+        pub fn $name(a: f32, b: f32) -> f32 {
+            if cfg!(not(target_feature = "sm_80")) {
+                return if b $beats a || b.is_nan() { b } else { a };
+            }
+            let result;
+            // SAFETY: this is arithmetic on registers.
+            unsafe { asm!($instruction, out(reg32) result, in(reg32) a, in(reg32) b, options(pure, nomem, nostack)) };
+            result
+        }
+    };
+}
+extremum!(minimum, "min.NaN.f32 {}, {}, {};", <);
+extremum!(maximum, "max.NaN.f32 {}, {}, {};", >);
+
+/// An address in shared memory. Rust's pointers are generic addresses, which are slower to access.
+#[derive(Clone, Copy)]
+pub struct Shared(u32);
+
+impl Shared {
+    #[inline(always)]
+    pub fn of<R: Region>() -> Self {
+        let address;
+        // SAFETY: build-ptx.sh declares an array for each name of this form.
+        unsafe {
+            asm!("mov.u32 {}, cohort_shared_{}_{}_{}_{};", out(reg32) address, const R::BYTES, const R::KEY[0],
+                const R::KEY[1], const R::KEY[2], options(pure, nomem, nostack));
+        }
+        Self(address)
+    }
+
+    #[inline(always)]
+    pub fn from_pointer(pointer: *mut u8) -> Self {
+        let address: u64;
+        // SAFETY: this is arithmetic on registers.
+        unsafe {
+            asm!("cvta.to.shared.u64 {}, {};", out(reg64) address, in(reg64) pointer.expose_provenance(),
+                options(pure, nomem, nostack));
+        }
+        Self(address as u32)
+    }
+
+    #[inline(always)]
+    pub fn at(self, offset: u32) -> Self {
+        Self(self.0 + offset)
+    }
+
+    /// Reads 1, 2 or 4 words in one access.
+    ///
+    /// # Safety
+    /// They lie in shared memory, aligned to their size, and no other thread is writing them.
+    #[inline(always)]
+    pub unsafe fn read(self, words: &mut [Word]) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match words {
+                [a] => asm!("ld.shared.b32 {}, [{}];", out(reg32) *a, in(reg32) self.0, options(nostack)),
+                [a, b] => asm!("ld.shared.v2.b32 {{{}, {}}}, [{}];", out(reg32) *a, out(reg32) *b, in(reg32) self.0,
+                    options(nostack)),
+                [a, b, c, d] => asm!("ld.shared.v4.b32 {{{}, {}, {}, {}}}, [{}];", out(reg32) *a, out(reg32) *b,
+                    out(reg32) *c, out(reg32) *d, in(reg32) self.0, options(nostack)),
+                _ => unreachable!(),
+            }
+        }
+    }
+
+    /// Writes 1, 2 or 4 words in one access.
+    ///
+    /// # Safety
+    /// They lie in shared memory, aligned to their size, and no other thread is accessing them.
+    #[inline(always)]
+    pub unsafe fn write(self, words: &[Word]) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match *words {
+                [a] => asm!("st.shared.b32 [{}], {};", in(reg32) self.0, in(reg32) a, options(nostack)),
+                [a, b] => asm!("st.shared.v2.b32 [{}], {{{}, {}}};", in(reg32) self.0, in(reg32) a, in(reg32) b,
+                    options(nostack)),
+                [a, b, c, d] => asm!("st.shared.v4.b32 [{}], {{{}, {}, {}, {}}};", in(reg32) self.0, in(reg32) a,
+                    in(reg32) b, in(reg32) c, in(reg32) d, options(nostack)),
+                _ => unreachable!(),
+            }
+        }
+    }
+
+    /// Adds 1 to a counter, atomically.
+    ///
+    /// # Safety
+    /// It is an aligned `u32` in shared memory, which other threads at most increment.
+    #[inline(always)]
+    pub unsafe fn increment(self) {
+        // SAFETY: the caller's promise.
+        unsafe { asm!("red.shared.add.u32 [{}], 1;", in(reg32) self.0, options(nostack)) }
+    }
+}
