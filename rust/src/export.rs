@@ -6,7 +6,8 @@
 ///
 /// A parameter written as `&[T]` or `SliceMut<T>` becomes two: the address, and the number of items in 64 bits. Whoever
 /// launches the kernel vouches for them as for [`core::slice::from_raw_parts`]: the address is not null even for an
-/// empty slice, and nothing writes to a `&[T]` while the kernel runs.
+/// empty slice, and nothing writes to a `&[T]` while the kernel runs. Other parameters are passed as in C, and may not
+/// borrow.
 #[macro_export]
 macro_rules! export_kernel {
     ($name:ident($($parameters:tt)*)) => {
@@ -16,12 +17,18 @@ macro_rules! export_kernel {
         $crate::export_kernel!(@split $name [$($raw)* first: *const $item, len: usize,]
             [$($passed)* ::core::slice::from_raw_parts(first, len),] $($rest)*);
     };
-    (@split $name:ident [$($raw:tt)*] [$($passed:tt)*] $_:ident: SliceMut<$item:ty>, $($rest:tt)*) => {
+    (@split $name:ident [$($raw:tt)*] [$($passed:tt)*] $_:ident: $(cohort::)? SliceMut<$item:ty>, $($rest:tt)*) => {
         $crate::export_kernel!(@split $name [$($raw)* first: *mut $item, len: usize,]
             [$($passed)* $crate::SliceMut::from_raw_parts(first, len),] $($rest)*);
     };
     (@split $name:ident [$($raw:tt)*] [$($passed:tt)*] $_:ident: $kind:ty, $($rest:tt)*) => {
-        $crate::export_kernel!(@split $name [$($raw)* value: $kind,] [$($passed)* value,] $($rest)*);
+        $crate::export_kernel!(@split $name [$($raw)* value: $kind,] [$($passed)* {
+            // A slice under another name would be passed in a layout that no launcher can know.
+            fn write_slices_as_ref_or_slice_mut<T: 'static>(value: T) -> T {
+                value
+            }
+            write_slices_as_ref_or_slice_mut(value)
+        },] $($rest)*);
     };
     (@split $name:ident [$($raw:tt)*] [$($passed:tt)*] $(,)?) => {
         #[allow(dead_code, unused_unsafe, clippy::too_many_arguments)]

@@ -88,7 +88,9 @@ impl<T: Value + AddAssign, const N: usize, L> AddAssign for Items<T, N, L> {
 }
 
 /// One [`Scalar`] for each thread, or [`Items`]. Together, the payloads of a group form one sequence.
-#[diagnostic::on_unimplemented(note = "cohort: a payload is `Items`, or a type with `impl cohort::Scalar for {Self} {{}}`")]
+#[diagnostic::on_unimplemented(
+    note = "cohort: a payload is `Items`, or a type with `impl cohort::Scalar for {Self} {{}}`"
+)]
 pub trait Payload: Value + Run {
     /// The type of an item.
     type Item: Value;

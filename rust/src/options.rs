@@ -5,8 +5,8 @@ use crate::limit::Limit;
 use crate::target::Shared;
 use crate::{Group, Payload, Scratch};
 use core::marker::PhantomData;
-pub(crate) use sealed::{NoStart, Options, Reply, Settings, Start, ValuesOnly};
 use sealed::{AndAggregate, FromFunction, FromValue};
+pub(crate) use sealed::{NoStart, Options, Reply, Settings, Start, ValuesOnly};
 
 /// What a scan of `P` returns: a `P`, or after `with_aggregate` a `(P, P::Item)`.
 pub type Scanned<C, P> = <<C as Options>::Reply as Reply>::Of<P>;

@@ -47,7 +47,7 @@ impl ScratchSize {
     }
 }
 
-/// `BYTES` of shared memory for any sequence of one group's calls. See [`Collectives::scratch`](crate::Collectives::scratch).
+/// `BYTES` of shared memory for any sequence of one group's calls, through [`scratch`](crate::Collectives::scratch).
 #[derive(Clone, Copy)]
 pub struct Scratch<G, const BYTES: usize> {
     pub(crate) memory: Shared,
@@ -58,6 +58,7 @@ impl<G: Group, const BYTES: usize> Scratch<G, BYTES> {
     /// Declares static shared memory, with a piece for each group of this type in the block.
     #[inline(always)]
     pub fn new(_group: G) -> Self {
+        const { check_limit::<G, Self>() };
         Self { memory: declare::<G, Self>(), group: PhantomData }
     }
 
@@ -71,7 +72,10 @@ impl<G: Group, const BYTES: usize> Scratch<G, BYTES> {
     /// If `first` is less aligned than [`ScratchSize`] says.
     #[inline(always)]
     pub unsafe fn from_raw(_group: G, first: *mut u8) -> Self {
-        assert!(first.addr().is_multiple_of(WIDEST_ACCESS), "cohort: the scratch is less aligned than ScratchSize says");
+        assert!(
+            first.addr().is_multiple_of(WIDEST_ACCESS),
+            "cohort: the scratch is less aligned than ScratchSize says"
+        );
         Self { memory: Shared::from_pointer(first), group: PhantomData }
     }
 }
@@ -99,11 +103,7 @@ impl<G, const BYTES: usize> Need for Scratch<G, BYTES> {
 struct Pieces<G, N>(PhantomData<(G, N)>);
 
 impl<G: Shape, N: Need> Region for Pieces<G, N> {
-    const BYTES: usize = {
-        let bytes = stride::<N>() * G::SIBLINGS as usize;
-        assert!(bytes <= STATIC_SHARED_LIMIT, "cohort: the scratch would pass 48 KiB of static shared memory");
-        bytes
-    };
+    const BYTES: usize = if N::BYTES == 0 { WIDEST_ACCESS } else { stride::<N>() * G::SIBLINGS as usize };
     const KEY: [u64; 3] = match N::USE {
         Use::Callers => [G::ID, 0, 0],
         Use::Counters { bins } => [G::ID, 0, bins as u64],
@@ -112,7 +112,14 @@ impl<G: Shape, N: Need> Region for Pieces<G, N> {
 }
 
 const fn stride<N: Need>() -> usize {
-    if N::BYTES == 0 { WIDEST_ACCESS } else { N::BYTES.next_multiple_of(WIDEST_ACCESS) }
+    N::BYTES.next_multiple_of(WIDEST_ACCESS)
+}
+
+const fn check_limit<G: Shape, N: Need>() {
+    assert!(
+        Pieces::<G, N>::BYTES <= STATIC_SHARED_LIMIT,
+        "cohort: the scratch would pass 48 KiB of static shared memory"
+    );
 }
 
 #[inline(always)]
@@ -124,11 +131,16 @@ fn declare<G: Shape, N: Need>() -> Shared {
 #[inline(always)]
 pub fn acquire<C: Options, N: Need>(given: Option<Shared>) -> Shared {
     const {
-        if let Some(bytes) = C::SCRATCH_BYTES {
-            assert!(bytes >= N::PROMISED, "cohort: the scratch is smaller than ScratchSize says");
+        match C::SCRATCH_BYTES {
+            Some(bytes) => assert!(bytes >= N::PROMISED, "cohort: the scratch is smaller than ScratchSize says"),
+            None => check_limit::<C::Group, N>(),
         }
     }
-    if const { C::SCRATCH_BYTES.is_some() } { given.expect("a size comes with memory") } else { declare::<C::Group, N>() }
+    if const { C::SCRATCH_BYTES.is_some() } {
+        given.expect("a size comes with memory")
+    } else {
+        declare::<C::Group, N>()
+    }
 }
 
 /// The caller's scratch may go straight to another collective, which lays it out differently.

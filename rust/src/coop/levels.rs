@@ -23,7 +23,7 @@ impl<G: Group, T: Value, O: Apply<T>, const REDUCES: bool> LevelNeed<G, T, O, RE
 }
 
 impl<G: Group, T: Value, O: Apply<T>, const REDUCES: bool> Need for LevelNeed<G, T, O, REDUCES> {
-    const BYTES: usize = Self::PLAN.bytes();
+    const BYTES: usize = if G::FITS_IN_WARP { 0 } else { Self::PLAN.bytes() };
     const PROMISED: usize = ScratchSize::reduce::<G, T>().bytes;
     const USE: Use = Use::Level { slot_bytes: Self::PLAN.slot_bytes, width: Self::PLAN.width };
 }

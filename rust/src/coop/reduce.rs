@@ -75,7 +75,13 @@ fn reduce_items<G: Shape, P: Payload, O: Apply<P::Item>>(
 
 /// The total of one value from each of the first `ranks` ranks.
 #[inline(always)]
-fn reduce_ranks<G: Shape, T: Value>(top: &Top<G, T>, value: T, op: &mut impl Apply<T>, ranks: Limit, to_all: bool) -> T {
+fn reduce_ranks<G: Shape, T: Value>(
+    top: &Top<G, T>,
+    value: T,
+    op: &mut impl Apply<T>,
+    ranks: Limit,
+    to_all: bool,
+) -> T {
     match top {
         Top::Lanes(lanes) if const { G::FITS_IN_WARP } => reduce_lanes(*lanes, value, op, ranks, to_all),
         Top::Block(level) if const { !G::FITS_IN_WARP } => reduce_block(level, value, op, ranks, to_all),
@@ -97,9 +103,7 @@ fn reduce_lanes<T: Value, O: Apply<T>>(lanes: Lanes, mut value: T, op: &mut O, r
         value
     } else {
         for step in 0..lanes.steps() {
-            if let Some(later) = lanes.fetch(value, true, 1 << step, ranks) {
-                value = op.apply(value, later);
-            }
+            lanes.fetch(value, true, 1 << step, ranks, |later| value = op.apply(value, later));
         }
         if to_all { lanes.broadcast(value, 0) } else { value }
     }

@@ -73,14 +73,25 @@ where
         let (own, ranks, start) = (tile.seen_from(C::Group::own_rank() * n), tile.runs_of(n), &mut settings.start);
         let total = fold(x, op, own, request.reverse);
         let scan = match top {
-            Top::Lanes(lanes) if const { C::Group::FITS_IN_WARP } => scan_lanes(lanes, request, total, op, ranks, start),
-            Top::Block(level) if const { !C::Group::FITS_IN_WARP } => scan_block(&level, request, total, op, ranks, start),
+            Top::Lanes(lanes) if const { C::Group::FITS_IN_WARP } => {
+                scan_lanes(lanes, request, total, op, ranks, start)
+            }
+            Top::Block(level) if const { !C::Group::FITS_IN_WARP } => {
+                scan_block(&level, request, total, op, ranks, start)
+            }
             _ => unreachable!(),
         };
         let seed = if request.prefix { Some(scan.prefix) } else { start.init() };
         if request.before {
             let before = join(op, seed, scan.before);
-            scan_serially(x, op, own, if EXCLUSIVE { before.or(O::IDENTITY) } else { before }, request.reverse, EXCLUSIVE);
+            scan_serially(
+                x,
+                op,
+                own,
+                if EXCLUSIVE { before.or(O::IDENTITY) } else { before },
+                request.reverse,
+                EXCLUSIVE,
+            );
         } else if own.has(0) {
             x[0] = append(op, seed, scan.through);
         }
@@ -101,13 +112,14 @@ fn scan_lanes<T: Value, O: Apply<T>>(
 ) -> RankScan<T> {
     let mut through = value;
     for step in 0..lanes.steps() {
-        through = append(op, lanes.fetch(through, request.reverse, 1 << step, ranks), through);
+        lanes.fetch(through, request.reverse, 1 << step, ranks, |earlier| through = op.apply(earlier, through));
     }
-    let before = match O::UNDO {
-        _ if !request.before || lanes.width == 1 => None,
-        Some(undo) => request.follows_another(lanes.rank, ranks).then_some(undo(through, value)),
-        None => lanes.fetch(through, request.reverse, 1, ranks),
-    };
+    let mut before = None;
+    match O::UNDO {
+        _ if !request.before || lanes.width == 1 => {}
+        Some(undo) => before = request.follows_another(lanes.rank, ranks).then_some(undo(through, value)),
+        None => lanes.fetch(through, request.reverse, 1, ranks, |earlier| before = Some(earlier)),
+    }
     let aggregate = if request.aggregate { lanes.broadcast(through, request.scanned_last(ranks)) } else { value };
     let mut prefix = value;
     if request.prefix {

@@ -46,7 +46,11 @@ impl<G: Shape, P: Payload, const TRADE_FROM: usize> WideAccess<G, P, TRADE_FROM>
         for i in 0..Self::PIECES {
             // SAFETY: the piece belongs to a thread of the team, all of whose items count, and both ends are aligned.
             unsafe {
-                target::copy_piece(Self::WIDTH, first.cast::<u8>().add(Self::offset(i)), x.start().add(i * Self::WIDTH));
+                target::copy_piece(
+                    Self::WIDTH,
+                    first.cast::<u8>().add(Self::offset(i)),
+                    x.start().add(i * Self::WIDTH),
+                );
             }
         }
         Self::sync_team();
@@ -62,7 +66,11 @@ impl<G: Shape, P: Payload, const TRADE_FROM: usize> WideAccess<G, P, TRADE_FROM>
         for i in 0..Self::PIECES {
             // SAFETY: the piece belongs to a thread of the team, all of whose items count, and both ends are aligned.
             unsafe {
-                target::copy_piece(Self::WIDTH, x.start().add(i * Self::WIDTH), first.cast::<u8>().add(Self::offset(i)));
+                target::copy_piece(
+                    Self::WIDTH,
+                    x.start().add(i * Self::WIDTH),
+                    first.cast::<u8>().add(Self::offset(i)),
+                );
             }
         }
         Self::sync_team();

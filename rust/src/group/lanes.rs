@@ -29,7 +29,12 @@ impl Lanes {
         let (rank, width) = (G::own_rank(), G::MAX_SIZE);
         let first = if width == WARP_SIZE { 0 } else { target::lane() - rank };
         // A group of fixed size has only equal runs before it in its warp, so a power of two is aligned to itself.
-        Self { mask: first_lanes(G::own_size()) << first, rank, width, regular: G::FIXED_SIZE && width.is_power_of_two() }
+        Self {
+            mask: first_lanes(G::own_size()) << first,
+            rank,
+            width,
+            regular: G::FIXED_SIZE && width.is_power_of_two(),
+        }
     }
 
     /// The caller's run of `width` ranks in a block. Its whole warp makes each call together.
@@ -54,9 +59,10 @@ impl Lanes {
         }
     }
 
-    /// The value from `distance` ranks above or below, if both ranks are among the first `ranks`.
+    /// `f` of the value from `distance` ranks above or below, if both ranks are among the first `ranks`. Returning an
+    /// `Option` for the caller to open would cost a selection for each word.
     #[inline(always)]
-    pub fn fetch<T: Value>(self, value: T, above: bool, distance: u32, ranks: Limit) -> Option<T> {
+    pub fn fetch<T: Value>(self, value: T, above: bool, distance: u32, ranks: Limit, f: impl FnOnce(T)) {
         let (route, exists) = if above {
             (Route::Above(distance), (distance as i32) < ranks.count - self.rank as i32)
         } else {
@@ -64,8 +70,10 @@ impl Lanes {
         };
         let mut staging = Staging::new(value);
         target::shuffle(self.mask, route, staging.words());
-        // SAFETY: a rank that exists has sent a `T`.
-        if exists { Some(unsafe { staging.value() }) } else { None }
+        if exists {
+            // SAFETY: a rank that exists has sent a `T`.
+            f(unsafe { staging.value() });
+        }
     }
 
     /// The value of the rank that differs from this one in `bit`, in a regular run.

@@ -214,7 +214,11 @@ impl<const N: usize, P: Shape> Shape for Part<N, P> {
 
     #[inline(always)]
     fn own_size() -> u32 {
-        if Self::FIXED_SIZE { Self::MAX_SIZE } else { (P::own_size() - P::own_rank() / N as u32 * N as u32).min(N as u32) }
+        if Self::FIXED_SIZE {
+            Self::MAX_SIZE
+        } else {
+            (P::own_size() - P::own_rank() / N as u32 * N as u32).min(N as u32)
+        }
     }
 }
 

@@ -67,7 +67,8 @@ pub struct Meetings {
 impl Meetings {
     pub fn new(threads: u32) -> Self {
         let threads = threads as usize;
-        let state = State { running: threads, open: BTreeMap::new(), delivered: std::vec![None; threads], failure: None };
+        let state =
+            State { running: threads, open: BTreeMap::new(), delivered: std::vec![None; threads], failure: None };
         Self { state: Mutex::new(state), bells: (0..threads).map(|_| Condvar::new()).collect() }
     }
 

@@ -137,18 +137,29 @@ extremum!(maximum, "max.NaN.f32 {}, {}, {};", >);
 
 /// An address in shared memory. Rust's pointers are generic addresses, which are slower to access.
 #[derive(Clone, Copy)]
-pub struct Shared(u32);
+pub struct Shared {
+    base: u32,
+    offset: u32,
+}
+
+/// An instruction on `[at]`. LLVM would keep the sum in a register, where ptxas makes it part of the instruction.
+macro_rules! access {
+    ($place:ident, $instruction:literal $($operands:tt)*) => {
+        asm!("{{ .reg .u32 at; add.u32 at, {base}, {offset};", $instruction, "}}" $($operands)*,
+            base = in(reg32) $place.base, offset = in(reg32) $place.offset, options(nostack))
+    };
+}
 
 impl Shared {
     #[inline(always)]
     pub fn of<R: Region>() -> Self {
-        let address;
+        let base;
         // SAFETY: build-ptx.sh declares an array for each name of this form.
         unsafe {
-            asm!("mov.u32 {}, cohort_shared_{}_{}_{}_{};", out(reg32) address, const R::BYTES, const R::KEY[0],
+            asm!("mov.u32 {}, cohort_shared_{}_{}_{}_{};", out(reg32) base, const R::BYTES, const R::KEY[0],
                 const R::KEY[1], const R::KEY[2], options(pure, nomem, nostack));
         }
-        Self(address)
+        Self { base, offset: 0 }
     }
 
     #[inline(always)]
@@ -159,12 +170,12 @@ impl Shared {
             asm!("cvta.to.shared.u64 {}, {};", out(reg64) address, in(reg64) pointer.expose_provenance(),
                 options(pure, nomem, nostack));
         }
-        Self(address as u32)
+        Self { base: address as u32, offset: 0 }
     }
 
     #[inline(always)]
     pub fn at(self, offset: u32) -> Self {
-        Self(self.0 + offset)
+        Self { base: self.base, offset: self.offset + offset }
     }
 
     /// Reads 1, 2 or 4 words in one access.
@@ -176,11 +187,16 @@ impl Shared {
         // SAFETY: the caller's promise.
         unsafe {
             match words {
-                [a] => asm!("ld.shared.b32 {}, [{}];", out(reg32) *a, in(reg32) self.0, options(nostack)),
-                [a, b] => asm!("ld.shared.v2.b32 {{{}, {}}}, [{}];", out(reg32) *a, out(reg32) *b, in(reg32) self.0,
-                    options(nostack)),
-                [a, b, c, d] => asm!("ld.shared.v4.b32 {{{}, {}, {}, {}}}, [{}];", out(reg32) *a, out(reg32) *b,
-                    out(reg32) *c, out(reg32) *d, in(reg32) self.0, options(nostack)),
+                [a] => access!(self, "ld.shared.b32 {}, [at];", out(reg32) * a),
+                [a, b] => access!(self, "ld.shared.v2.b32 {{{}, {}}}, [at];", out(reg32) * a, out(reg32) * b),
+                [a, b, c, d] => access!(
+                    self,
+                    "ld.shared.v4.b32 {{{}, {}, {}, {}}}, [at];",
+                    out(reg32) * a,
+                    out(reg32) * b,
+                    out(reg32) * c,
+                    out(reg32) * d
+                ),
                 _ => unreachable!(),
             }
         }
@@ -195,11 +211,10 @@ impl Shared {
         // SAFETY: the caller's promise.
         unsafe {
             match *words {
-                [a] => asm!("st.shared.b32 [{}], {};", in(reg32) self.0, in(reg32) a, options(nostack)),
-                [a, b] => asm!("st.shared.v2.b32 [{}], {{{}, {}}};", in(reg32) self.0, in(reg32) a, in(reg32) b,
-                    options(nostack)),
-                [a, b, c, d] => asm!("st.shared.v4.b32 [{}], {{{}, {}, {}, {}}};", in(reg32) self.0, in(reg32) a,
-                    in(reg32) b, in(reg32) c, in(reg32) d, options(nostack)),
+                [a] => access!(self, "st.shared.b32 [at], {};", in(reg32) a),
+                [a, b] => access!(self, "st.shared.v2.b32 [at], {{{}, {}}};", in(reg32) a, in(reg32) b),
+                [a, b, c, d] => access!(self, "st.shared.v4.b32 [at], {{{}, {}, {}, {}}};",
+                    in(reg32) a, in(reg32) b, in(reg32) c, in(reg32) d),
                 _ => unreachable!(),
             }
         }
@@ -212,6 +227,6 @@ impl Shared {
     #[inline(always)]
     pub unsafe fn increment(self) {
         // SAFETY: the caller's promise.
-        unsafe { asm!("red.shared.add.u32 [{}], 1;", in(reg32) self.0, options(nostack)) }
+        unsafe { access!(self, "red.shared.add.u32 [at], 1;") }
     }
 }
