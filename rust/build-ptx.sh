@@ -67,8 +67,12 @@ declare_shared_memory() {
 # A new file name makes cargo compile the crate again, so the output is never stale.
 emitted=$(mktemp "$work/XXXXXX.s")
 trap 'rm -f "$emitted"' EXIT
-flags=$(IFS=$'\x1f' && echo "${common[*]}$IFS${kernels[*]}")
-CARGO_ENCODED_RUSTFLAGS=$flags cargo rustc --manifest-path "$crate/Cargo.toml" --lib --crate-type rlib --release \
+read -ra flags <<<"${RUSTFLAGS-}"
+flags+=("${common[@]}" "${kernels[@]}")
+CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
+# With link-time optimisation, a library's code would be left half optimised.
+export CARGO_ENCODED_RUSTFLAGS CARGO_PROFILE_RELEASE_LTO=false CARGO_INCREMENTAL=0
+cargo rustc --manifest-path "$crate/Cargo.toml" --lib --crate-type rlib --release \
   --target "$target" --target-dir "$work/$arch" "$@" -- --emit "asm=$emitted"
 
 grep -q '\.entry' "$emitted" || fail "build-ptx.sh: $crate exports no kernel; see cohort::export_kernel!"

@@ -21,7 +21,7 @@ impl<A: Value, B: Value, C: Value> Scalar for (A, B, C) {}
 /// How a group's sequence is dealt to its threads: [`Blocked`] or [`Striped`].
 pub trait Layout: Order + Value {}
 
-pub trait Order {
+pub(crate) trait Order {
     const STRIPED: bool;
 }
 
@@ -98,7 +98,7 @@ pub trait Payload: Value + Run {
 
 /// # Safety
 /// A payload is laid out as an array of `LEN` items.
-pub unsafe trait Run {
+pub(crate) unsafe trait Run {
     const LEN: usize;
     const STRIPED: bool;
 }

@@ -21,6 +21,8 @@
 //! assert_eq!(sums, [5, 6, 8]);
 //! ```
 #![no_std]
+// Private supertraits seal the public traits, and keep their internals out of reach of generic code.
+#![allow(private_bounds)]
 #![cfg_attr(target_arch = "nvptx64", allow(internal_features))]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch, link_llvm_intrinsics, repr_simd, stdarch_nvptx))]
 

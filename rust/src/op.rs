@@ -12,32 +12,26 @@ use crate::target::{self, Reduction};
 pub trait Operator<T>: Apply<T> {}
 impl<T, O: Apply<T>> Operator<T> for O {}
 
-mod sealed {
-    use super::Reduction;
+/// An operator, and what selects a faster path for it.
+pub(crate) trait Apply<T> {
+    const IDENTITY: Option<T> = None;
+    /// Whether operands may be reordered.
+    const COMMUTES: bool = false;
+    /// Whether swapped operands give the same bits, which the extremum of 0 and -0 does not.
+    const SYMMETRIC: bool = false;
+    /// The inverse: from `apply(a, b)` and `b`, `a`.
+    const UNDO: Option<fn(T, T) -> T> = None;
+    const INSTRUCTION: Option<Instruction<T>> = None;
 
-    /// An operator, and what selects a faster path for it.
-    pub trait Apply<T> {
-        const IDENTITY: Option<T> = None;
-        /// Whether operands may be reordered.
-        const COMMUTES: bool = false;
-        /// Whether swapped operands give the same bits, which the extremum of 0 and -0 does not.
-        const SYMMETRIC: bool = false;
-        /// The inverse: from `apply(a, b)` and `b`, `a`.
-        const UNDO: Option<fn(T, T) -> T> = None;
-        const INSTRUCTION: Option<Instruction<T>> = None;
-
-        fn apply(&mut self, earlier: T, later: T) -> T;
-    }
-
-    /// How one instruction reduces a warp's values.
-    pub struct Instruction<T> {
-        pub reduction: Reduction,
-        pub to_word: fn(T) -> u32,
-        pub from_word: fn(u32) -> T,
-    }
+    fn apply(&mut self, earlier: T, later: T) -> T;
 }
-pub(crate) use sealed::Apply;
-use sealed::Instruction;
+
+/// How one instruction reduces a warp's values.
+pub(crate) struct Instruction<T> {
+    pub reduction: Reduction,
+    pub to_word: fn(T) -> u32,
+    pub from_word: fn(u32) -> T,
+}
 
 impl<T, F: FnMut(T, T) -> T> Apply<T> for F {
     #[inline(always)]

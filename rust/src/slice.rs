@@ -70,7 +70,7 @@ impl<'a, T> SliceMut<'a, T> {
 pub trait Source<T>: Readable<T> {}
 impl<T, S: Readable<T>> Source<T> for S {}
 
-pub trait Readable<T> {
+pub(crate) trait Readable<T> {
     fn raw_parts(&self) -> (*const T, usize);
 }
 

@@ -128,8 +128,9 @@ fn a_last_part_with_too_few_counters() {
 #[test]
 #[should_panic(expected = "less aligned")]
 fn misaligned_scratch() {
-    // SAFETY: it panics before any use of the memory.
     launch(1, 1, || {
-        _ = unsafe { Scratch::<_, 1>::from_raw(block::<1>(), (&raw mut *Box::new(0_u128)).cast::<u8>().add(4)) }
+        let mut memory = [0_u128; 2];
+        // SAFETY: the memory is this thread's own.
+        unsafe { Scratch::<_, 1>::from_raw(block::<1>(), memory.as_mut_ptr().byte_add(4).cast()) };
     });
 }

@@ -12,7 +12,7 @@ pub trait Kind: Group {
     unsafe fn enter() -> Self;
 
     /// The threads of the group that holds `thread`, in a block of `threads`.
-    #[cfg_attr(target_arch = "nvptx64", expect(dead_code, reason = "only the serial loops ask"))]
+    #[cfg_attr(target_arch = "nvptx64", allow(dead_code, reason = "only the serial loops ask"))]
     fn span(thread: usize, threads: usize) -> Range<usize>;
 }
 

@@ -68,7 +68,7 @@ pub trait Group: Shape + Options<Group = Self, Start = NoStart, Reply = ValuesOn
 impl<G: Shape> Group for G {}
 
 /// What the algorithms know about a kind of group.
-pub trait Shape: Copy {
+pub(crate) trait Shape: Copy {
     const MIN_SIZE: u32;
     const MAX_SIZE: u32;
     /// The most groups of this kind in a block.

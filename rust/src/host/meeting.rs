@@ -126,6 +126,9 @@ impl Meetings {
     }
 
     fn stop_running(&self, state: &mut State) {
+        if state.failure.is_some() {
+            return;
+        }
         state.running -= 1;
         if state.running == 0
             && let Some((&(scope, _), gifts)) = state.open.first_key_value()
