@@ -64,7 +64,7 @@ declare_shared_memory() {
 
 [[ -e $sysroot/complete ]] || build_core
 
-# A new file name makes cargo compile the crate again, so the output is never stale.
+# A new file name makes cargo compile the crate again, so the output is never stale. What else that leaves is removed.
 emitted=$(mktemp "$work/XXXXXX.s")
 trap 'rm -f "$emitted"' EXIT
 read -ra flags <<<"${RUSTFLAGS-}"
@@ -72,8 +72,9 @@ flags+=("${common[@]}" "${kernels[@]}")
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
 # With link-time optimisation, a library's code would be left half optimised.
 export CARGO_ENCODED_RUSTFLAGS CARGO_PROFILE_RELEASE_LTO=false CARGO_INCREMENTAL=0
-cargo rustc --manifest-path "$crate/Cargo.toml" --lib --crate-type rlib --release \
-  --target "$target" --target-dir "$work/$arch" "$@" -- --emit "asm=$emitted"
+options=(--manifest-path "$crate/Cargo.toml" --release --target "$target" --target-dir "$work/$arch")
+cargo rustc "${options[@]}" --lib --crate-type rlib "$@" -- --emit "asm=$emitted"
+cargo clean --quiet "${options[@]}" --package "$(cargo pkgid --manifest-path "$crate/Cargo.toml")"
 
 grep -q '\.entry' "$emitted" || fail "build-ptx.sh: $crate exports no kernel; see cohort::export_kernel!"
 declare_shared_memory "$emitted" >"$output"

@@ -18,7 +18,8 @@ usage: rust/check.sh STAGE...
   gpu      runs the example and the test kernels on a GPU, also under compute-sanitizer
   bench    times four kernels against C++, and writes CSV (needs nvcc)
 
-gpu and bench build into build/rust/gpu, and stop there without a GPU. A machine without cargo runs a copy of that folder.
+gpu and bench build into build/rust/gpu, and stop there without a GPU.
+A machine without cargo runs a copy of that folder.
 END
 }
 
@@ -42,11 +43,16 @@ from_conda() {
 
 rust_version() { rustc --version | cut -d ' ' -f 2; }
 
+# has_rust OLDEST_VERSION
+has_rust() {
+  cargo clippy --version && cargo fmt --version && printf '%s\n' "$1" "$(rust_version)" | sort -CV
+}
+
 need_rust() {
   local oldest
   oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
   "$root/scripts/install.sh" build
-  if ! { cargo clippy --version && cargo fmt --version && printf '%s\n' "$oldest" "$(rust_version)" | sort -CV; } &>/dev/null; then
+  if ! has_rust "$oldest" &>/dev/null; then
     from_conda "$build/toolchain" "rust=$oldest"
     export PATH=$build/toolchain/bin:$PATH
   fi
@@ -145,7 +151,7 @@ stage_package() {
 }
 
 # Whether to build PROGRAM, and not to run a copy from another machine.
-builds() { command -v cargo >/dev/null || [[ ! -x $ready/$1 ]]; }
+builds() { command -v cargo >/dev/null || [[ -d $build/toolchain || ! -x $ready/$1 ]]; }
 
 # build_program PACKAGE PROGRAM
 build_program() {
@@ -182,7 +188,8 @@ stage_bench() {
     has_nvcc || fail "bench needs nvcc"
     build_program checks bench
     checks_to_ptx timed "$ready/timed.ptx"
-    nvcc -std=c++20 -DNDEBUG -Werror=all-warnings "-arch=$COHORT_ARCH" "-I$root/include" -ptx checks/peer.cu -o "$ready/peer.ptx"
+    nvcc -std=c++20 -DNDEBUG -Werror=all-warnings "-arch=$COHORT_ARCH" "-I$root/include" \
+      -ptx checks/peer.cu -o "$ready/peer.ptx"
   fi
   can_run || return 0
   "$ready/bench" "$ready/timed.ptx" "$ready/peer.ptx"

@@ -1,7 +1,7 @@
 //! Kernels that tempt a compiler to copy a barrier or shuffle into both sides of a branch. `counts.txt` has what their
 //! PTX must hold. They are compiled, and never run.
 
-use cohort::{Block, Collectives, Group, SliceMut, Warp, export_kernel};
+use cohort::{Block, Collectives, Group, Scratch, SliceMut, Warp, export_kernel};
 
 /// The shape that jump threading takes apart: the same test on both sides of a call.
 macro_rules! between_branches {
@@ -44,3 +44,14 @@ between_branches!(
     block = Block::<64>::current(),
     block.prefix(|total: f32| total).exclusive_sum(block.rank() as f32)
 );
+
+fn raw_scratch(output: SliceMut<f32>, shared: *mut u8) {
+    // SAFETY: all threads make the call, and only the first writes.
+    let block = unsafe { Block::<64>::current() };
+    // SAFETY: the kernel is never run.
+    let scratch = unsafe { Scratch::<_, 512>::from_raw(block, shared) };
+    if let Some(total) = block.scratch(scratch).sum_to_root(1.0) {
+        block.write(output, 0, total);
+    }
+}
+export_kernel!(raw_scratch(output: SliceMut<f32>, shared: *mut u8));

@@ -11,6 +11,8 @@ pub mod compare;
 mod groups;
 #[cfg(feature = "cases")]
 mod kernels;
+#[cfg(all(feature = "timed", not(target_arch = "nvptx64")))]
+pub mod rounds;
 #[cfg(all(feature = "cases", not(target_arch = "nvptx64")))]
 mod serial;
 #[cfg(feature = "timed")]

@@ -1,6 +1,7 @@
 //! Times the kernels of `timed.rs` and `peer.cu` on the same data, and writes CSV.
 
-use checks::timed::{COPY_ITEMS, GROWTH, ITEMS, THREADS, feed_map};
+use checks::rounds::{compose_round, is_close, one_to_two, scan_round, sum_round};
+use checks::timed::{COPY_ITEMS, ITEMS, THREADS};
 use checks::values::{Affine, Random, Sample};
 use driver::{Buffer, Gpu, Kernel, Module, Result};
 use std::time::{Duration, Instant};
@@ -91,28 +92,6 @@ fn random<T>(len: usize, make: fn(u64) -> T) -> Vec<T> {
     (0..len).map(|_| make(random.bits())).collect()
 }
 
-fn one_to_two(bits: u64) -> f32 {
-    1.0 + (bits >> 40) as f32 / (1 << 24) as f32
-}
-
-fn sum_round(x: &mut [f32]) {
-    let total = x.iter().copied().map(f64::from).sum::<f64>() as f32;
-    x.iter_mut().for_each(|item| *item += total * GROWTH);
-}
-
-fn compose_round(x: &mut [Affine]) {
-    let total = x.iter().copied().fold(Affine(1, 0), Affine::then);
-    x.iter_mut().for_each(|item| *item = feed_map(*item, total));
-}
-
-fn scan_round(x: &mut [u32]) {
-    let mut through = 0_u32;
-    for item in x {
-        through = through.wrapping_add(*item);
-        *item = item.wrapping_add(through);
-    }
-}
-
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [ours, peer] = &arguments[..] else { return Err("usage: bench TIMED.ptx PEER.ptx".into()) };
@@ -122,7 +101,7 @@ fn main() -> Result<()> {
     let bench = Bench { gpu: &gpu, sides, read_all, spare: gpu.upload(&vec![0; EVICTION_BYTES])? };
 
     println!("suite,case,ours_us,floor_us,peer,peer_us");
-    bench.compare_loop("block_sum", one_to_two, sum_round, |a, b| (a - b).abs() <= 5e-5 * a.abs())?;
+    bench.compare_loop("block_sum", one_to_two, sum_round, is_close)?;
     bench.compare_loop("block_reduce_closure", Affine::from_random, compose_round, Affine::eq)?;
     bench.compare_loop("block_inclusive_sum", u32::from_random, scan_round, u32::eq)?;
     bench.compare_copy()
