@@ -37,7 +37,8 @@ common=(
 kernels=(
   "-Ctarget-cpu=$arch" -Ccodegen-units=1 -Cdebuginfo=0 --cfg cohort_build_ptx '-Zcrate-attr=feature(abi_ptx)'
   # Items stay in registers only if the loops over them are unrolled whole.
-  -Cllvm-args=-unroll-threshold-aggressive=4000 -Cllvm-args=-unroll-allow-partial=false -Cllvm-args=-unroll-runtime=false
+  -Cllvm-args=-unroll-threshold-aggressive=4000
+  -Cllvm-args=-unroll-allow-partial=false -Cllvm-args=-unroll-runtime=false
 )
 
 # The core library that rustup ships has another panic strategy.

@@ -2,7 +2,7 @@
 
 use crate::kernels::{Counts, Moves, Reduces, Scans, SharesScratch, Work, kernel};
 use crate::values::{Affine, Padded, ThreeBytes};
-use cohort::{Block, Part, ScratchSize, SliceMut, Striped, Warp};
+use cohort::{Block, Part, ScratchSize, SliceMut, Striped, Warp, export_kernel};
 
 type Item<W> = <W as Work>::Item;
 
@@ -19,7 +19,7 @@ macro_rules! cases {
             fn $name(input: &[Item<$work>], output: SliceMut<Item<$work>>, valid: usize, shift: usize) {
                 kernel::<$work, $group, $threads, $partial>(input, output, valid, shift);
             }
-            cohort::export_kernel!($name(input: &[Item<$work>], output: SliceMut<Item<$work>>, valid: usize, shift: usize));
+            export_kernel!($name(input: &[Item<$work>], output: SliceMut<Item<$work>>, valid: usize, shift: usize));
         )*
 
         /// Every case.

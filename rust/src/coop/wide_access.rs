@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 /// A thread's share of a tile, as the pieces that single accesses move.
 ///
 /// Where a thread's run is many pieces long, a warp's access would take a little of many cache lines and sectors. So
-/// from `TRADE_FROM` pieces on, teams of lanes trade pieces by shuffles, and each access covers neighbouring runs whole.
+/// from `TRADE_FROM` pieces on, teams of lanes trade pieces by shuffles, and each access covers whole runs.
 pub struct WideAccess<G, P, const TRADE_FROM: usize>(PhantomData<(G, P)>);
 
 impl<G: Shape, P: Payload, const TRADE_FROM: usize> WideAccess<G, P, TRADE_FROM> {
