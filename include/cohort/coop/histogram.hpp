@@ -71,8 +71,12 @@ struct histogram_function {
   template <int Keys>
   using key = choose<(Keys <= 1 << 8), unsigned char, choose<(Keys <= 1 << 16), unsigned short, unsigned>>;
 
+  // The fewest passes that cover the keys share their bits evenly.
+  template <class Group, int Keys>
+  static constexpr int passes = divide_up(greater(bits_for(Keys), 1), widest_digit<Group>);
+
   template <class Group, int N, int Keys>
-  using sorter = radix_sorter<Group, key<Keys>, N, bits_for(Keys)>;
+  using sorter = radix_sorter<Group, key<Keys>, N, divide_up(greater(bits_for(Keys), 1), passes<Group, Keys>)>;
 
   template <class Group, class... Options>
   COHORT_DEVICE static constexpr int counters_per_thread() {
@@ -100,7 +104,13 @@ struct histogram_function {
   template <int Keys, class Group, int N>
   COHORT_DEVICE static void sort_bins(Group group, items<unsigned, N>& bins, unsigned char* memory) {
     auto keys = as_items<key<Keys>>(bins);
-    sorter<Group, N, Keys>::sort(group, keys, memory);
+    using by_digits = sorter<Group, N, Keys>;
+    constexpr int bits = bits_for(Keys);
+    absent origins;
+    COHORT_UNROLL
+    for (int pass = 0; pass < passes<Group, Keys>; ++pass) {
+      by_digits::pass(group, keys, origins, [&](int i) { return keys[i]; }, pass * by_digits::digit_bits, bits, memory);
+    }
     group.sync();
     bins = as_items<unsigned>(keys);
   }

@@ -1,6 +1,7 @@
-// A stable radix sort of a group's unsigned keys.
+// One pass of a stable radix sort of a group's keys.
 #pragma once
 
+#include <cohort/coop/counts.hpp>
 #include <cohort/coop/levels.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
@@ -12,46 +13,62 @@
 
 namespace cohort::detail {
 
-// Sorts N blocked keys a thread by their low Bits bits, one digit at a time from the lowest.
+// The counters of a whole block stay within 16 KiB.
+template <class Group>
+inline constexpr int widest_digit = max_size<Group> * siblings<Group> <= 256   ? 5
+                                    : max_size<Group> * siblings<Group> <= 512 ? 4
+                                                                               : 3;
+
+// Sorts N blocked keys a thread by one digit. Passes from the lowest digit to the highest make a whole sort.
 //
 // Each thread counts its own keys in a column of 16-bit counters, one for each digit. Read digit by digit, the
 // exclusive sum of all counters is the rank of each thread's first key with each digit. Two digits share a word, so
 // one scan ranks both halves of the digits at once.
-template <class Group, class Key, int N, int Bits>
+//
+// With Overlaid, the counters, the keys and their origins take turns in one piece of memory, which costs barriers.
+template <class Group, class Key, int N, int DigitBits, class Origins = absent, bool Overlaid = false>
 class radix_sorter {
   static_assert(max_size<Group> * N < 65536, "cohort: a radix sort takes fewer than 65,536 items in a group");
 
-  // The counters of a whole block stay within 16 KiB.
-  static constexpr int block_threads = max_size<Group> * siblings<Group>;
-  static constexpr int widest_digit = block_threads <= 256 ? 5 : block_threads <= 512 ? 4 : 3;
-  static constexpr int passes = divide_up(greater(Bits, 1), widest_digit);
-  static constexpr int digit_bits = divide_up(greater(Bits, 1), passes);
-  static constexpr int column_words = 1 << (digit_bits - 1);
-
+  static constexpr int column_words = 1 << (DigitBits - 1);
   using counter_tile = shared_tile<unsigned, column_words>;
-  using key_tile = shared_tile<Key, N>;
-  static constexpr size_t keys_at = round_up(counter_tile::bytes(max_size<Group>), size_t{16});
-  static constexpr size_t scan_at = keys_at + round_up(key_tile::bytes(max_size<Group>), size_t{16});
+  static constexpr size_t counter_bytes = round_up(counter_tile::bytes(max_size<Group>), size_t{16});
+  static constexpr size_t key_bytes = round_up(max_size<Group> * N * sizeof(Key), size_t{16});
+  static constexpr size_t origin_bytes =
+      is_given<Origins> ? round_up(max_size<Group> * sizeof(Origins), size_t{16}) : 0;
+  static constexpr size_t keys_at = Overlaid ? 0 : counter_bytes;
+  static constexpr size_t origins_at = Overlaid ? 0 : keys_at + key_bytes;
+  static constexpr size_t scan_at = greater(greater(counter_bytes, keys_at + key_bytes), origins_at + origin_bytes);
 
  public:
-  static constexpr size_t bytes = scan_at + (fits_in_warp<Group> ? 0 : level_scratch<Group, unsigned>().bytes);
+  static constexpr int digit_bits = DigitBits;
+  static constexpr size_t bytes = scan_at + counts_bytes<Group>;
   static constexpr size_t align = 16;
 
-  // Leaves `memory` safe for another sort, but not for other use.
-  COHORT_DEVICE static void sort(Group group, items<Key, N>& keys, unsigned char* memory) {
-    const key_tile sorted{memory + keys_at};
-    COHORT_UNROLL
-    for (int pass = 0; pass < passes; ++pass) {
-      const auto ranks = rank_by_digit(group, keys, pass * digit_bits, memory);
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) sorted[ranks[i]] = keys[i];
-      group.sync();
-      keys = sorted.read_row(group.rank());
-    }
+  // Item i's digit starts at bit `begin` of bits_of(i), and stops short of bit `end`. The pass leaves `memory` safe for
+  // another, but not for other use.
+  template <class BitsOf>
+  COHORT_DEVICE static void pass(Group group, items<Key, N>& keys, Origins& origins, BitsOf bits_of, int begin, int end,
+                                 unsigned char* memory) {
+    const auto ranks = rank_by_digit(group, bits_of, begin, end, memory);
+    move(group, keys, ranks, memory + keys_at);
+    if constexpr (is_given<Origins>) move(group, origins, ranks, memory + origins_at);
+    if constexpr (Overlaid) group.sync();
   }
 
  private:
-  COHORT_DEVICE static items<int, N> rank_by_digit(Group group, const items<Key, N>& keys, int shift,
+  template <class T>
+  COHORT_DEVICE static void move(Group group, items<T, N>& x, const items<int, N>& ranks, unsigned char* memory) {
+    const shared_tile<T, N> tile{memory};
+    if constexpr (Overlaid) group.sync();
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) tile[ranks[i]] = x[i];
+    group.sync();
+    x = tile.read_row(group.rank());
+  }
+
+  template <class BitsOf>
+  COHORT_DEVICE static items<int, N> rank_by_digit(Group group, BitsOf bits_of, int begin, int end,
                                                    unsigned char* memory) {
     const counter_tile counters{memory};
     const auto word = [&](int row) -> unsigned& { return counters[row * group.size() + group.rank()]; };
@@ -62,7 +79,7 @@ class radix_sorter {
     items<unsigned char*, N> counter_of;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      const auto digit = static_cast<int>(keys[i] >> shift & ((1U << lesser(digit_bits, Bits - shift)) - 1));
+      const auto digit = static_cast<int>(bits_of(i) >> begin & ((1U << lesser(DigitBits, end - begin)) - 1));
       counter_of[i] = reinterpret_cast<unsigned char*>(&word(digit % column_words)) + digit / column_words * 2;
       ranks[i] = target::read_wide<unsigned short>(counter_of[i]);
       target::write_wide(counter_of[i], static_cast<unsigned short>(ranks[i] + 1));

@@ -13,9 +13,13 @@ namespace detail {
 namespace kind {
 COHORT_OPTION_KIND(accumulate);
 COHORT_OPTION_KIND(algorithm);
+COHORT_OPTION_KIND(ascending);
 COHORT_OPTION_KIND(bins_per_thread);
+COHORT_OPTION_KIND(descending);
+COHORT_OPTION_KIND(edge);
 COHORT_OPTION_KIND(fill);
 COHORT_OPTION_KIND(init);
+COHORT_OPTION_KIND(key_bits);
 COHORT_OPTION_KIND(prefix);
 COHORT_OPTION_KIND(restart_at);
 COHORT_OPTION_KIND(reverse);
@@ -59,7 +63,7 @@ struct valid : detail::option<detail::kind::valid> {
   }
 };
 
-/// What load gives for items past `valid`.
+/// What load gives for items past `valid`, and scatter and compact for places that get no item.
 template <class T>
 struct fill : detail::option<detail::kind::fill> {
   T value;
@@ -95,9 +99,43 @@ struct restart_at : detail::option<detail::kind::restart_at> {
   Flags flags;
 
   COHORT_ANYWHERE constexpr explicit restart_at(const Flags& f) : flags(f) {}
+
+  template <class T, detail::size_t N>
+    requires detail::is_same<Flags, items<T, N>>
+  COHORT_ANYWHERE constexpr explicit restart_at(const T (&array)[N]) : flags{} {
+    COHORT_UNROLL
+    for (int i = 0; i < Flags::size(); ++i) flags[i] = array[i];
+  }
 };
 template <class Flags>
-restart_at(Flags) -> restart_at<Flags>;
+restart_at(const Flags&) -> restart_at<Flags>;
+template <class T, detail::size_t N>
+restart_at(const T (&)[N]) -> restart_at<items<T, N>>;
+
+/// The neighbouring tile's item that touches this tile. Only the value in the thread at that end counts.
+template <class T>
+struct edge : detail::option<detail::kind::edge> {
+  T value;
+
+  COHORT_ANYWHERE constexpr explicit edge(const T& v) : value(v) {}
+};
+template <class T>
+edge(T) -> edge<T>;
+
+/// A sort looks only at the bits of each key from `begin` up to, but without, `end`. The same in all threads.
+struct key_bits : detail::option<detail::kind::key_bits> {
+  int begin, end;
+
+  template <detail::integer Begin, detail::integer End>
+  COHORT_ANYWHERE constexpr key_bits(Begin lowest, End past_highest) : begin(place(lowest)), end(place(past_highest)) {}
+
+ private:
+  // A place that no key has stays one.
+  template <class Place>
+  COHORT_ANYWHERE static constexpr int place(Place bit) {
+    return static_cast<unsigned long long>(bit) <= 64 ? static_cast<int>(bit) : 65;
+  }
+};
 
 /// The caller's memory for one group, in place of automatic scratch. KnownBytes is 0 unless it comes from an array.
 template <detail::size_t KnownBytes = 0>
@@ -121,8 +159,14 @@ scratch(T (&)[N]) -> scratch<sizeof(T) * N>;
 /// A scan returns {values, aggregate}.
 COHORT_OBJECT detail::option<detail::kind::with_aggregate> with_aggregate{};
 
-/// A scan runs from the last item to the first.
+/// A scan runs from the last item to the first. For shift and adjacent_difference, an item's neighbour is the next one.
 COHORT_OBJECT detail::option<detail::kind::reverse> reverse{};
+
+/// The least key comes first. This is the default of sort.
+COHORT_OBJECT detail::option<detail::kind::ascending> ascending{};
+
+/// The greatest key comes first. This is the default of top_k.
+COHORT_OBJECT detail::option<detail::kind::descending> descending{};
 
 /// Computes in type A. A collective also returns that type.
 template <class A>

@@ -1,0 +1,48 @@
+// adjacent_difference: a function of each item and its neighbour.
+#pragma once
+
+#include <cohort/coop/arguments.hpp>
+#include <cohort/coop/neighbours.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/operators.hpp>
+#include <cohort/core/options.hpp>
+#include <cohort/target/combine.hpp>
+
+namespace cohort {
+namespace detail {
+
+struct subtract {
+  template <class T>
+  COHORT_DEVICE auto operator()(const T& a, const T& b) const {
+    if constexpr (integer<T>) {
+      return static_cast<wrapping<T>>(a) - static_cast<wrapping<T>>(b);
+    } else {
+      return a - b;
+    }
+  }
+};
+
+struct adjacent_difference_function : with_neighbours {
+  template <any_group Group, class Payload, class... Arguments>
+  COHORT_DEVICE auto operator()(Group /*group*/, const Payload& x, Arguments... arguments) const {
+    accepts<kind::function, kind::valid, kind::reverse, kind::edge, kind::scratch>::check<Arguments...>();
+    auto op = function_among<value_of<Payload>, subtract>(arguments...);
+    auto values = blocked_items(x);
+    const auto beside =
+        neighbours<has_option<kind::reverse, Arguments...>>(within_block<Group>{}, values, arguments...);
+    COHORT_UNROLL
+    for (int i = 0; i < values.size(); ++i) {
+      if (beside[i]) values[i] = combine(op, values[i], *beside[i]);
+    }
+    return as_payload<value_of<Payload>, Payload>(values);
+  }
+};
+
+}  // namespace detail
+
+/// adjacent_difference(group, x, [op], options...) gives op(item, previous) for each item, and the first unchanged.
+/// With co::reverse it gives op(item, next), and the last unchanged. The default op subtracts.
+COHORT_OBJECT detail::adjacent_difference_function adjacent_difference{};
+
+}  // namespace cohort

@@ -1,0 +1,158 @@
+// sort and sort_by_key.
+#pragma once
+
+#include <cohort/coop/arguments.hpp>
+#include <cohort/coop/gather.hpp>
+#include <cohort/coop/key_order.hpp>
+#include <cohort/coop/merge_sort.hpp>
+#include <cohort/coop/radix_sort.hpp>
+#include <cohort/coop/scratch.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/core/limit.hpp>
+#include <cohort/core/options.hpp>
+
+namespace cohort {
+
+/// What sort_by_key and top_k_by_key return.
+template <class Keys, class Values>
+struct keyed {
+  Keys keys;
+  Values values;
+};
+
+namespace detail {
+
+// A *method* puts a group's keys in order, and their origins too unless those are `absent`. It ends with a barrier.
+
+template <class Group, class Key, int N, class Origins, bool Descending>
+struct by_merging {
+  using sorter = merge_sorter<Group, Key, N>;
+  static constexpr scratch_size scratch =
+      either(sorter::scratch, is_given<Origins> ? gather_scratch<Group, N> : scratch_size{});
+
+  template <bool Whole, class... Arguments>
+  COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
+                                const Arguments&... arguments) {
+    const auto less = function_among<Key, natural_order<>>(arguments...);
+    directed<Descending, bare<decltype(less)>> before{less};
+    sorter::sort(Group{}, keys, origins, before, tile, memory);
+  }
+};
+
+template <class Group, class Key, int N, class Origins, bool Descending>
+struct by_digits {
+  // A fifth bit doubles the counters, which costs more than the pass that it saves.
+  template <bool Overlaid>
+  using sorter_with = radix_sorter<Group, Key, N, lesser(widest_digit<Group>, 4), Origins, Overlaid>;
+  using sorter = sorter_with<(sorter_with<false>::bytes * siblings<Group> > static_shared_limit / 2)>;
+  static constexpr scratch_size scratch =
+      either({sorter::bytes, sorter::align}, is_given<Origins> ? gather_scratch<Group, N> : scratch_size{});
+
+  template <bool Whole, class... Arguments>
+  COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
+                                const Arguments&... arguments) {
+    key_bits range{0, bits_in<Key>};
+    if constexpr (has_option<kind::key_bits, Arguments...>) range = get_option<kind::key_bits>(arguments...);
+    target::expect(range.begin <= range.end && range.end <= bits_in<Key>,
+                   "co::key_bits is not a range of the key's bits");
+
+    // Items past the limit have the last digit in every pass, so they stay where they are.
+    const auto own = tile.from(Group::rank() * N);
+    const auto bits_of = [&](int i) { return own.has(i) ? ordinal<Descending>(keys[i]) : ~wrapping<Key>{0}; };
+    COHORT_NO_UNROLL
+    for (int begin = range.begin; begin < range.end; begin += sorter::digit_bits) {
+      sorter::pass(Group{}, keys, origins, bits_of, begin, range.end, memory);
+    }
+    Group::sync();
+  }
+};
+
+template <bool ByDefault, class... Arguments>
+COHORT_ANYWHERE constexpr bool descends() {
+  constexpr bool up = has_option<kind::ascending, Arguments...>;
+  constexpr bool down = has_option<kind::descending, Arguments...>;
+  static_assert(!(up && down), "cohort: give co::ascending or co::descending, not both");
+  return down || (ByDefault && !up);
+}
+
+template <class Key, class... Arguments>
+inline constexpr bool has_digits = arithmetic<Key> && !has_option<kind::function, Arguments...>;
+
+// Runs a method on keys alone, or on keys and values.
+template <class Method, class Group, class Keys, class Values, class... Arguments>
+COHORT_DEVICE auto put_in_order(Group group, const Keys& given_keys, const Values& given_values,
+                                const Arguments&... arguments) {
+  constexpr int n = payload<Keys>::size;
+  constexpr scratch_size size = Method::scratch;
+  unsigned char* memory = acquire_scratch<size.bytes, size.align, ends_with_barrier>(group, arguments...);
+  const auto tile = valid_items(group.size() * n, arguments...);
+  auto keys = blocked_items(given_keys);
+  if constexpr (is_given<Values>) {
+    auto origins = own_positions<n>(group);
+    Method::run(keys, origins, tile, memory, arguments...);
+    const auto values = from_bytes<items<value_of<Values>, n>>(items_beside<value_of<Values>, Keys>(given_values));
+    const auto moved = shaped_like<Keys>(gather(group, values, origins, memory));
+    return keyed<decltype(shaped_like<Keys>(keys)), bare<decltype(moved)>>{shaped_like<Keys>(keys), moved};
+  } else {
+    absent origins;
+    Method::run(keys, origins, tile, memory, arguments...);
+    return shaped_like<Keys>(keys);
+  }
+}
+
+template <bool WithValues, class Keys>
+using origins_for = choose<WithValues, origins_of<payload<Keys>::size>, absent>;
+
+template <bool WithValues>
+struct sorting {
+  // The query need not name the comparator, so it allows for one.
+  template <class Group, class Keys, class... Arguments>
+  COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
+    return either(method<Group, Keys, Arguments...>::scratch, method<Group, Keys, natural_order<>>::scratch);
+  }
+
+ protected:
+  // A warp has few rounds to merge, and no barriers between them.
+  template <class Group, class Keys, class... Arguments>
+  using method = choose<has_digits<value_of<Keys>, Arguments...> &&
+                            (!fits_in_warp<Group> || has_option<kind::key_bits, Arguments...>),
+                        by_digits<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
+                                  descends<false, Arguments...>()>,
+                        by_merging<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
+                                   descends<false, Arguments...>()>>;
+
+  template <class Group, class Keys, class Values, class... Arguments>
+  COHORT_DEVICE static auto run(Group group, const Keys& keys, const Values& values, const Arguments&... arguments) {
+    accepts<kind::function, kind::valid, kind::ascending, kind::descending, kind::key_bits,
+            kind::scratch>::check<Arguments...>();
+    static_assert(!has_option<kind::key_bits, Arguments...> || has_digits<value_of<Keys>, Arguments...>,
+                  "cohort: co::key_bits needs integer or floating-point keys, and no comparator");
+    return put_in_order<method<Group, Keys, Arguments...>>(group, keys, values, arguments...);
+  }
+};
+
+struct sort_function : sorting<false> {
+  template <any_group Group, class Keys, class... Arguments>
+  COHORT_DEVICE auto operator()(Group /*group*/, const Keys& keys, Arguments... arguments) const {
+    return run(within_block<Group>{}, keys, absent{}, arguments...);
+  }
+};
+
+struct sort_by_key_function : sorting<true> {
+  template <any_group Group, class Keys, class Values, class... Arguments>
+  COHORT_DEVICE auto operator()(Group /*group*/, const Keys& keys, const Values& values, Arguments... arguments) const {
+    return run(within_block<Group>{}, keys, values, arguments...);
+  }
+};
+
+}  // namespace detail
+
+/// sort(group, keys, [less], options...) gives the keys in stable order. Without `less`, -0 equals 0, and NaNs are
+/// equal to each other and greater than all else.
+COHORT_OBJECT detail::sort_function sort{};
+
+/// sort_by_key(group, keys, values, [less], options...) gives {keys, values}, both in the stable order of the keys.
+COHORT_OBJECT detail::sort_by_key_function sort_by_key{};
+
+}  // namespace cohort
