@@ -10,7 +10,7 @@ if(COHORT_BACK_END STREQUAL "sim")
 endif()
 
 set(COHORT_PEER_CCCL "" CACHE PATH "A folder that holds cub/, to measure against in place of the toolkit's")
-file(GLOB suites CONFIGURE_DEPENDS group/*.cu device/*.cu)
+file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu)
 cohort_add_program(cohort_bench main.cpp c_interface.cu support/timing.cu ${suites})
 target_link_libraries(cohort_bench PRIVATE bench_support cohort::c CLI11::CLI11)
 target_include_directories(cohort_bench BEFORE PRIVATE ${COHORT_PEER_CCCL} ${PROJECT_SOURCE_DIR}/examples)

@@ -14,6 +14,7 @@
 int main(int argc, char** argv) try {
   const std::map<std::string, void (*)(const bench::session&)> suites{{"segmented", bench::run_segmented},
                                                                       {"group", bench::run_group},
+                                                                      {"arrange", bench::run_arrange},
                                                                       {"device", bench::run_device},
                                                                       {"c", bench::run_c}};
   std::vector<std::string> chosen;

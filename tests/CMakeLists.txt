@@ -11,7 +11,6 @@ function(cohort_add_test source)
   set_tests_properties(${folder}_${stem} PROPERTIES LABELS kernels TIMEOUT 900)
 endfunction()
 
-add_subdirectory(arrange)
 add_subdirectory(coop)
 add_subdirectory(device)
 add_subdirectory(examples)

@@ -49,6 +49,7 @@ double copy_floor_us(double bytes);
 void run_segmented(const session& run);
 void run_device(const session& run);
 void run_group(const session& run);
+void run_arrange(const session& run);
 void run_c(const session& run);
 
 }  // namespace bench

@@ -2,12 +2,11 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
-#include <cstdlib>
-#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "support/groups.hpp"
+#include "support/reports.hpp"
 #include "support/results.hpp"
 #include "support/values.hpp"
 
@@ -134,30 +133,7 @@ TEST(Scratch, FromAnArray) {
   EXPECT_EQ(support::results(256, {.block = 256}, sum_in_own_memory), std::vector(256, 2560.0F));
 }
 
-// The simulator names the mistake. A GPU traps, which ruins the process's context, so that launch runs in a child.
-template <class... Parameters, class... Arguments>
-void expect_report([[maybe_unused]] const std::string& words, const co::launch_config& config,
-                   void (*kernel)(int*, Parameters...), Arguments... arguments) {
-  const auto report = [&]() -> std::string {
-    try {
-      support::results(1, config, kernel, arguments...);
-      return "";
-    } catch (const co::error& failure) {
-      return failure.what();
-    }
-  };
-#if defined(COHORT_SIMULATOR)
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, report());
-#elif defined(NDEBUG)
-  static_cast<void>(report);
-  GTEST_SKIP() << "NDEBUG turns the checks off on a GPU";
-#else
-  if (std::getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE") != nullptr)
-    GTEST_SKIP() << "compute-sanitizer counts a trap as its error";
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::_Exit(report().empty() ? 0 : 1), testing::ExitedWithCode(1), "");
-#endif
-}
+using support::expect_report;
 
 __global__ void declare_64(int* out) { *out = co::this_block<64>().size(); }
 __global__ void take_warp(int* out) {

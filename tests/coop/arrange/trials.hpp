@@ -9,14 +9,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
-#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "codes.hpp"
 #include "support/groups.hpp"
-#include "support/results.hpp"
 
 namespace arrange {
 
@@ -197,30 +194,6 @@ void check() {
     const testing::ScopedTrace trace{__PRETTY_FUNCTION__, __LINE__, shape.name()};
     host.run(shape, support::group_kind<Group>::in(shape));
   }
-}
-
-// The simulator names the mistake. A GPU traps, which ruins the process's context, so that launch runs in a child.
-inline void expect_report([[maybe_unused]] const std::string& words, void (*faulty)(int*, long long),
-                          long long number) {
-  const auto report = [&]() -> std::string {
-    try {
-      support::results(128, {.block = 64}, faulty, number);
-      return "";
-    } catch (const co::error& failure) {
-      return failure.what();
-    }
-  };
-#if defined(COHORT_SIMULATOR)
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, report());
-#elif defined(NDEBUG)
-  static_cast<void>(report);
-  GTEST_SKIP() << "NDEBUG turns the checks off on a GPU";
-#else
-  if (std::getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE") != nullptr)
-    GTEST_SKIP() << "compute-sanitizer counts a trap as its error";
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::_Exit(report().empty() ? 0 : 1), testing::ExitedWithCode(1), "");
-#endif
 }
 
 }  // namespace arrange
