@@ -3,7 +3,6 @@
 
 #include <cohort/coop.hpp>
 
-#include "group/problems.hpp"
 #include "problems.hpp"
 
 namespace bench::arrange::with_cohort {
@@ -25,7 +24,12 @@ template <class Problem, class... Less>
 struct sort {
   __device__ void operator()(typename Problem::tile& x) const {
     const auto keys = Problem::template keys_of<typename Problem::key>(x);
-    Problem::stir_each(x, co::sort(group_of<Problem>(), keys, Less{}...));
+    const auto block = co::this_block<Problem::threads>();
+    if constexpr (Problem::group_threads == Problem::threads) {
+      Problem::stir_each(x, co::sort(block, keys, Less{}...));
+    } else {
+      Problem::stir_each(x, co::sort(co::partition<Problem::group_threads>(block), keys, Less{}...));
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "arrange/manual.hpp"
 #include "arrange/moves.hpp"
 #include "arrange/orders.hpp"
 #include "arrange/trials.hpp"

@@ -49,6 +49,18 @@ TEST(Options, RestartsOfSingleValues) {
   for (int i = 0; i < 32; ++i) EXPECT_EQ(out[i], i % 3 + 1);
 }
 
+__global__ void restart_at_array(int* out) {
+  const auto warp = co::this_warp();
+  const int ones[3] = {1, 1, 1};
+  const bool heads[3] = {false, warp.rank() % 2 == 1, false};
+  co::store(warp, out, co::inclusive_sum(warp, ones, co::restart_at{heads}));
+}
+
+TEST(Options, RestartsAtPlainArray) {
+  const auto out = support::results(96, {.block = 32}, restart_at_array);
+  for (int i = 0; i < 96; ++i) EXPECT_EQ(out[i], i < 4 ? i + 1 : (i - 4) % 6 + 1);
+}
+
 struct running_total {
   int total = 0;
   __device__ int operator()(int aggregate) { return (total += aggregate) - aggregate; }

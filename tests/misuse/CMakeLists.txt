@@ -21,5 +21,6 @@ function(cohort_add_misuse_tests source)
   endforeach()
 endfunction()
 
+cohort_add_misuse_tests(arrange.cu)
 cohort_add_misuse_tests(collectives.cu)
 cohort_add_misuse_tests(device.cu)

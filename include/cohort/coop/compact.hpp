@@ -21,9 +21,9 @@ struct compacted {
 
 namespace detail {
 
-// Puts the thread's flagged items at the positions from `next` on, and gives its row of the tile.
+// Puts the thread's flagged items at the positions from `next` on in a tile, which all may then read.
 template <class Group, class T, int N>
-COHORT_DEVICE items<T, N> pack(Group group, const items<T, N>& x, const items<bool, N>& flags, unsigned next,
+COHORT_DEVICE shared_tile<T, N> pack(Group group, const items<T, N>& x, const items<bool, N>& flags, unsigned next,
                                unsigned char* memory) {
   const shared_tile<T, N> tile{memory};
   COHORT_UNROLL
@@ -31,7 +31,7 @@ COHORT_DEVICE items<T, N> pack(Group group, const items<T, N>& x, const items<bo
     if (flags[i]) tile[static_cast<int>(next++)] = x[i];
   }
   group.sync();
-  return tile.read_row(group.rank());
+  return tile;
 }
 
 struct compact_function {
@@ -51,7 +51,7 @@ struct compact_function {
     for (int i = 0; i < n; ++i) flags[i] = own.has(i) && flags[i];
     const auto [before, total] = count_flags(group, flags, counts_in<Group>(memory, size.bytes));
     const auto count = static_cast<int>(total);
-    auto values = pack(group, from_bytes<items<T, n>>(as_items<T>(x)), flags, before, memory);
+    auto values = pack(group, from_bytes<items<T, n>>(as_items<T>(x)), flags, before, memory).read_row(group.rank());
     release_scratch<Options...>(group);
 
     if constexpr (has_option<kind::fill, Options...>) {

@@ -42,8 +42,8 @@ class merge_sorter {
       sync(group, in_warps && !is_given<Origins> && 2 * width * N < tile.count);
       if constexpr (is_given<Origins>) origins = gather(group, origins, sources, memory);
     };
-    // Unrolling makes each round's search a fixed one, which is worth its code only if all rounds are sure to run.
-    if constexpr (Whole && has_fixed_size<Group>) {
+    // Unrolling makes each round's search a fixed one. Past a warp's five rounds, it takes too many registers.
+    if constexpr (Whole && has_fixed_size<Group> && fits_in_warp<Group>) {
       COHORT_UNROLL
       for (int width = 1; width < max_size<Group>; width *= 2) round(width);
     } else {
@@ -84,23 +84,23 @@ class merge_sorter {
   // How many keys of the left run are among the first `row` rows of the merged runs. The right run has `count` keys.
   template <class Before, bool Whole>
   COHORT_DEVICE static int split(const Key* left, int width, int row, limit<Whole> count, Before& before) {
-    const int most = lesser(row, width);
-    int taken = greater(row - count.runs_of(N).count, 0);
+    const int most = lesser(row, width) * stride;
+    int passed = greater(row - count.runs_of(N).count, 0) * stride;
     const Key* right = left + (width + row) * stride;
-    COHORT_UNROLL
-    for (int step = width; step > 0; step /= 2) {
-      const int next = taken + step;
-      if (next <= most && !before(right[-next * stride], left[(next - 1) * stride + N - 1])) taken = next;
+    for (int step = width * stride; step >= stride; step >>= 1) {
+      const int next = passed + step;
+      if (next <= most && !before(right[-next], left[next - stride + N - 1])) passed = next;
     }
 
-    left += taken * stride;
-    right -= (taken + 1) * stride;
+    left += passed;
+    right -= passed + stride;
+    const auto taken = static_cast<int>(static_cast<unsigned>(passed) / stride);
     const auto in_right_row = count.from((row - taken - 1) * N);
     int more = 0;
     COHORT_UNROLL
     for (int step = next_power_of_two(N) / 2; step > 0; step /= 2) {
       const int next = more + step;
-      const bool inside = taken < most && (is_power_of_two(N) || next < N);
+      const bool inside = passed < most && (is_power_of_two(N) || next < N);
       if (inside && (!in_right_row.has(N - next) || !before(right[N - next], left[next - 1]))) more = next;
     }
     return taken * N + more;

@@ -51,27 +51,42 @@ class radix_sorter {
   COHORT_DEVICE static void pass(Group group, items<Key, N>& keys, Origins& origins, BitsOf bits_of, int begin, int end,
                                  unsigned char* memory) {
     const auto ranks = rank_by_digit(group, bits_of, begin, end, memory);
+    if constexpr (is_given<Origins> && !Overlaid) send(origins, ranks, memory + origins_at);
     move(group, keys, ranks, memory + keys_at);
-    if constexpr (is_given<Origins>) move(group, origins, ranks, memory + origins_at);
+    if constexpr (is_given<Origins> && !Overlaid) receive(group, origins, memory + origins_at);
+    if constexpr (is_given<Origins> && Overlaid) move(group, origins, ranks, memory + origins_at);
     if constexpr (Overlaid) group.sync();
   }
 
  private:
   template <class T>
-  COHORT_DEVICE static void move(Group group, items<T, N>& x, const items<int, N>& ranks, unsigned char* memory) {
-    const shared_tile<T, N> tile{memory};
-    if constexpr (Overlaid) group.sync();
+  COHORT_DEVICE static void send(const items<T, N>& x, const items<int, N>& ranks, unsigned char* memory) {
     COHORT_UNROLL
-    for (int i = 0; i < N; ++i) tile[ranks[i]] = x[i];
+    for (int i = 0; i < N; ++i) shared_tile<T, N>{memory}[ranks[i]] = x[i];
+  }
+
+  template <class T>
+  COHORT_DEVICE static void receive(Group group, items<T, N>& x, unsigned char* memory) {
+    x = shared_tile<T, N>{memory}.read_row(group.rank());
+  }
+
+  template <class T>
+  COHORT_DEVICE static void move(Group group, items<T, N>& x, const items<int, N>& ranks, unsigned char* memory) {
+    if constexpr (Overlaid) group.sync();
+    send(x, ranks, memory);
     group.sync();
-    x = tile.read_row(group.rank());
+    receive(group, x, memory);
   }
 
   template <class BitsOf>
   COHORT_DEVICE static items<int, N> rank_by_digit(Group group, BitsOf bits_of, int begin, int end,
                                                    unsigned char* memory) {
     const counter_tile counters{memory};
-    const auto word = [&](int row) -> unsigned& { return counters[row * group.size() + group.rank()]; };
+    const auto word = [&](int row) -> unsigned& {
+      constexpr bool straight_columns = divides_by<Group, counter_tile::period()>;
+      return straight_columns ? (&counters[group.rank()])[row * group.size()]
+                              : counters[row * group.size() + group.rank()];
+    };
     COHORT_UNROLL
     for (int row = 0; row < column_words; ++row) word(row) = 0;
 

@@ -6,6 +6,7 @@
 #include <cohort/coop/counts.hpp>
 #include <cohort/coop/key_order.hpp>
 #include <cohort/coop/radix_select.hpp>
+#include <cohort/coop/rank_sort.hpp>
 #include <cohort/coop/sort.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
@@ -45,15 +46,22 @@ struct by_selecting {
         selector::select(group, ordinals, tile.from(group.rank() * N), static_cast<unsigned>(k), memory, counts);
 
     const unsigned first = count_flags(group, flags, counts).values;
-    keys = pack(group, keys, flags, first, memory);
-    group.sync();
-    if constexpr (is_given<Origins>) {
-      const auto packed = pack(group, origins, flags, first, memory);
+    const bool few = are_few(group, k);
+    const auto packed_keys = pack(group, keys, flags, first, memory);
+    const int place = few ? sorted_place(group, packed_keys, k, directed<Descending, natural_order<>>{}) : 0;
+    const auto take = [&](auto packed) {
+      if (few) move_to_place(group, packed, k, place);
+      const auto row = packed.read_row(group.rank());
       group.sync();
+      return row;
+    };
+    keys = take(packed_keys);
+    if constexpr (is_given<Origins>) {
+      const auto packed = take(pack(group, origins, flags, first, memory));
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) origins[i] = i < k - group.rank() * N ? packed[i] : 0;
     }
-    merging::run(keys, origins, limit<false>{k}, memory);
+    if (!few) merging::run(keys, origins, limit<false>{k}, memory);
   }
 };
 

@@ -96,6 +96,8 @@ prefix(F&&) -> prefix<F>;
 /// A scan starts again at each item whose flag is set. The flags have the shape of the scanned payload.
 template <class Flags>
 struct restart_at : detail::option<detail::kind::restart_at> {
+  static_assert(!detail::is_pointer<Flags>, "cohort: co::restart_at takes the thread's flags, not a pointer to them");
+
   Flags flags;
 
   COHORT_ANYWHERE constexpr explicit restart_at(const Flags& f) : flags(f) {}

@@ -27,6 +27,11 @@ template <class T, class... Candidates>
 inline constexpr bool is_one_of = (is_same<T, Candidates> || ...);
 
 template <class T>
+inline constexpr bool is_pointer = false;
+template <class T>
+inline constexpr bool is_pointer<T*> = true;
+
+template <class T>
 inline constexpr bool is_given = !is_same<T, absent>;
 
 template <class T>

@@ -19,6 +19,9 @@ struct shared_tile {
 
   unsigned char* memory;
 
+  // Positions that differ by a multiple of this are that many items apart in memory too.
+  COHORT_ANYWHERE static constexpr int period() { return permuted ? 8 * N : 1; }
+
   // Bytes lie side by side only within an aligned run of 16.
   COHORT_DEVICE unsigned char* at_byte(unsigned offset) const { return memory + permute(offset); }
 
