@@ -39,7 +39,8 @@ __global__ void decode(const encoded_page* pages, int* out) {
   const auto lengths = co::load<4>(block, in.lengths, runs, co::fill{0});
   const auto sequence = co::run_length_decode<2>(block, values, lengths);
   for (int first = 0; first < sequence.size(); first += sequence.window_size()) {
-    co::store(block, out + blockIdx.x * page + first, sequence.window(first).values, co::valid{sequence.size() - first});
+    co::store(block, out + blockIdx.x * page + first, sequence.window(first).values,
+              co::valid{sequence.size() - first});
   }
 }
 // [codec]

@@ -64,7 +64,8 @@ int main() {
       through.push_back((through.empty() ? 0 : through.back()) + std::exp(double{*likeliest}));
       *likeliest = -INFINITY;
     }
-    expected.push_back(tokens[std::upper_bound(through.begin(), through.end(), draw * through.back()) - through.begin()]);
+    expected.push_back(
+        tokens[std::upper_bound(through.begin(), through.end(), draw * through.back()) - through.begin()]);
   }
   return verdict("top_k_sampling", chosen.to_host(), expected, 0);
 }

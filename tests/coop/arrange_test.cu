@@ -77,8 +77,8 @@ TEST(Sort, IsStableByMerging) {
 }
 
 TEST(TopK, BreaksTiesByPosition) {
-  check<odd_block, selecting<float, 3, small>, valid>();
-  check<odd_lanes, selecting<std::int64_t, 2, no_values, up>, own_scratch>();
+  check<odd_block, selecting<float, 3, small>, valid_in_own_scratch>();
+  check<odd_lanes, selecting<std::int64_t, 2, no_values, up>>();
 }
 
 enum mistake : int { scatter_rank, broadcast_rank, k_above_valid, bit_range, run_length, window_start, stale_runs };

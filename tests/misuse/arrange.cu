@@ -13,30 +13,30 @@ __global__ void kernel() {
 
 #if defined(ACROSS_BLOCKS)  // cohort: this collective works within a block, not across a cluster or grid
   co::compact(co::this_cluster(), x, x);
-#elif defined(STRIPED_KEYS)  // cohort: this collective needs blocked items; convert them with exchange<blocked>()
+#elif defined(STRIPED_KEYS)      // cohort: this collective needs blocked items; convert them with exchange<blocked>()
   co::sort(warp, co::items<int, 2, co::striped>{});
 #elif defined(UNEQUAL_PAYLOADS)  // cohort: the two payloads of this call must have the same size and layout
   co::sort_by_key(warp, x, 1);
-#elif defined(NOT_A_FUNCTION)  // cohort: an extra argument is neither an option nor the call's one function
+#elif defined(NOT_A_FUNCTION)    // cohort: an extra argument is neither an option nor the call's one function
   co::sort(warp, x, 5);
-#elif defined(NO_ORDER)  // cohort: these items have no operator<; pass a comparator
+#elif defined(NO_ORDER)          // cohort: these items have no operator<; pass a comparator
   co::sort(warp, point{});
-#elif defined(NO_EQUALITY)  // cohort: these items have no operator==; pass a function that compares them
+#elif defined(NO_EQUALITY)       // cohort: these items have no operator==; pass a function that compares them
   co::head_flags(warp, point{});
-#elif defined(NO_DIFFERENCE)  // cohort: these items have no operator-; pass a function of two items
+#elif defined(NO_DIFFERENCE)     // cohort: these items have no operator-; pass a function of two items
   co::adjacent_difference(warp, point{});
-#elif defined(TWO_DIRECTIONS)  // cohort: give co::ascending or co::descending, not both
+#elif defined(TWO_DIRECTIONS)    // cohort: give co::ascending or co::descending, not both
   co::top_k(warp, x, 1, co::ascending, co::descending);
-#elif defined(BITS_AND_COMPARATOR)  // cohort: co::key_bits needs integer or floating-point keys, and no comparator
+#elif defined(BITS_AND_COMPARATOR)    // cohort: co::key_bits needs integer or floating-point keys, and no comparator
   co::sort(warp, x, [](int a, int b) { return a < b; }, co::key_bits{0, 4});
-#elif defined(HUGE_RADIX_SORT)  // cohort: a radix sort takes fewer than 65,536 items in a group
+#elif defined(HUGE_RADIX_SORT)        // cohort: a radix sort takes fewer than 65,536 items in a group
   co::sort(co::this_block<1024>(), co::items<char, 64>{}, co::scratch{nullptr, 0});
-#elif defined(HUGE_SORT_BY_KEY)  // cohort: a sort with values takes at most 65,536 items in a group
+#elif defined(HUGE_SORT_BY_KEY)       // cohort: a sort with values takes at most 65,536 items in a group
   const co::items<char, 65> many{};
   co::top_k_by_key(co::this_block<1024>(), many, many, 1, co::scratch{nullptr, 0});
-#elif defined(FLOAT_RANKS)  // cohort: a scatter's ranks are integers
+#elif defined(FLOAT_RANKS)            // cohort: a scatter's ranks are integers
   co::scatter(warp, 1, 0.5F);
-#elif defined(FLOAT_LENGTHS)  // cohort: the lengths of runs are integers
+#elif defined(FLOAT_LENGTHS)          // cohort: the lengths of runs are integers
   co::run_length_decode<1>(warp, 1, 0.5F);
 #elif defined(EACH_WITHOUT_OPERATOR)  // cohort: the operator is missing; it comes before the options
   co::reduce_each(warp, x, co::valid{3});

@@ -17,8 +17,11 @@ struct subtract {
   COHORT_DEVICE auto operator()(const T& a, const T& b) const {
     if constexpr (integer<T>) {
       return static_cast<wrapping<T>>(a) - static_cast<wrapping<T>>(b);
-    } else {
+    } else if constexpr (requires { a - b; }) {
       return a - b;
+    } else {
+      static_assert(sizeof(T) == 0, "cohort: these items have no operator-; pass a function of two items");
+      return a;
     }
   }
 };

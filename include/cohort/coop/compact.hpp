@@ -24,7 +24,7 @@ namespace detail {
 // Puts the thread's flagged items at the positions from `next` on in a tile, which all may then read.
 template <class Group, class T, int N>
 COHORT_DEVICE shared_tile<T, N> pack(Group group, const items<T, N>& x, const items<bool, N>& flags, unsigned next,
-                               unsigned char* memory) {
+                                     unsigned char* memory) {
   const shared_tile<T, N> tile{memory};
   COHORT_UNROLL
   for (int i = 0; i < N; ++i) {

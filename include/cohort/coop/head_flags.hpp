@@ -14,7 +14,12 @@ namespace detail {
 struct equality {
   template <class T>
   COHORT_DEVICE bool operator()(const T& a, const T& b) const {
-    return a == b;
+    if constexpr (requires { a == b; }) {
+      return a == b;
+    } else {
+      static_assert(sizeof(T) == 0, "cohort: these items have no operator==; pass a function that compares them");
+      return false;
+    }
   }
 };
 

@@ -15,8 +15,11 @@ struct natural_order {
   COHORT_DEVICE bool operator()(const T& a, const T& b) const {
     if constexpr (floating<T>) {
       return !(convert<widened<T>>(a) >= convert<widened<T>>(b)) && !is_nan(convert<widened<T>>(NanIsLeast ? b : a));
-    } else {
+    } else if constexpr (requires { a < b; }) {
       return a < b;
+    } else {
+      static_assert(sizeof(T) == 0, "cohort: these items have no operator<; pass a comparator");
+      return false;
     }
   }
 };

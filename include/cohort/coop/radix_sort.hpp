@@ -28,8 +28,6 @@ inline constexpr int widest_digit = max_size<Group> * siblings<Group> <= 256   ?
 // With Overlaid, the counters, the keys and their origins take turns in one piece of memory, which costs barriers.
 template <class Group, class Key, int N, int DigitBits, class Origins = absent, bool Overlaid = false>
 class radix_sorter {
-  static_assert(max_size<Group> * N < 65536, "cohort: a radix sort takes fewer than 65,536 items in a group");
-
   static constexpr int column_words = 1 << (DigitBits - 1);
   using counter_tile = shared_tile<unsigned, column_words>;
   static constexpr size_t counter_bytes = round_up(counter_tile::bytes(max_size<Group>), size_t{16});
@@ -50,6 +48,7 @@ class radix_sorter {
   template <class BitsOf>
   COHORT_DEVICE static void pass(Group group, items<Key, N>& keys, Origins& origins, BitsOf bits_of, int begin, int end,
                                  unsigned char* memory) {
+    static_assert(max_size<Group> * N < 65536, "cohort: a radix sort takes fewer than 65,536 items in a group");
     const auto ranks = rank_by_digit(group, bits_of, begin, end, memory);
     if constexpr (is_given<Origins> && !Overlaid) send(origins, ranks, memory + origins_at);
     move(group, keys, ranks, memory + keys_at);

@@ -12,8 +12,11 @@
 namespace cohort {
 namespace detail {
 
-struct reduce_each_function {
+struct reduce_each_function : needs_operator {
+  using needs_operator::operator();
+
   template <any_group Group, class Payload, class Op, class... Options>
+    requires(!any_option<Op>)
   COHORT_DEVICE auto operator()(Group group, const Payload& x, Op op, Options... options) const {
     accepts<kind::valid, kind::init, kind::accumulate, kind::scratch>::check<Options...>();
     using A = group_accumulator<value_of<Payload>, Op, Options...>;

@@ -40,12 +40,15 @@ struct run_table {
   // The first run that ends after `place`.
   COHORT_DEVICE int run_at(unsigned place) const {
     constexpr bool whole_tree = has_fixed_size<Group> && is_power_of_two(most);
-    const unsigned* end = ends();
+    // Counting in bytes makes each step a load, a comparison and an addition.
+    constexpr unsigned word = sizeof(unsigned);
+    unsigned passed = 0;
     COHORT_UNROLL
-    for (int step = next_power_of_two(most) / 2; step > 0; step /= 2) {
-      if ((whole_tree || end + step < ends() + Group::size() * Runs) && end[step - 1] <= place) end += step;
+    for (unsigned step = next_power_of_two(most) / 2 * word; step >= word; step /= 2) {
+      if (!whole_tree && passed + step >= Group::size() * Runs * word) continue;
+      if (*reinterpret_cast<const unsigned*>(memory + passed + (step - word)) <= place) passed += step;
     }
-    return static_cast<int>(end - ends());
+    return static_cast<int>(passed / word);
   }
 
   COHORT_DEVICE unsigned start_of(int run) const { return run > 0 ? ends()[run - 1] : 0; }

@@ -158,8 +158,8 @@ template <class T, int N>
 struct decoding : subject<T, N, decltype(co::run_length_decode<N>)> {
   template <class View, class... Options>
   __device__ static void call(const View& v, Options... options) {
-    const auto runs = co::run_length_decode<N>(v.group, v.template read<T>(&place::x),
-                                               v.template read<short>(&place::y), options...);
+    const auto runs =
+        co::run_length_decode<N>(v.group, v.template read<T>(&place::x), v.template read<short>(&place::y), options...);
     const auto [values, offsets] = runs.window(v.number);
     v.write(&place::a, values, runs.size() - v.number);
     v.write(&place::b, offsets);

@@ -88,7 +88,7 @@ struct sorting_bits : sorting<T, N, Value, Direction...> {
     const int begin = any_to(source, end);
     t.number = begin * 256 + end;
     const auto field = [&](code key) {
-      const code in_order = t.type.is_signed ? key ^ code{1} << (t.type.bits - 1) : key;
+      const code in_order = t.type.is_signed ? key ^ code { 1 } << (t.type.bits - 1) : key;
       return begin == end ? 0 : in_order << (64 - end) >> (64 - end + begin);
     };
     sort_stably(t, base::descends, bytes_of<Value>, [&](code a, code b) { return field(a) < field(b); });

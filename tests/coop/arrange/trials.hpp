@@ -1,8 +1,8 @@
 // Holds a rearranging collective against the standard library, in any group, on seeded data.
 //
-// A *subject* gives its `item` type, its `items` a thread, its `need` of scratch, `call(thread, options...)` for the device,
-// and `expect(tile, random)` for the host. One launch makes several calls with no barrier between them, and sibling
-// groups get different counts.
+// A *subject* gives its `item` type, its `items` a thread, its `need` of scratch, `call(thread, options...)` for the
+// device, and `expect(tile, random)` for the host. One launch makes several calls with no barrier between them, and
+// sibling groups get different counts.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -119,7 +119,7 @@ struct trial {
     support::random source{form * 4099U + static_cast<unsigned>(shape.threads() * items)};
     const int threads = shape.threads();
     const int block = support::launch::volume(shape.block);
-    const int calls = block > 256 ? 3 : form & valid ? 8 : 5;
+    const int calls = block > 256 ? 3 : form & valid ? 16 : 5;
     const int stride = static_cast<int>((need.bytes + need.align - 1) / need.align * need.align);
     std::vector<post> posts(calls * threads);
     std::vector<place> places(posts.size() * items);
@@ -131,8 +131,14 @@ struct trial {
         sibling = first % block == 0 ? 0 : sibling + 1;
         shared_bytes = std::max(shared_bytes, sibling * stride + static_cast<int>(need.bytes));
         const int all = size * items;
-        const int counts[] = {any_to(source, all), all + 5, any_to(source, std::min(all, 70)), -3,
-                              any_to(source, all), all - 1, 1, any_to(source, size) * items};
+        const int counts[] = {any_to(source, all),
+                              all + 5,
+                              any_to(source, std::min(all, 70)),
+                              -3,
+                              any_to(source, all),
+                              all - 1,
+                              1,
+                              any_to(source, size) * items};
         const int given = form & valid ? counts[(call + sibling) % std::size(counts)] : all;
         const int count = std::clamp(given, 0, all);
         tile made{type, size, all, count, draw(source, type, all, count, call + first / block)};
