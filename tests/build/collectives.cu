@@ -39,22 +39,15 @@ extern "C" __global__ void with_options(int* values, int count) {
   if (const auto total = co::sum_to_root(block, counts, co::accumulate<long long>)) values[*total] = scan.values[0].b;
 }
 
-template <class Group>
-__device__ void rearrange(Group group, float* values, int* numbers, int count) {
-  const co::valid some{count};
-  auto x = co::load<4>(group, values);
-  const auto ranks = co::load<4>(group, numbers);
-  x = co::shift(group, co::scatter(group, x, ranks, some, co::fill{0}), co::broadcast(group, x[0], count));
-  x = co::sum_each(group, co::adjacent_difference(group, x, co::reverse, co::edge{1}));
-  x = co::compact(group, x, co::head_flags(group, x, some)).values;
-  x = co::sort(group, co::sort(group, x, co::descending), [](float a, float b) { return a * a < b * b; });
-  const auto sorted = co::sort_by_key(group, ranks, x, co::key_bits{0, count});
-  const auto top = co::top_k_by_key(group, sorted.values, sorted.keys, co::argmax(group, x).index);
-  co::store(group, values, co::run_length_decode<2>(group, top.keys, top.values).window(count).values);
-}
-
-extern "C" __global__ void rearranging(float* values, int* numbers, int count) {
+// One item a thread, because this file is compiled six times.
+extern "C" __global__ void rearranging(int* values, int count) {
   const auto block = co::this_block<64>();
-  rearrange(block, values, numbers, count);
-  rearrange(co::partition<32>(block), values, numbers, count);
+  const auto warp = co::partition<32>(block);
+  int x = values[block.rank()];
+  x = co::shift(block, co::scatter(warp, x, x), co::broadcast(block, x, count));
+  x = co::sum_each(warp, co::adjacent_difference(warp, x, co::reverse, co::edge{1}));
+  x = co::compact(warp, x, co::head_flags(warp, x)).values;
+  const auto sorted = co::sort_by_key(block, x, count, co::key_bits{0, count});
+  x = co::top_k(block, sorted.keys, co::argmax(warp, x).index);
+  values[block.rank()] = co::run_length_decode<1>(warp, x, sorted.values).window(count).values[0];
 }
