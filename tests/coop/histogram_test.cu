@@ -104,14 +104,17 @@ TEST(Histogram, BySorting) { count_with(co::algorithm::sort); }
 
 TEST(Histogram, DefaultCountersCoverABlockOfAnySize) { counts<co::block<>, 4, 4, int, int>(); }
 
-// Sorting does not change what a histogram counts, so only this test shows whether the keys come out in order.
+// Sorting does not change what a histogram counts, so only this test shows whether its digits put keys in order.
 template <class Group, int N, int Bits>
 __global__ void __launch_bounds__(1024) sort_keys(unsigned* out, const unsigned* in) {
-  using sorter = co::detail::radix_sorter<Group, unsigned, N, Bits>;
+  using sorter = co::detail::radix_sorter<Group, unsigned, N, co::detail::widest_digit<Group>>;
   alignas(sorter::align) __shared__ unsigned char memory[sorter::bytes];
   const Group group = group_kind<Group>::make();
   auto keys = co::load<N>(group, in);
-  sorter::sort(group, keys, memory);
+  co::detail::absent origins;
+  for (int begin = 0; begin < Bits; begin += sorter::digit_bits) {
+    sorter::pass(group, keys, origins, [&](int i) { return keys[i]; }, begin, Bits, memory);
+  }
   co::store(group, out, keys);
 }
 
