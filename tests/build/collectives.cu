@@ -48,6 +48,6 @@ extern "C" __global__ void rearranging(int* values, int count) {
   x = co::sum_each(warp, co::adjacent_difference(warp, x, co::reverse, co::edge{1}));
   x = co::compact(warp, x, co::head_flags(warp, x)).values;
   const auto sorted = co::sort_by_key(block, x, count, co::key_bits{0, count});
-  x = co::top_k(block, sorted.keys, co::argmax(warp, x).index);
+  x = co::top_k_by_key(block, sorted.keys, x, co::argmax(warp, x).index).values;
   values[block.rank()] = co::run_length_decode<1>(warp, x, sorted.values).window(count).values[0];
 }

@@ -33,6 +33,7 @@ TEST_P(Nvrtc, CompilesTheCollectivesWithoutAWarning) {
   nvrtcGetCUBIN(program, code.data());
   EXPECT_NE(code.find("in_groups"), std::string::npos);
   EXPECT_NE(code.find("with_options"), std::string::npos);
+  EXPECT_NE(code.find("rearranging"), std::string::npos);
   nvrtcDestroyProgram(&program);
 }
 

@@ -49,19 +49,24 @@ struct by_selecting {
     const bool few = are_few(group, k);
     const auto packed_keys = pack(group, keys, flags, first, memory);
     const int place = few ? sorted_place(group, packed_keys, k, directed<Descending, natural_order<>>{}) : 0;
-    const auto take = [&](auto packed) {
-      if (few) move_to_place(group, packed, k, place);
-      const auto row = packed.read_row(group.rank());
-      group.sync();
-      return row;
-    };
-    keys = take(packed_keys);
+    keys = take(packed_keys, k, place);
     if constexpr (is_given<Origins>) {
-      const auto packed = take(pack(group, origins, flags, first, memory));
+      const auto packed = take(pack(group, origins, flags, first, memory), k, place);
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) origins[i] = i < k - group.rank() * N ? packed[i] : 0;
     }
     if (!few) merging::run(keys, origins, limit<false>{k}, memory);
+  }
+
+ private:
+  // The thread's row of the packed items, which are sorted first if they are few.
+  template <class T>
+  COHORT_DEVICE static items<T, N> take(shared_tile<T, N> packed, int k, int place) {
+    const Group group;
+    if (are_few(group, k)) move_to_place(group, packed, k, place);
+    const auto row = packed.read_row(group.rank());
+    group.sync();
+    return row;
   }
 };
 
