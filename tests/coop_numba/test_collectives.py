@@ -37,6 +37,20 @@ def test_load_and_store_stop_at_valid_and_at_the_end(run):
         assert outputs[2].tolist() == values.tolist() + [0] * (384 - size)
 
 
+def test_items_have_a_length_and_take_any_index(run):
+    block = coop.block(32)
+
+    def kernel(values, out):
+        x = coop.load(block, values, items=3)
+        for i in range(len(x)):
+            out[block.rank(), i] = x[(i + block.rank()) % 3]
+        out[block.rank(), 3] = x[-1]
+
+    values, out = np.arange(96, dtype="int32"), np.zeros((32, 4), "int32")
+    run(kernel, 32, values, out)
+    assert out.tolist() == [[*np.roll(row, -rank), row[-1]] for rank, row in enumerate(values.reshape(32, 3))]
+
+
 def test_every_group(run):
     any_block, thread, fives = coop.block(), coop.thread(), coop.partition(warp, 5)
 

@@ -2,6 +2,8 @@ import count_tiles
 import kernels
 import numpy as np
 import pytest
+import run_length
+import top_k_sampling
 from cubins import frame_sizes
 
 
@@ -18,3 +20,24 @@ def test_counting_many_tiles(run):
 def test_the_benchmarks_kernels_stay_in_registers(compiler, name, dtype):
     tiles = np.zeros((2, 2048), dtype)
     assert frame_sizes(compiler.cubin(getattr(kernels, name), tiles, tiles, 1)) == [0]
+
+
+def test_top_k_sampling(run):
+    random = np.random.default_rng(1)
+    for size, k, draw in [(1, 1, 0.5), (700, 50, 0.0), (1024, 40, 0.6), (9, 9, 0.99)]:
+        logits, chosen = random.normal(size=size).astype("float32"), np.zeros(1, "int32")
+        run(top_k_sampling.sample, 128, logits, np.array([k]), np.array([draw]), chosen)
+        best = np.argsort(-logits, kind="stable")[:k]
+        through = np.exp(logits[best]).cumsum()
+        assert chosen[0] == best[np.searchsorted(through, draw * through[-1], "right")]
+
+
+def test_run_lengths(run):
+    random = np.random.default_rng(2)
+    for size in (0, 1, 200, 256):
+        numbers = (random.random(size) < 0.3).cumsum().astype("int32")
+        (values, lengths, runs), decoded = np.zeros((3, 256), "int32"), np.zeros_like(numbers)
+        run(run_length.encode, 64, numbers, values, lengths, runs)
+        assert np.array_equal([values[: runs[0]], lengths[: runs[0]]], np.unique(numbers, return_counts=True))
+        run(run_length.decode, 64, values[: runs[0]], lengths[: runs[0]], decoded)
+        assert decoded.tolist() == numbers.tolist()

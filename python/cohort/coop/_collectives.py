@@ -5,13 +5,14 @@ from ._options import (
     accumulator_of,
     blocked,
     flag_option,
+    integers,
     item_option,
     one_for_each,
     operator_of,
     scratch_option,
     valid_option,
 )
-from ._registry import Writer, collective, signature_of
+from ._registry import collective, member
 from ._values import (
     MOST_ITEMS,
     Function,
@@ -75,19 +76,6 @@ def store(
     return None
 
 
-def _named(name: str, documentation: str, writer: Writer, *, sums: bool) -> Writer:
-    """The writer of one member of a family. A sum has no operator among its arguments."""
-
-    def member(wrapper: Wrapper, **arguments: Value) -> Value:
-        return writer(wrapper, name.replace("sum", "scan" if name.endswith("_sum") else "reduce"), **arguments)
-
-    whole = signature_of(writer)
-    kept = [parameter for parameter in whole.parameters.values() if not (sums and parameter.name == "op")]
-    member.__signature__ = whole.replace(parameters=kept)  # type: ignore[attr-defined]
-    member.__name__, member.__qualname__, member.__doc__ = name, name, documentation
-    return member
-
-
 def _reduce(
     wrapper: Wrapper,
     name: str,
@@ -104,10 +92,13 @@ def _reduce(
     payload = wrapper.payload("x", x, items)
     item, widening = accumulator_of(wrapper, accumulate, payload.item)
     options = valid_option(valid), item_option(wrapper, "init", init, item), widening, scratch_option(scratch)
+    name = name.replace("sum", "reduce")
     call = wrapper.call(f"co::{name}", entered(group), payload.code, operator_of(wrapper, op, item), *options)
     total = wrapper.let(call)
     if name == "reduce":
         return wrapper.unpack(total, item)
+    if name == "reduce_each":
+        return wrapper.give(payload.like(total, item))
     value = wrapper.let(f"{total}.value_or(co::detail::blank<{wrapper.cpp(item)}>())")
     return Tuple((Number("bool", f"{total}.has_value()"), wrapper.unpack(value, item)))
 
@@ -159,6 +150,7 @@ def _scan(
         widening,
         scratch_option(scratch),
     )
+    name = name.replace("sum", "scan")
     call = wrapper.call(f"co::{name}", entered(group), payload.code, operator_of(wrapper, op, item), *options)
     scanned = wrapper.let(call)
     if not flag_in("with_aggregate", with_aggregate):
@@ -166,14 +158,16 @@ def _scan(
     return Tuple((wrapper.give(payload.like(f"{scanned}.values", item)), wrapper.unpack(f"{scanned}.aggregate", item)))
 
 
-reduce = collective(_named("reduce", "Gives every thread the fold of the group's items.", _reduce, sums=False))
-reduce_to_root = collective(_named("reduce_to_root", "Gives (True, the fold) to rank 0 only.", _reduce, sums=False))
-sum = collective(_named("sum", "Gives every thread the sum of the group's items.", _reduce, sums=True))
-sum_to_root = collective(_named("sum_to_root", "Gives (True, the sum) to rank 0 only.", _reduce, sums=True))
-inclusive_scan = collective(_named("inclusive_scan", "Folds up to and including each item.", _scan, sums=False))
-exclusive_scan = collective(_named("exclusive_scan", "Folds all that comes before each item.", _scan, sums=False))
-inclusive_sum = collective(_named("inclusive_sum", "Sums up to and including each item.", _scan, sums=True))
-exclusive_sum = collective(_named("exclusive_sum", "Sums all that comes before each item.", _scan, sums=True))
+reduce = member("reduce", "Gives every thread the fold of the group's items.", _reduce)
+reduce_to_root = member("reduce_to_root", "Gives (True, the fold) to rank 0 only.", _reduce)
+reduce_each = member("reduce_each", "Gives for each i the fold of all threads' x[i].", _reduce)
+sum = member("sum", "Gives every thread the sum of the group's items.", _reduce, "op")
+sum_to_root = member("sum_to_root", "Gives (True, the sum) to rank 0 only.", _reduce, "op")
+sum_each = member("sum_each", "Gives for each i the sum of all threads' x[i].", _reduce, "op")
+inclusive_scan = member("inclusive_scan", "Folds up to and including each item.", _scan)
+exclusive_scan = member("exclusive_scan", "Folds all that comes before each item.", _scan)
+inclusive_sum = member("inclusive_sum", "Sums up to and including each item.", _scan, "op")
+exclusive_sum = member("exclusive_sum", "Sums all that comes before each item.", _scan, "op")
 
 
 @collective
@@ -191,9 +185,7 @@ def histogram(
     scratch: Value = None,
 ) -> Value:
     """Counts bin indices, and gives fresh striped counters that are zero past `bins`. Tiles accumulate by `+=`."""
-    payload = wrapper.payload("samples", samples, items)
-    if not isinstance(payload.item, str) or "int" not in payload.item:
-        raise Misuse(f"samples must be integers, not {payload.item}")
+    payload = integers("samples", wrapper.payload("samples", samples, items))
     threads = group_in("group", group)
     count = constant_in("bins", bins, 1, threads._largest * MOST_ITEMS)
     if bins_per_thread is not None:

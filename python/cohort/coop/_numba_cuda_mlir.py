@@ -1,5 +1,6 @@
 """The adapter of numba-cuda-mlir."""
 
+import operator
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from numba_cuda_mlir import cuda, extending, lowering_utilities, models
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import func, llvm, memref
+from numba_cuda_mlir.lowering.numpy import lower_uni_tuple_getitem
 
 from ._extension import Emitter, Extension
 from ._registry import Writer, bound
@@ -67,5 +69,8 @@ def extend() -> Extension:
         cuda, lambda name: import_module(f"numba_cuda_mlir.numba_cuda.{name}"), extending.typing_registry
     )
     extending.register_model(extension.constant)(models.OpaqueModel)
+    # Items are a named tuple, which this compiler indexes by constants only.
+    types = extension.types
+    extending.lower_builtin(operator.getitem, types.NamedUniTuple, types.Integer)(lower_uni_tuple_getitem)
     extending.refresh_registries(include_uninitialized_cuda=False)
     return extension

@@ -32,6 +32,15 @@ def operator_of(wrapper: Wrapper, op: Value, item: Item) -> str:
     return f"co::{_OPERATORS[op.text]}"
 
 
+def function_of(wrapper: Wrapper, name: str, function: Value, item: Item, result: Item) -> str | None:
+    """A function of two items, which only numbers can do without."""
+    if isinstance(function, Function):
+        return wrapper.callback(Callback(name, function.function, (item, item), result))
+    if function is None and isinstance(item, str):
+        return None
+    raise refuse(name, "a function", function)
+
+
 def accumulator_of(wrapper: Wrapper, accumulate: Value, item: Item) -> tuple[Item, str | None]:
     if accumulate is None:
         return item, None
@@ -70,6 +79,12 @@ def scratch_option(scratch: Value) -> str | None:
 def blocked(name: str, payload: Payload) -> Payload:
     if payload.layout != "blocked":
         raise Misuse(f"{name} must be blocked items, not striped ones")
+    return payload
+
+
+def integers(name: str, payload: Payload) -> Payload:
+    if not isinstance(payload.item, str) or "int" not in payload.item:
+        raise Misuse(f"{name} must be integers, not {payload.item}")
     return payload
 
 

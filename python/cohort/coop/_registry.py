@@ -30,6 +30,19 @@ def collective(writer: Writer) -> Callable[..., Any]:
     return function
 
 
+def member(name: str, documentation: str, family: Writer, *without: str) -> Callable[..., Any]:
+    """One of a family, whose writer takes the name after the wrapper. `without` names arguments that it lacks."""
+
+    def writer(wrapper: Wrapper, **arguments: Value) -> Value:
+        return family(wrapper, name, **arguments)
+
+    whole = signature_of(family)
+    kept = [parameter for parameter in whole.parameters.values() if parameter.name not in without]
+    writer.__signature__ = whole.replace(parameters=kept)  # type: ignore[attr-defined]
+    writer.__name__, writer.__qualname__, writer.__doc__ = name, name, documentation
+    return collective(writer)
+
+
 def bound(writer: Writer, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
     """The given arguments by name."""
     try:

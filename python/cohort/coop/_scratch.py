@@ -53,7 +53,9 @@ def required_scratch(
     ready = replace(group, _needs_kernel=False) if isinstance(group, Group) else described(group)
     wrapper = Wrapper()
     keywords = {
-        name: _sample(wrapper, value, items) if name in ("restart_at", "flags", "ranks", "values") else described(value)
+        name: _sample(wrapper, value, items)
+        if name in ("restart_at", "flags", "ranks", "values", "lengths")
+        else described(value)
         for name, value in options.items()
     }
     write(writer, wrapper, bound(writer, (ready, _sample(wrapper, dtype, items)), keywords))

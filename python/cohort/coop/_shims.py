@@ -1,26 +1,31 @@
 """Python functions that C++ can call: each takes a pointer to every number, and the result's pointers come last."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import Any
 
 from ._values import Item
 from ._wrapper import Callback, leaves
 
 
-def _pattern(item: Item, numbers: Iterator[int]) -> str:
-    if isinstance(item, str):
-        return f"p{next(numbers)}[0]"
-    return f"({''.join(f'{_pattern(part, numbers)}, ' for part in item)})"
+def _pattern(item: Item, names: Iterator[str]) -> str:
+    return next(names) if isinstance(item, str) else f"({''.join(f'{_pattern(part, names)}, ' for part in item)})"
 
 
 def shim_of(callback: Callback, compiled: Any) -> tuple[Callable[..., int], list[str]]:
     """The shim around `compiled`, which is the callback's function, and the types that its parameters point to."""
-    numbers = count()
-    arguments = [_pattern(item, numbers) for item in callback.inputs]
-    arguments += [f"p{next(numbers)}"] if callback.state else []
-    assignment = f"{_pattern(callback.result, numbers)} = function({', '.join(arguments)})"
+    inputs, results = ([dtype for dtype, _ in leaves(item)] for item in (callback.inputs, callback.result))
+    states = [callback.state] if callback.state else []
+    # Numba cannot read or write through a pointer to bool, so those are bytes.
+    reads = (f"p{i}[0] != 0" if dtype == "bool" else f"p{i}[0]" for i, dtype in enumerate(inputs))
+    arguments = [_pattern(item, reads) for item in callback.inputs] + [f"p{len(inputs)}" for _ in states]
+    pointees = [*inputs, *states, *results]
+    outputs = range(len(pointees) - len(results), len(pointees))
+    lines = [
+        f"def shim({', '.join(f'p{i}' for i in range(len(pointees)))}):",
+        f"{_pattern(callback.result, (f'r{i}' for i in outputs))} = function({', '.join(arguments)})",
+        *(f"p{i}[0] = 1 if r{i} else 0" if pointees[i] == "bool" else f"p{i}[0] = r{i}" for i in outputs),
+        "return 0",
+    ]
     scope = {"function": compiled, "__name__": __name__}
-    exec(f"def shim({', '.join(f'p{i}' for i in range(next(numbers)))}):\n    {assignment}\n    return 0", scope)
-    pointees = [*callback.inputs, *filter(None, [callback.state]), callback.result]
-    return scope["shim"], [dtype for dtype, _ in leaves(tuple(pointees))]
+    exec("\n    ".join(lines), scope)
+    return scope["shim"], ["uint8" if dtype == "bool" else dtype for dtype in pointees]

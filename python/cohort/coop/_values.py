@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 CPP_NUMBERS = {
     "bool": "bool",
@@ -60,6 +60,14 @@ class Group:
     _largest: int
     _is_part: bool = False
     _needs_kernel: bool = False  # a part whose barrier only a kernel can set up
+
+    if TYPE_CHECKING:  # They exist only in kernels.
+
+        def rank(self) -> int: ...
+        def size(self) -> int: ...
+        def sync(self) -> None: ...
+        def index(self) -> int: ...
+        def count(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -180,6 +188,8 @@ def described(value: object) -> Value:
     match value:
         case bool() | int():
             return Number("bool" if isinstance(value, bool) else "int64", f"{int(value)}LL", value)
+        case tuple():
+            return Tuple(tuple(map(described, value)))
         case str():
             return Text(value)
         case Group() | None:

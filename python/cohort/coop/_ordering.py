@@ -1,0 +1,78 @@
+"""The collectives that compare keys. Each function writes the C++ call of the same name."""
+
+from ._groups import entered
+from ._options import blocked, function_of, one_for_each, scratch_option, valid_option
+from ._registry import member
+from ._values import Misuse, Number, Tuple, Value, flag_in, integer_in, refuse
+from ._wrapper import Wrapper
+
+
+def _search(
+    wrapper: Wrapper,
+    name: str,
+    group: Value,
+    x: Value,
+    less: Value = None,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    scratch: Value = None,
+) -> Value:
+    payload = wrapper.payload("x", x, items)
+    options = function_of(wrapper, "less", less, payload.item, "bool"), valid_option(valid), scratch_option(scratch)
+    best = wrapper.let(wrapper.call(f"co::{name}", entered(group), payload.code, *options))
+    return Tuple((wrapper.unpack(f"{best}.value", payload.item), Number("int32", f"{best}.index")))
+
+
+argmin = member("argmin", "Gives (value, index) of the first least item or NaN.", _search)
+argmax = member("argmax", "Gives (value, index) of the first greatest item or NaN.", _search)
+
+
+def _key_bits_option(key_bits: Value, less: Value) -> str | None:
+    if key_bits is None:
+        return None
+    if not isinstance(key_bits, Tuple) or len(key_bits.parts) != 2:
+        raise refuse("key_bits", "a pair (begin, end)", key_bits)
+    if less is not None:
+        raise Misuse("a sort takes key_bits or less, not both")
+    return f"co::key_bits{{{', '.join(integer_in('key_bits', part) for part in key_bits.parts)}}}"
+
+
+def _order(
+    wrapper: Wrapper,
+    name: str,
+    group: Value,
+    keys: Value,
+    values: Value = None,
+    k: Value = None,
+    less: Value = None,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    descending: Value = None,
+    key_bits: Value = None,
+    scratch: Value = None,
+) -> Value:
+    payload = blocked("keys", wrapper.payload("keys", keys, items))
+    carried = one_for_each(wrapper, "values", values, payload, items) if name.endswith("by_key") else None
+    arguments = (
+        carried.code if carried else None,
+        integer_in("k", k) if name.startswith("top_k") else None,
+        function_of(wrapper, "less", less, payload.item, "bool"),
+        valid_option(valid),
+        None if descending is None else "co::descending" if flag_in("descending", descending) else "co::ascending",
+        _key_bits_option(key_bits, less),
+        scratch_option(scratch),
+    )
+    found = wrapper.let(wrapper.call(f"co::{name}", entered(group), payload.code, *arguments))
+    if carried is None:
+        return wrapper.give(payload.like(found))
+    return Tuple(
+        (wrapper.give(payload.like(f"{found}.keys")), wrapper.give(payload.like(f"{found}.values", carried.item)))
+    )
+
+
+sort = member("sort", "Gives the keys in stable order.", _order, "values", "k")
+sort_by_key = member("sort_by_key", "Gives (keys, values) in the stable order of the keys.", _order, "k")
+top_k = member("top_k", "Gives the k greatest keys, from the greatest on, first.", _order, "values", "key_bits")
+top_k_by_key = member("top_k_by_key", "Gives (keys, values), with the k greatest keys first.", _order, "key_bits")

@@ -1,0 +1,70 @@
+"""What the examples leave out. The C++ tests cross groups, sizes and options."""
+
+import numpy as np
+import pytest
+from cohort import coop
+
+random = np.random.default_rng(4)
+block = coop.block(96)
+
+
+def test_moves_and_neighbours(run):
+    def kernel(values, places, out):
+        x = coop.load(block, values, items=2)
+        coop.store(block, out[0], coop.exchange(block, x, "striped"), layout="blocked")
+        coop.store(block, out[1], coop.scatter(block, x, coop.load(block, places, items=2), valid=100, fill=-1))
+        coop.store(block, out[2], coop.shift(block, x, 77, reverse=True))
+        coop.store(block, out[3], coop.adjacent_difference(block, x, lambda a, b: a * 10 + b, edge=3))
+        coop.store(block, out[4], coop.head_flags(block, x, lambda a, b: a % 2 == b % 2))
+        coop.store(block, out[5], coop.sum_each(block, x, init=1))
+
+    values, places, out = random.integers(0, 9, 192, "int32"), random.permutation(192), np.zeros((6, 192), "int32")
+    run(kernel, 96, values, places, out)
+    scattered = np.full(192, -1)
+    scattered[places[:100]] = values[:100]
+    assert out[0].tolist() == values.reshape(2, 96).T.ravel().tolist()
+    assert out[1].tolist() == scattered.tolist()
+    assert out[2].tolist() == [*values[1:], 77]
+    assert out[3].tolist() == (values * 10 + [3, *values[:-1]]).tolist()
+    assert out[4].tolist() == [1, *np.diff(values) % 2]
+    assert out[5].tolist() == [values[::2].sum() + 1, values[1::2].sum() + 1] * 96
+
+
+def by_last_digit(a, b):
+    return a % 10 < b % 10
+
+
+def test_orders(run):
+    def kernel(values, out):
+        x = coop.load(block, values, items=2)
+        coop.store(block, out[0], coop.sort(block, x, descending=True, key_bits=(2, 6)))
+        own = 2 * block.rank()
+        coop.store(block, out[1], coop.sort_by_key(block, x, (own, own + 1), by_last_digit)[1])
+        coop.store(block, out[2], coop.top_k(block, x, 20, descending=False), valid=20)
+        coop.store(block, out[3], (coop.argmax(block, x)[1], coop.argmin(block, x, by_last_digit)[1]))
+
+    values, out = random.integers(0, 200, 192, "uint8"), np.zeros((4, 192), "int64")
+    run(kernel, 96, values, out)
+    assert out[0].tolist() == sorted(values.tolist(), key=lambda value: -(value >> 2 & 15))
+    assert out[1].tolist() == np.argsort(values % 10, kind="stable").tolist()
+    assert out[2, :20].tolist() == sorted(values)[:20]
+    assert out[3].tolist() == [values.argmax(), (values % 10).argmin()] * 96
+
+
+def test_scratch_of_calls_with_more_arguments():
+    assert coop.required_scratch(coop.compact, block, np.int32, 2, flags=bool).bytes >= 192 * 4
+    assert coop.required_scratch(coop.sort_by_key, block, np.int32, 2, values=float, key_bits=(0, 8)).bytes >= 192 * 4
+
+
+@pytest.mark.parametrize(
+    ("cause", "kernel"),
+    [
+        ("ranks must be integers", lambda a: coop.scatter(block, a[0], a[1])),
+        ("flags must be 2 blocked items", lambda a: coop.compact(block, (a[0], a[1]), True)),
+        ("k must be an integer", lambda a: coop.top_k(block, a[0])),
+        ("less must be a function", lambda a: coop.sort(block, (a[0], 1))),
+    ],
+)
+def test_misuse(compiler, cause, kernel):
+    with pytest.raises(compiler.typing_error, match=cause):
+        compiler.cubin(kernel, np.zeros(4, "float32"))
