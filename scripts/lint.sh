@@ -15,6 +15,7 @@ With no stage named, all run:
   layers   what each folder of headers may include and use
   docs     the code blocks of the docs against their sources
   python   ruff and mypy
+  rust     rustfmt, clippy and cargo doc
   shell    shellcheck
   tidy     clang-tidy, on all C++ that the simulator build compiles
 END
@@ -30,6 +31,7 @@ on_files() {
 stage_format() { on_files '*.h' '*.c' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
 stage_layers() { python3 scripts/check_layers.py; }
 stage_docs() { python3 scripts/check_docs.py; }
+stage_rust() { rust/check.sh lint; }
 stage_shell() { on_files run test .ci/run '*.sh' -- shellcheck --external-sources; }
 
 stage_python() {
@@ -49,7 +51,7 @@ stage_tidy() {
 
 case ${1-} in
   -h | --help) usage && exit ;;
-  "") set -- format layers docs python shell tidy ;;
+  "") set -- format layers docs python rust shell tidy ;;
 esac
 scripts/install.sh linters python
 run_stages "$@"
