@@ -7,7 +7,8 @@ endforeach()
 
 cohort_add_program(count count.cu)
 add_test(NAME example_count COMMAND count ${CMAKE_CURRENT_SOURCE_DIR}/layers.txt)
-set_tests_properties(example_count PROPERTIES PASS_REGULAR_EXPRESSION "lines 17\nwords 39\nbytes 238\nlongest line 42\n")
+set_tests_properties(example_count PROPERTIES LABELS command
+                                              PASS_REGULAR_EXPRESSION "lines 17\nwords 39\nbytes 238\nlongest line 42\n")
 
 cohort_add_program(pagerank pagerank.cu)
 

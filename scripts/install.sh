@@ -56,7 +56,7 @@ for group in "$@"; do
     clang) program clang++-19 clang-19 ;;
     linters)
       program clang-format-19 clang-format-19
-      program clang-tidy-19 clang-tidy-19
+      program clang-tidy-22 clang-tidy-22
       program git git
       program shellcheck shellcheck
       ;;

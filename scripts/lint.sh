@@ -43,8 +43,8 @@ stage_python() {
 stage_tidy() {
   scripts/install.sh build simulator tests benchmarks clang
   quietly cmake --preset tidy
-  run-clang-tidy-19 -p build/tidy -quiet '^(?!.*/embedded_headers.cpp)'
-  clang-tidy-19 --quiet python/native.cpp -- -std=c++20 -Iinclude \
+  run-clang-tidy-22 -p build/tidy -quiet '^(?!.*/embedded_headers.cpp)'
+  clang-tidy-22 --quiet python/native.cpp -- -std=c++20 -Iinclude \
     -isystem "$(build/venv/bin/python -m nanobind --include_dir)" \
     -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')"
 }

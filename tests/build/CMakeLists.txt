@@ -3,8 +3,8 @@ add_library(build_architectures OBJECT architectures.cu collectives.cu)
 target_link_libraries(build_architectures PRIVATE cohort::cohort)
 set_target_properties(build_architectures PROPERTIES CUDA_ARCHITECTURES "75;80;90;100")
 
-cohort_add_test(no_gpu_test.cu)
-set_tests_properties(build_no_gpu_test PROPERTIES LABELS "" ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+cohort_add_test(no_gpu_test.cu NO_GPU)
+set_tests_properties(build_no_gpu_test PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
 
 add_executable(build_nvrtc_test nvrtc_test.cpp)
 target_link_libraries(build_nvrtc_test PRIVATE CUDA::nvrtc GTest::gtest_main)

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def _test_logs(machine):
-    for preset in ("sim", "cuda", "gpu"):
+    for preset in ("sim", "no-gpu", "gpu"):
         log = machine.checkout / f"build/{preset}/Testing/Temporary/LastTest.log"
         log.parent.mkdir(parents=True)
         log.write_text("[  SKIPPED ] launch.forms_clusters (0 ms)\n[  SKIPPED ] launch.forms_clusters\n")
@@ -17,7 +17,7 @@ def test_a_failed_build_ends_its_stage_but_not_the_next(machine):
     result = machine.call("test", "sim", "cuda")
     assert result.returncode == 1
     assert result.stdout.endswith("Stages: 1 passed, 1 failed, 0 skipped\n")
-    assert [call.split()[1] for call in machine.calls("ctest")] == ["build/cuda"]
+    assert [call.split()[1] for call in machine.calls("ctest")] == ["build/no-gpu"]
 
 
 def test_a_failed_test_fails(machine):
