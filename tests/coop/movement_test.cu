@@ -2,10 +2,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "support/groups.hpp"
@@ -187,8 +190,67 @@ TEST(Exchange, KeepsTheSequence) {
   exchanges<co::block<>, std::uint8_t, 32>();
   exchanges<co::block<100>, int, 64>();
   exchanges<co::block<100>, int, 7>();
+  exchanges<co::block<100>, int, 24>();
+  exchanges<co::block<100>, std::uint16_t, 15>();
   exchanges<co::block<100>, support::three_bytes, 5>();
+  exchanges<co::block<100>, support::twenty_four_bytes, 4>();
   exchanges<co::block<100>, support::over_aligned, 2>();
+}
+
+// Numbers each Unit of a warp's tile from 1, and shows the scratch after an exchange.
+template <class Unit, int Units, int N>
+__global__ void show_exchange(Unit* out) {
+  using tile = co::items<co::items<Unit, Units>, N>;
+  constexpr int size = co::required_scratch<co::warp, tile>(co::exchange<co::striped>).bytes / sizeof(Unit);
+  alignas(128) __shared__ Unit memory[size];
+  const auto warp = co::this_warp();
+  for (int i = warp.rank(); i < size; i += 32) memory[i] = 0;
+  warp.sync();
+  tile x;
+  for (int i = 0; i < N * Units; ++i) x[i / Units][i % Units] = static_cast<Unit>(warp.rank() * N * Units + i + 1);
+  (void)co::exchange<co::striped>(warp, x, co::scratch{memory});
+  for (int i = warp.rank(); i < size; i += 32) out[i] = memory[i];
+}
+
+// Accesses of `width` bytes go in turns of 128 bytes, within which each bank may serve one word.
+bool has_conflict(const std::array<std::size_t, 32>& addresses, std::size_t width) {
+  width = std::max(width, std::size_t{4});
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> served;
+  for (std::size_t lane = 0; lane < 32; ++lane) {
+    const std::size_t piece = addresses[lane] / width;
+    if (served.try_emplace({lane * width / 128, piece * width % 128}, piece).first->second != piece) return true;
+  }
+  return false;
+}
+
+template <class Unit, int Units, int N>
+void avoids_conflicts(std::size_t stripe_width, std::size_t row_width) {
+  const auto memory = support::results(32 * (N * Units + 8), {.block = 32}, show_exchange<Unit, Units, N>);
+  const auto address_of = [&](int item) {
+    return sizeof(Unit) * (std::ranges::find(memory, static_cast<Unit>(item * Units + 1)) - memory.begin());
+  };
+  for (int i = 0; i < N; ++i) {
+    std::array<std::size_t, 32> stripe{}, rows{};
+    for (int lane = 0; lane < 32; ++lane) {
+      stripe[lane] = address_of(i * 32 + lane);
+      rows[lane] = address_of(lane * N + i);
+    }
+    EXPECT_FALSE(has_conflict(stripe, stripe_width)) << "stripe " << i << " of " << N;
+    EXPECT_FALSE(has_conflict(rows, row_width)) << "item " << i << " of rows of " << N;
+  }
+}
+
+TEST(Exchange, HasNoBankConflicts) {
+  avoids_conflicts<int, 1, 6>(4, 8);
+  avoids_conflicts<int, 1, 8>(4, 16);
+  avoids_conflicts<int, 1, 24>(4, 16);
+  avoids_conflicts<int, 1, 48>(4, 16);
+  avoids_conflicts<int, 2, 12>(8, 16);
+  avoids_conflicts<int, 3, 8>(4, 16);
+  avoids_conflicts<int, 8, 2>(16, 16);
+  avoids_conflicts<std::uint8_t, 1, 7>(1, 8);
+  avoids_conflicts<std::uint16_t, 1, 3>(2, 8);
+  avoids_conflicts<std::uint16_t, 1, 15>(2, 4);
 }
 
 // [exchange]

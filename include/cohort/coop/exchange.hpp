@@ -5,8 +5,8 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/options.hpp>
+#include <cohort/group/crossing_tile.hpp>
 #include <cohort/group/shape.hpp>
-#include <cohort/group/shared_tile.hpp>
 
 namespace cohort {
 namespace detail {
@@ -21,19 +21,10 @@ struct exchange_function {
     if constexpr (!is_same<From, To> && N > 1 && max_size<Group> > 1 && !spans_blocks<Group>) {
       constexpr scratch_size size = need<Group, items<T, N>>(1);
       using key = raw_bytes<size.bytes, size.align>;
-      const shared_tile<T, N> tile{acquire_scratch<size.bytes, size.align, key>(group, options...)};
-      const auto stripe = [&](int i) -> T& { return tile[position<striped, N>(group.rank(), group.size(), i)]; };
-      if constexpr (is_same<To, blocked>) {
-        COHORT_UNROLL
-        for (int i = 0; i < N; ++i) stripe(i) = x[i];
-        group.sync();
-        result = tile.read_row(group.rank());
-      } else {
-        tile.write_row(group.rank(), x);
-        group.sync();
-        COHORT_UNROLL
-        for (int i = 0; i < N; ++i) result[i] = stripe(i);
-      }
+      const crossing_tile<Group, T, N> tile{acquire_scratch<size.bytes, size.align, key>(group, options...)};
+      tile.write(x);
+      group.sync();
+      result = tile.template read<To>();
       group.sync();
     }
     return result;
@@ -41,8 +32,8 @@ struct exchange_function {
 
   template <class Group, class Payload, class...>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
-    using tile = shared_tile<value_of<Payload>, payload<Payload>::size>;
-    return {tile::bytes(max_size<Group>), tile::align};
+    using tile = crossing_tile<Group, value_of<Payload>, payload<Payload>::size>;
+    return {tile::bytes, tile::align};
   }
 };
 

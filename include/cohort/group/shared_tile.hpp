@@ -44,20 +44,21 @@ struct shared_tile {
 
  private:
   using row_pieces = target::pieces<row_type>;
-  static constexpr bool permuted = sizeof(T) <= 16 && sizeof(row_type) > 16 && is_power_of_two(sizeof(row_type));
+  static constexpr bool permuted = 16 % sizeof(T) == 0 && sizeof(row_type) % 32 == 0;
+
+  // Of any eight rows, this many start in the same bank. Pieces change places within runs of that length.
+  static constexpr unsigned rivals = permuted ? lesser(row_pieces::count & -row_pieces::count, 8) : 1;
 
   COHORT_DEVICE static unsigned permute(unsigned offset) {
-    if constexpr (permuted) {
-      constexpr unsigned pieces = row_pieces::count;
-      offset ^= offset / greater(pieces, 8U) & (lesser(pieces, 8U) - 1) * 16;
-    }
+    if constexpr (permuted) offset ^= offset / (row_pieces::count * 8 / rivals) & (rivals - 1) * 16;
     return offset;
   }
 
   COHORT_DEVICE unsigned char* piece_at(int row, int piece) const {
     const unsigned start = permute(static_cast<unsigned>(row) * static_cast<unsigned>(sizeof(row_type)));
     const auto within = static_cast<unsigned>(piece * row_pieces::width);
-    return memory + (permuted ? start ^ within : start + within);
+    const unsigned in_run = permuted ? within % (rivals * 16) : 0;
+    return memory + ((start ^ in_run) + (within - in_run));
   }
 };
 
