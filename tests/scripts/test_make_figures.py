@@ -1,0 +1,113 @@
+"""Runs scripts/make_figures.py on a copy of the docs, with made-up results."""
+
+import contextlib
+import io
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import make_figures
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DEVICE_WIDE = "docs/performance.md"
+COLLECTIVES = "docs/collectives/performance.md"
+
+
+class Checkout:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        shutil.copytree(ROOT / "docs", root / "docs")
+        shutil.copy(ROOT / "README.md", root)
+        (root / "bench/results").mkdir(parents=True)
+
+    def add(self, name: str, *rows: str, header: str = "suite,case,ours_us,floor_us,peer,peer_us") -> None:
+        (self.root / "bench/results" / name).write_text("\n".join([header, *rows, ""]))
+
+    def run(self, *arguments: str) -> tuple[int, str]:
+        with contextlib.redirect_stderr(io.StringIO()) as errors:
+            return make_figures.main(["--root", str(self.root), *arguments]), errors.getvalue()
+
+    def make(self) -> None:
+        assert self.run() == (0, "")
+
+    def read(self, name: str) -> str:
+        return (self.root / name).read_text(encoding="utf-8")
+
+    def table(self, page: str, name: str) -> str:
+        return self.read(page).partition(f"<!-- table {name} -->")[2].partition("<!-- end -->")[0].strip()
+
+
+@pytest.fixture
+def checkout(tmp_path: Path) -> Checkout:
+    return Checkout(tmp_path)
+
+
+def test_says_what_is_not_measured(checkout: Checkout) -> None:
+    checkout.make()
+    for page, name in [("README.md", "headline"), (DEVICE_WIDE, "int-sums"), (COLLECTIVES, "compile-time")]:
+        assert checkout.table(page, name) == "Not measured."
+    assert "not measured" in checkout.read("docs/images/segmented_sum.svg")
+
+
+def test_takes_the_worse_run_and_marks_a_loss(checkout: Checkout) -> None:
+    checkout.add("h100-segmented-cub-1.csv", "segmented,i32_sum/2^28/github_degrees,200,100,cub-1,600")
+    checkout.add("h100-segmented-cub-2.csv", "segmented,i32_sum/2^28/github_degrees,160,100,cub-2,128")
+    checkout.make()
+    assert "| `github_degrees` | 200 | 50% | **0.80** |" in checkout.table(DEVICE_WIDE, "int-sums")
+    assert "- `i32_sum/2^28/github_degrees`" in checkout.table(DEVICE_WIDE, "losses")
+    assert "degrees | 50% | **0.80** |" in checkout.table("README.md", "headline")
+    assert "floats |  | not measured |" in checkout.table("README.md", "headline")
+    chart = set(ElementTree.fromstring(checkout.read("docs/images/segmented_sum.svg")).itertext())
+    assert {"github degrees", "50%", "78%", "0.80"} <= chart
+
+
+def test_shows_every_row_of_every_file(checkout: Checkout) -> None:
+    suites = [
+        f"{gpu}-{suite}-cub-1" for gpu in ("h100", "h200") for suite in ("segmented", "device", "group", "arrange")
+    ]
+    files = suites + [f"h100-{name}" for name in ("c", "python", "numba-cuda", "numba-cuda-mlir", "rust")]
+    for file in files:
+        checkout.add(f"{file}.csv", f"s,{file}/floor,2,1,,", f"s,{file}/peer,2,,torch-2.9+cu130,3")
+    checkout.make()
+    pages = checkout.read(DEVICE_WIDE) + checkout.read(COLLECTIVES)
+    for file in files:
+        assert pages.count(f"| `{file}/floor` |") == pages.count(f"| `{file}/peer` |") == 1
+
+
+def test_gives_a_collective_its_time_a_call_and_its_resources(checkout: Checkout) -> None:
+    header = "suite,case,quantity,ours,against,theirs"
+    rows = ["group,a,registers,10,cub-1,12", "group,a,shared_bytes,1040,cub-1,0", "arrange,b,registers,7,cub-1,8"]
+    checkout.add("resources.csv", *rows, header, "group,a,registers,10,cub-2,99", header=header)
+    checkout.add("h100-group-cub-1.csv", "group,a,400,,cub-1,600", "group,grid_sum,400,,cg,400")
+    checkout.make()
+    assert "| `a` | 200 | 1.50 | 10 / 12 | 1,040 / 0 |" in checkout.table(COLLECTIVES, "in-registers")
+    assert "| `grid_sum` | 800 | 1.00 |" in checkout.table(COLLECTIVES, "in-registers")
+    assert checkout.table(COLLECTIVES, "rearranging").startswith("Times are not measured.")
+
+
+def test_check_names_stale_files_and_writes_nothing(checkout: Checkout) -> None:
+    checkout.make()
+    assert checkout.run("--check") == (0, "")
+    checkout.add("h100-arrange-cub-1.csv", "arrange,a,2,,cub-1,1")
+    status, errors = checkout.run("--check")
+    assert status == 1
+    assert f"{COLLECTIVES}: it is stale" in errors
+    assert "collectives.svg: it is stale" in errors
+    assert checkout.table(COLLECTIVES, "rearranging") == "Not measured."
+
+
+@pytest.mark.parametrize("row", ["c,a,fast,,,", "c,a,0,,,", "c,a,nan,,,", "== bench"])
+def test_refuses_a_bad_row(checkout: Checkout, row: str) -> None:
+    checkout.add("h100-c.csv", row)
+    status, errors = checkout.run()
+    assert status == 1
+    assert "h100-c.csv:2: " in errors
+
+
+@pytest.mark.parametrize("marker", ["<!-- table losses -->", "<!-- end -->"])
+def test_refuses_a_page_that_lost_a_marker(checkout: Checkout, marker: str) -> None:
+    (checkout.root / DEVICE_WIDE).write_text(checkout.read(DEVICE_WIDE).replace(marker, "", 1), encoding="utf-8")
+    status, errors = checkout.run()
+    assert status == 1
+    assert f"{DEVICE_WIDE}: " in errors
