@@ -37,6 +37,7 @@ endfunction()
 
 add_subdirectory(coop)
 add_subdirectory(device)
+add_subdirectory(docs)
 add_subdirectory(examples)
 add_subdirectory(host)
 add_subdirectory(vectors)
