@@ -13,7 +13,7 @@ usage: scripts/lint.sh [STAGE]...
 With no stage named, all run:
   format   clang-format
   layers   what each folder of headers may include and use
-  docs     the code blocks of the docs against their sources
+  docs     the docs' code blocks, links, tables and pictures
   python   ruff and mypy
   rust     rustfmt, clippy and cargo doc
   shell    shellcheck
@@ -30,9 +30,14 @@ on_files() {
 
 stage_format() { on_files '*.h' '*.c' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
 stage_layers() { python3 scripts/check_layers.py; }
-stage_docs() { python3 scripts/check_docs.py; }
 stage_rust() { rust/check.sh lint; }
 stage_shell() { on_files run test .ci/run '*.sh' -- shellcheck --external-sources; }
+
+stage_docs() {
+  python3 scripts/check_docs.py
+  python3 scripts/check_links.py
+  python3 scripts/make_figures.py --check
+}
 
 stage_python() {
   build/venv/bin/ruff check
