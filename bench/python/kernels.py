@@ -10,14 +10,15 @@ import cohort
 import numpy as np
 from cohort import coop
 
-ROUNDS = 500
+ROUNDS = np.int32(500)  # Loops count in 32 bits, as in C++; range() would count in 64.
 block = coop.block(256)
 cuda: Any = None  # the chosen compiler's
 
 
-def block_sum(source: Any, target: Any, rounds: int) -> None:
+def block_sum(source: Any, target: Any, rounds: np.int32) -> None:
     x = coop.load(block, source[cuda.blockIdx.x], items=4)
-    for _ in range(rounds):
+    while rounds > 0:
+        rounds = np.int32(rounds - 1)
         change = coop.sum(block, x) * np.float32(-(2.0**-20))
         x += (change, change, change, change)
     coop.store(block, target[cuda.blockIdx.x], x)
@@ -27,17 +28,19 @@ def compose(f: Any, g: Any) -> Any:
     return f[0] * g[0], f[1] * g[0] + g[1]
 
 
-def block_scan_user_operator(source: Any, target: Any, rounds: int) -> None:
+def block_scan_user_operator(source: Any, target: Any, rounds: np.int32) -> None:
     x = coop.load(block, source[cuda.blockIdx.x], items=8)
     a, b, c, d = (x[0], x[1]), (x[2], x[3]), (x[4], x[5]), (x[6], x[7])
-    for _ in range(rounds):
+    while rounds > 0:
+        rounds = np.int32(rounds - 1)
         a, b, c, d = coop.inclusive_scan(block, (a, b, c, d), compose)
     coop.store(block, target[cuda.blockIdx.x], (a[0], a[1], b[0], b[1], c[0], c[1], d[0], d[1]))
 
 
-def block_histogram(source: Any, target: Any, rounds: int) -> None:
+def block_histogram(source: Any, target: Any, rounds: np.int32) -> None:
     x = coop.load(block, source[cuda.blockIdx.x], items=8)
-    for _ in range(rounds):
+    while rounds > 0:
+        rounds = np.int32(rounds - 1)
         (n,) = coop.histogram(block, x, bins=256, counter=np.uint8)
         x += (n, n, n, n, n, n, n, n)
     coop.store(block, target[cuda.blockIdx.x], x)
@@ -57,7 +60,7 @@ def compare(kernel: Callable[..., None], items: int, dtype: str) -> None:
     launch = cuda.jit(kernel)[blocks, 256]
     arrays = cuda.as_cuda_array(source, sync=False), cuda.as_cuda_array(ours, sync=False)
     ours_us = gpu_us(lambda: launch(*arrays, ROUNDS))
-    cpp_us = gpu_us(lambda: cpp((blocks,), (256,), (source, theirs, np.int32(ROUNDS))))
+    cpp_us = gpu_us(lambda: cpp((blocks,), (256,), (source, theirs, ROUNDS)))
     cupy.testing.assert_allclose(ours, theirs, atol=0.01)
     record(f"numba_{kernel.__name__}", ours_us, "cpp", cpp_us)
 

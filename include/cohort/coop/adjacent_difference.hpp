@@ -32,10 +32,12 @@ struct adjacent_difference_function : with_neighbours {
     accepts<kind::function, kind::valid, kind::reverse, kind::edge, kind::scratch>::check<Arguments...>();
     auto op = function_among<value_of<Payload>, subtract>(arguments...);
     auto values = blocked_items(x);
-    const auto beside =
-        neighbours<has_option<kind::reverse, Arguments...>>(within_block<Group>{}, values, arguments...);
+    constexpr bool reversed = has_option<kind::reverse, Arguments...>;
+    const auto beside = neighbours<reversed>(within_block<Group>{}, values, arguments...);
+    // An item is replaced only after its neighbour has used it, so the compiler needs no copies.
     COHORT_UNROLL
-    for (int i = 0; i < values.size(); ++i) {
+    for (int step = 0; step < values.size(); ++step) {
+      const int i = reversed ? step : values.size() - 1 - step;
       if (beside[i]) values[i] = combine(op, values[i], *beside[i]);
     }
     return as_payload<value_of<Payload>, Payload>(values);

@@ -46,7 +46,8 @@ COHORT_DEVICE wrapping<Key> ordinal(const Key& key) {
   constexpr Bits all = sign | (sign - 1);
   Bits bits = from_bytes<unsigned_of_size<sizeof(Key)>>(key);
   if constexpr (floating<Key>) {
-    bits = is_nan(convert<widened<Key>>(key)) ? all : (bits & sign) != 0 ? (Bits{0} - bits) & all : bits | sign;
+    const Bits negative = Bits{0} - (bits >> (bits_in<Key> - 1));
+    bits = is_nan(convert<widened<Key>>(key)) ? all : ((bits ^ (negative | sign)) - negative) & all;
   } else if constexpr (signed_integer<Key>) {
     bits ^= sign;
   }

@@ -34,6 +34,7 @@ class radix_sorter {
   static constexpr size_t key_bytes = round_up(max_size<Group> * N * sizeof(Key), size_t{16});
   static constexpr size_t origin_bytes =
       is_given<Origins> ? round_up(max_size<Group> * sizeof(Origins), size_t{16}) : 0;
+  static constexpr bool parks_origins = is_given<Origins> && !Overlaid;
   static constexpr size_t keys_at = Overlaid ? 0 : counter_bytes;
   static constexpr size_t origins_at = Overlaid ? 0 : keys_at + key_bytes;
   static constexpr size_t scan_at = greater(greater(counter_bytes, keys_at + key_bytes), origins_at + origin_bytes);
@@ -43,16 +44,24 @@ class radix_sorter {
   static constexpr size_t bytes = scan_at + counts_bytes<Group>;
   static constexpr size_t align = 16;
 
+  // Comes before the first pass. Between passes the origins wait in shared memory, which spares their registers.
+  COHORT_DEVICE static void prepare(Group group, const Origins& origins, unsigned char* memory) {
+    if constexpr (parks_origins)
+      shared_tile<value_of<Origins>, N>{memory + origins_at}.write_row(group.rank(), origins);
+  }
+
   // Item i's digit starts at bit `begin` of bits_of(i), and stops short of bit `end`. The pass leaves `memory` safe for
   // another, but not for other use.
   template <class BitsOf>
   COHORT_DEVICE static void pass(Group group, items<Key, N>& keys, Origins& origins, BitsOf bits_of, int begin, int end,
                                  unsigned char* memory) {
     static_assert(max_size<Group> * N < 65536, "cohort: a radix sort takes fewer than 65,536 items in a group");
-    const auto ranks = rank_by_digit(group, bits_of, begin, end, memory);
-    if constexpr (is_given<Origins> && !Overlaid) send(origins, ranks, memory + origins_at);
+    const auto ranks = rank_by_digit(group, bits_of, begin, end, memory, [&] {
+      if constexpr (parks_origins) receive(group, origins, memory + origins_at);
+    });
+    if constexpr (parks_origins) send(origins, ranks, memory + origins_at);
     move(group, keys, ranks, memory + keys_at);
-    if constexpr (is_given<Origins> && !Overlaid) receive(group, origins, memory + origins_at);
+    if constexpr (parks_origins) receive(group, origins, memory + origins_at);
     if constexpr (is_given<Origins> && Overlaid) move(group, origins, ranks, memory + origins_at);
     if constexpr (Overlaid) group.sync();
   }
@@ -77,9 +86,9 @@ class radix_sorter {
     receive(group, x, memory);
   }
 
-  template <class BitsOf>
+  template <class BitsOf, class Step>
   COHORT_DEVICE static items<int, N> rank_by_digit(Group group, BitsOf bits_of, int begin, int end,
-                                                   unsigned char* memory) {
+                                                   unsigned char* memory, Step before_last_barrier) {
     const counter_tile counters{memory};
     const auto word = [&](int row) -> unsigned& {
       constexpr bool straight_columns = divides_by<Group, counter_tile::period()>;
@@ -107,6 +116,7 @@ class radix_sorter {
     scan_items<true>(level_in<unsigned>(group, memory + scan_at), counts, add, limit<true>{group.size() * column_words},
                      after_low_halves);
     counters.write_row(group.rank(), counts);
+    before_last_barrier();
     group.sync();
 
     COHORT_UNROLL

@@ -60,6 +60,7 @@ struct by_digits {
     // Items past the limit have the last digit in every pass, so they stay where they are.
     const auto own = tile.from(Group::rank() * N);
     const auto bits_of = [&](int i) { return own.has(i) ? ordinal<Descending>(keys[i]) : ~wrapping<Key>{0}; };
+    sorter::prepare(Group{}, origins, memory);
     COHORT_NO_UNROLL
     for (int begin = range.begin; begin < range.end; begin += sorter::digit_bits) {
       sorter::pass(Group{}, keys, origins, bits_of, begin, range.end, memory);
