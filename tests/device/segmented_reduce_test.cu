@@ -49,6 +49,27 @@ TEST(SegmentedReduce, IsRightWithTinyTiles) {
                                         co::tune{tiny_segmented_tiles{}});
 }
 
+// A block's share is then long enough to be split, and its cuts may move past whole segments.
+struct long_shares {
+  constexpr co::segmented_reduce_policy operator()(co::problem p) const {
+    auto policy = tiny_segmented_tiles{}(p);
+    policy.tiles_per_block = 1024;
+    return policy;
+  }
+};
+
+TEST(SegmentedReduce, IsRightWithLargeSharesThatTaper) {
+  const int size = on_simulator ? 70'000 : 30'000'000;
+  for (int seed = 0; seed < seeds(4); ++seed) {
+    support::random source(seed);
+    const auto values = random_values<affine>(source, size);
+    const auto offsets = random_offsets<unsigned>(source, seed, size);
+    ASSERT_TRUE(same(run<affine>(values, offsets, compose{}, co::init{affine{3, 5}}, co::tune{long_shares{}}),
+                     reduce_segments(values, offsets, compose{}, affine{3, 5})))
+        << "seed " << seed;
+  }
+}
+
 TEST(SegmentedReduce, WidensNarrowInput) {
   matches_serial_loop<std::uint8_t, long long>(20, 17, co::plus, std::uint64_t{0});
 }

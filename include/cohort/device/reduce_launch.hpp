@@ -45,7 +45,13 @@ void start_tiled(auto& run, const Arrays& all, const Segments& segments) {
   using Selector = selector_type<Call, Options...>;
   const auto kernel = run.inspect(segmented_reduce_entry<Selector, Call>{});
   const index columns = count_of(all.columns);
-  Call call{{all, segments, count_chunks(segments.items + segments.count, kernel, columns)}};
+  const index steps = segments.items + segments.count;
+  const index shares = count_chunks(steps, kernel, columns);
+  // The shortest chunk must have four tiles, to be worth its search.
+  const bool tapers = steps / shares >= index{4} * division::parts * kernel.tile_items();
+  const index wave = clamp(kernel.blocks_to_fill / columns, index{1}, shares);
+  const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
+  Call call{{all, segments, split.chunks()}, split};
   if (call.chunks > 1) {
     run.take(call.ends, call.chunks * columns, kernel.ends_bytes);
     run.take(call.finished.word, 1);

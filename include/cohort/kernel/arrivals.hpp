@@ -11,33 +11,49 @@ namespace cohort::detail {
 // A count in workspace that may hold anything, since clearing it would take a launch too. Its high 48 bits hold a tag
 // while the kernel runs: the first block to find none writes it, and the last block removes it. No block waits.
 struct arrivals {
-  static constexpr index most_blocks = 0xffff;
-
   target::signal* word;
 
-  // Every thread calls both, in this order. Work between the two hides the first one's latency.
+  // Every thread calls this, and later is_last or leave_early. Work between the two hides this one's latency.
   template <int Threads>
   COHORT_DEVICE void enter(block<Threads> group) const {
     if (group.rank() != Threads - 1) return;
     const target::signal found = target::read_signal(word);
-    if ((found ^ tag) > most_blocks) target::replace_if(word, found, tag);
+    if ((found ^ tag) > (anything_left | count_mask)) target::replace_if(word, found, tag);
   }
 
   // The last block sees what all others wrote before this call.
   template <int Threads>
   COHORT_DEVICE bool is_last(block<Threads> group) const {
-    bool& last = *reinterpret_cast<bool*>(target::static_shared<1, 1, arrivals>());
     group.sync();
-    if (group.rank() == Threads - 1) {
-      last = target::count_in(word) == tag + static_cast<unsigned>(target::block_count() - 1);
-      if (last) target::write_signal(word, 0);
-    }
+    if (group.rank() == Threads - 1) joins() = is_final(count_in());
     group.sync();
-    return last;
+    return joins();
   }
+
+  // A block that knows whether it will leave anything to join says so from its last thread. If it will not, it counts
+  // as finished at once, and its end waits for no fence. After a barrier, joins() says if the join still falls to it.
+  COHORT_DEVICE void will_leave_something() const { target::set_bits(word, anything_left); }
+  COHORT_DEVICE void leave_early() const {
+    const target::signal before = count_in();
+    joins() = is_final(before) && (before & anything_left) != 0;
+  }
+
+  COHORT_DEVICE static bool& joins() { return *reinterpret_cast<bool*>(target::static_shared<1, 1, arrivals>()); }
 
  private:
   static constexpr target::signal tag = 0xb5a3'1c96'e24d'0000;
+  static constexpr target::signal anything_left = 0x8000;
+  static constexpr target::signal count_mask = 0x7fff;  // launches stay far below this many blocks
+
+  COHORT_DEVICE static bool is_final(target::signal before) {
+    return static_cast<int>(before & count_mask) == target::block_count() - 1;
+  }
+
+  COHORT_DEVICE target::signal count_in() const {
+    const target::signal before = target::count_in(word);
+    if (is_final(before)) target::write_signal(word, 0);
+    return before;
+  }
 };
 
 }  // namespace cohort::detail

@@ -1,7 +1,7 @@
 // Splits segmented work evenly over workers, whatever the segments' lengths, and joins what they leave.
 //
 // The work is one sequence of steps: a segment's items, then its end, then the next segment's items. Each worker takes
-// an equal run of it, a *chunk*, and finds where that run starts by searching the offsets (the "merge path").
+// a run of it, a *chunk*, and finds where that run starts by searching the offsets (the "merge path").
 #pragma once
 
 #include <cohort/coop/load.hpp>
@@ -22,25 +22,43 @@ inline constexpr int longest_chunk = 1 << 30;
 struct cut {
   index segment;
   index item;
-  index taken;        // how many of the items of `segment` lie before the cut
-  index lowest_item;  // where the first of all segments starts
-  index next_goal;    // segment + item of the next cut, or one less
+  index taken;  // how many of the items of `segment` lie before the cut
 };
 
-// A thread or a warp finds where chunk `number` of `chunks` starts. A chunk is whole tiles, less the slack by which its
-// first tile may start early.
-template <int TileItems = 1, int Slack = 0, class Group, class Offsets>
-COHORT_DEVICE cut find_cut(Group group, const segment_list<Offsets>& list, index number, index chunks) {
-  const index first = list.offset(0);
-  const index steps = greater(list.offset(list.count) - first, index{0}) + list.count;
-  const index length = round_up(divide_up(steps, chunks) + Slack, index{TileItems}) - Slack;
-  const index goal = first + number * length;
-  // A segment whose last item lies before the cut also ends before it.
-  const index segment =
-      search(group, index{0}, number > 0 ? list.count : 0, [&](index s) { return list.offset(s + 1) + s <= goal; });
+// The steps of all segments, which start at item `first`.
+template <class Offsets>
+COHORT_DEVICE index count_steps(const segment_list<Offsets>& list, index first) {
+  return greater(list.offset(list.count) - first, index{0}) + list.count;
+}
+
+// The step at which a segment's last item is taken, counted like a goal.
+template <class Offsets>
+COHORT_DEVICE index last_step_of(const segment_list<Offsets>& list, index segment) {
+  return list.offset(segment + 1) + segment;
+}
+
+// The cut at which segment + item is `goal`, whose segment is known to lie in [low, high]. A segment whose last item
+// lies before the cut also ends before it.
+template <class Group, class Offsets>
+COHORT_DEVICE cut cut_at(Group group, const segment_list<Offsets>& list, index goal, index low, index high) {
+  const index segment = search(group, low, high, [&](index s) { return last_step_of(list, s) <= goal; });
   const index begin = list.offset(segment);
   const index item = segment < list.count ? clamp(goal - segment, begin, list.items) : begin;
-  return {segment, item, item - begin, first, goal + length};
+  return {segment, item, item - begin};
+}
+
+struct even_cut : cut {
+  index steps;  // up to the next cut, or one less
+};
+
+// A thread or a warp finds where chunk `number` of `chunks` equal ones starts.
+template <class Group, class Offsets>
+COHORT_DEVICE even_cut find_cut(Group group, const segment_list<Offsets>& list, index number, index chunks) {
+  const index first = list.offset(0);
+  const index length = divide_up(count_steps(list, first), chunks);
+  const index goal = first + number * length;
+  const cut found = cut_at(group, list, goal, 0, number > 0 ? list.count : 0);
+  return {found, goal + length - found.item - found.segment};
 }
 
 // What a chunk leaves for the segments that cross its two seams.

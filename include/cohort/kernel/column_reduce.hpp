@@ -86,13 +86,13 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto values = column_of(call.values, column, call.columns);
   const auto out = column_of(call.out, column, call.columns);
   column_window<item_in<Call>, policy_of<Selector, Call>.items_per_thread, bare<decltype(values)>> window{values};
-  const cut from = find_cut(thread{}, call.segments.in_a_row(), number, call.chunks);
+  const even_cut from = find_cut(thread{}, call.segments.in_a_row(), number, call.chunks);
   const auto ends = [&]() -> auto& { return call.template ends_of<A>(column, number); };
   if (call.chunks > 1) ends().describe(from.taken > 0, false, 0);
 
   const index gapless_end = call.segments.gapless_end();
   index taken = from.taken;
-  index steps = from.next_goal - from.item - from.segment;
+  index steps = from.steps;
   for (index segment = from.segment; segment < call.segments.count; ++segment) {
     const item_range rows = call.segments.range(segment);
     const index begin = lesser(rows.begin + taken, rows.end);

@@ -18,6 +18,7 @@ namespace cohort::detail {
 
 template <class Arrays, class Segments>
 struct tiled_call : chunked_call<Arrays, Segments> {
+  division split;
   arrivals finished{};
 
   COHORT_ANYWHERE static constexpr size_t input_tile_bytes(segmented_reduce_policy policy) {
@@ -40,8 +41,9 @@ COHORT_DEVICE int first_owned(block<Threads> group, const tile_chunk& work) {
   return (group.rank() + Threads - static_cast<int>(work.first_segment % target::warp_size)) % Threads;
 }
 
+// Gives whether it falls to this block to join the seams.
 template <class Selector, class Call>
-COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
+COHORT_DEVICE bool reduce_chunk(Call& call, index column, int number) {
   using Item = item_in<Call>;
   using A = accumulator_in<Call>;
   constexpr auto policy = policy_of<Selector, Call>;
@@ -52,15 +54,26 @@ COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
   auto values = column_of(call.values, column, call.columns);
   unsigned char* memory = dynamic_shared<unsigned char>();
 
+  const bool alone = call.chunks == 1;
+  if (!alone) call.finished.enter(group);
   head_flags<threads, n> flags;
-  const tile_chunk work = find_tile_chunk<tile_items>(group, call.segments, values, number, call.chunks);
+  const tile_chunk work = find_tile_chunk<tile_items>(group, call.segments, values, number, call.split);
   const tile_stream<Item, decltype(values), threads, n, policy.evicts_input> tiles{memory, values + work.origin,
                                                                                    work.end};
   segment_cursor<threads, policy.segments_per_thread, decltype(call.segments.offsets)> cursor{
       call.segments.offsets + work.first_segment, work.segments, first_owned(group, work)};
   running_totals<typename Call::recipe_type, Item, threads, n> totals{memory + Call::input_tile_bytes(policy)};
   const auto out = column_of(call.out, column, call.columns) + work.first_segment;
-  if (call.chunks > 1) call.finished.enter(group);
+  const auto ends = [&]() -> auto& { return call.template ends_of<A>(column, number); };
+  if (!alone && group.rank() == threads - 1) {
+    ends().describe(work.continues_segment, work.segments > 0, work.first_segment * count_of(call.columns) + column);
+    if (work.has_seams()) {
+      call.finished.will_leave_something();
+    } else {
+      ends().last = blank<A>();
+      call.finished.leave_early();
+    }
+  }
 
   for (int start = 0;; start += tile_items) {
     const int count = lesser(work.end - start, tile_items);
@@ -79,19 +92,17 @@ COHORT_DEVICE void reduce_chunk(Call& call, index column, index number) {
     cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
       const optional<A> total{total_before(end, length), length != 0};
       if (segment == 0 && work.continues_segment) {
-        call.template ends_of<A>(column, number).first = *total;
+        ends().first = *total;
       } else {
         out[segment] = call.result(total);
       }
     });
 
     if (start + tile_items < work.end) continue;
-    if (group.rank() == 0 && call.chunks > 1) {
-      auto& ends = call.template ends_of<A>(column, number);
-      ends.last = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
-      ends.describe(work.continues_segment, work.segments > 0, work.first_segment * count_of(call.columns) + column);
-    }
-    return;
+    if (alone || !work.has_seams()) return !alone && call.finished.joins();
+    if (group.rank() == 0)
+      ends().last = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
+    return call.finished.is_last(group);
   }
 }
 
@@ -102,8 +113,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   target::assume_flat_block();
   const block<threads_of<Selector, Call>> group;
   const auto columns = static_cast<int>(count_of(call.columns));
-  reduce_chunk<Selector>(call, target::block_index() % columns, target::block_index() / columns);
-  if (call.chunks > 1 && call.finished.is_last(group)) {
+  if (reduce_chunk<Selector>(call, target::block_index() % columns, target::block_index() / columns)) {
     join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), target::block_count());
   }
 }

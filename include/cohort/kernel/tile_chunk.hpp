@@ -4,6 +4,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/group/block.hpp>
+#include <cohort/kernel/block_cuts.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
@@ -18,6 +19,8 @@ struct tile_chunk {
   index origin;    // where the first tile starts
   int begin;       // the chunk's items, counted from the origin
   int end;
+
+  COHORT_DEVICE bool has_seams() const { return continues_segment || open_items > 0; }
 };
 
 // The inverse of an odd number, modulo the size of a cache line.
@@ -58,10 +61,10 @@ template <int Threads, class Offsets, class Input>
 COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Offsets>& list, const Input& input) {
   if constexpr (is_plain_pointer<Offsets> && is_plain_pointer<source_type<Input>>) {
     constexpr int item_bytes = sizeof(*source_of(input));
-    constexpr int few_segments = 1 << 15;
+    constexpr int few_segments = 1 << 19;
     constexpr int few_items = (32 << 20) / item_bytes;
     constexpr int offsets_each = 1024;
-    constexpr int values_each = 8192 / item_bytes;
+    constexpr int values_each = 4096 / item_bytes;
     if (group.rank() != Threads - 1 || list.count > few_segments || list.items > few_items) return;
     const int count = static_cast<int>(list.count);
     const int first = lesser(target::block_index() * offsets_each, count);
@@ -75,24 +78,30 @@ COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Of
 // Two warps search for the chunk's two ends. This ends with a barrier.
 template <int TileItems, int Threads, class Offsets, class Input>
 COHORT_DEVICE tile_chunk find_tile_chunk(block<Threads> group, const segment_list<Offsets>& list, const Input& input,
-                                         index number, index chunks) {
+                                         int number, division split) {
   constexpr int period = line_period<TileItems, Input>();
   prefetch_if_small(group, list, input);
-  auto* cuts = reinterpret_cast<cut*>(target::static_shared<2 * sizeof(cut), alignof(cut), cut>());
+  struct findings {
+    cut cuts[2];
+    index lowest_item;
+  };
+  auto& found = *reinterpret_cast<findings*>(target::static_shared<sizeof(findings), alignof(findings), cut>());
   COHORT_NO_UNROLL
   for (int side = group.rank() / target::warp_size; side < 2; side += Threads / target::warp_size) {
-    const cut found = find_cut<TileItems, period - 1>(warp{}, list, number + side, chunks);
-    if (warp::rank() == 0) cuts[side] = found;
+    const index first = list.offset(0);
+    const cut own = find_block_cut(list, first, split, number + side);
+    if (warp::rank() == 0) found.cuts[side] = own;
+    if (group.rank() == 0) found.lowest_item = first;
   }
   group.sync();
 
-  const cut from = cuts[0];
-  const cut to = cuts[1];
+  const cut from = found.cuts[0];
+  const cut to = found.cuts[1];
   const auto length = [](index difference) {
     return static_cast<int>(clamp(difference, index{0}, index{longest_chunk}));
   };
   int slack = misalignment<period>(input, from.item);
-  if (from.item - slack < from.lowest_item || to.item <= from.item) slack = 0;
+  if (from.item - slack < found.lowest_item || to.item <= from.item) slack = 0;
   return {.first_segment = from.segment,
           .segments = length(to.segment - from.segment),
           .continues_segment = from.taken > 0,

@@ -53,6 +53,9 @@ COHORT_DEVICE void raise_flag(bool* flag) {
 #endif
 }
 
-COHORT_DEVICE void set_bits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
+template <class T>
+COHORT_DEVICE void set_bits(T* word, T bits) {
+  atomicOr(word, bits);
+}
 
 }  // namespace cohort::detail::target

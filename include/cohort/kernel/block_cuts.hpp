@@ -1,0 +1,73 @@
+// Where the chunks of whole blocks start. A block waits for its search, and the grid for its slowest block, so these
+// cuts take more care than those of threads and warps.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/group/lanes.hpp>
+#include <cohort/group/warp.hpp>
+#include <cohort/kernel/chunks.hpp>
+#include <cohort/kernel/segments.hpp>
+#include <cohort/target/warp.hpp>
+
+namespace cohort::detail {
+
+// The steps fall into equal shares. Equal steps need not take equal time, so each of the last `tapered` shares is three
+// chunks of falling length, and blocks that finish early take more of the short ones.
+struct division {
+  static constexpr int parts = 16;  // of a share, which the three chunks split as 12, 3 and 1
+
+  int shares = 1;
+  int tapered = 0;
+
+  COHORT_ANYWHERE constexpr index chunks() const { return index{shares} + 2 * tapered; }
+
+  // How many parts lie before a chunk.
+  COHORT_DEVICE index parts_before(int number) const {
+    const auto passed = [&](int first) { return clamp(number - first, 0, tapered); };
+    return index{lesser(number, shares - tapered)} * parts +
+           (12 * passed(shares - tapered) + 3 * passed(shares) + passed(shares + tapered));
+  }
+};
+
+// The lane's first probe of a search. They lie at doubling distances from where segments of even lengths would put the
+// cut. A good guess saves all rounds but one or two, and a bad one costs one.
+COHORT_DEVICE index probe_near(float fraction, index count) {
+  constexpr int half = target::warp_size / 2;
+  const auto guess = static_cast<index>(fraction * static_cast<float>(count));
+  const int lane = warp::rank();
+  return clamp(lane < half ? guess - (4 << (half - 1 - lane)) : guess + (4 << (lane - half)), index{0}, count - 1);
+}
+
+// Moves a cut to the nearer end of its segment, if that is within reach. Such a cut leaves no seam to join.
+template <class Offsets>
+COHORT_DEVICE cut snapped(const segment_list<Offsets>& list, const cut& found, index reach) {
+  if (found.taken == 0) return found;
+  const index left = list.offset(found.segment + 1) - found.item;
+  if (lesser(found.taken, left) > reach) return found;
+  return found.taken <= left ? cut{found.segment, found.item - found.taken, 0}
+                             : cut{found.segment + 1, found.item + left, 0};
+}
+
+// A warp finds where chunk `number` starts. The segments, of which there is at least one, start at item `first`.
+template <class Offsets>
+COHORT_DEVICE cut find_block_cut(const segment_list<Offsets>& list, index first, division split, int number) {
+  // A cut moves by a quarter of a share at most, and in a large input by far less.
+  constexpr index longest_reach = 4096;
+  const index all_parts = index{split.shares} * division::parts;
+  const index parts = split.parts_before(number);
+  // This read needs no other, so it travels with those of the two ends.
+  const index probe = probe_near(static_cast<float>(parts) / static_cast<float>(all_parts), list.count);
+  const index probed = last_step_of(list, probe);
+
+  const index part = divide_up(count_steps(list, first), all_parts);
+  const index goal = first + parts * part;
+  const auto lanes = lanes_of(warp{});
+  const int passed = target::count_bits(target::ballot(target::all_lanes, probed <= goal));
+  const index low = passed > 0 ? lanes.broadcast(probe, passed - 1) + 1 : 0;
+  const index high = passed < target::warp_size ? lanes.broadcast(probe, passed) : list.count;
+  if (number == 0) return {0, first, 0};
+  return snapped(list, cut_at(warp{}, list, goal, low, high), lesser(part * division::parts / 4, longest_reach));
+}
+
+}  // namespace cohort::detail
