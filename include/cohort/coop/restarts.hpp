@@ -1,11 +1,10 @@
 // Turns a scan that restarts at head flags into a plain scan of flagged values.
 #pragma once
 
+#include <cohort/coop/flag_bits.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/core/items.hpp>
-#include <cohort/core/limit.hpp>
+#include <cohort/core/traits.hpp>
 #include <cohort/target/combine.hpp>
-#include <cohort/target/warp.hpp>
 
 namespace cohort::detail {
 
@@ -33,52 +32,6 @@ COHORT_DEVICE auto on_flagged([[maybe_unused]] Prefix prefix) {
     return [prefix](const flagged<T>& aggregate) { return flagged<T>{prefix(aggregate.value), 0}; };
   } else {
     return absent{};
-  }
-}
-
-// A thread's N flags, one bit each. One instruction turns several of them into predicates.
-template <int N>
-struct flag_bits {
-  static constexpr int word_count = divide_up(N, 32);
-  unsigned word[word_count];
-
-  COHORT_DEVICE bool operator[](int i) const { return (word[i / 32] & 1U << i % 32) != 0; }
-
-  COHORT_DEVICE bool any() const {
-    unsigned all = 0;
-    for (const unsigned bits : word) all |= bits;
-    return all != 0;
-  }
-
-  // How many places are scanned before the first flag: N if there is none.
-  template <bool Reverse>
-  COHORT_DEVICE int places_before_first() const {
-    int places = N;
-    COHORT_UNROLL
-    for (int step = 0; step < word_count; ++step) {
-      const int at = Reverse ? step : word_count - 1 - step;
-      if (word[at] == 0) continue;
-      places = Reverse ? N - 1 - 32 * at - target::highest_bit(word[at]) : 32 * at + target::lowest_bit(word[at]);
-    }
-    return places;
-  }
-};
-
-template <int N>
-struct payload<flag_bits<N>> : payload<items<bool, N>> {};
-
-// The flags of the first `count` items.
-template <class Flags, bool Whole>
-COHORT_DEVICE auto as_flag_bits(const Flags& flags, limit<Whole> count) {
-  constexpr int n = payload<Flags>::size;
-  if constexpr (Whole && is_same<Flags, flag_bits<n>>) {
-    return flags;
-  } else {
-    const auto set = as_items<bool>(flags);
-    flag_bits<n> bits{};
-    COHORT_UNROLL
-    for (int i = 0; i < n; ++i) bits.word[i / 32] |= set[i] && count.has(i) ? 1U << i % 32 : 0U;
-    return bits;
   }
 }
 

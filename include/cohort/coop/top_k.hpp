@@ -7,7 +7,7 @@
 #include <cohort/coop/key_order.hpp>
 #include <cohort/coop/radix_select.hpp>
 #include <cohort/coop/rank_sort.hpp>
-#include <cohort/coop/sort.hpp>
+#include <cohort/coop/sort_method.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>
@@ -25,7 +25,7 @@ struct wanted_keys : option<kind::top_k> {
   int count;
 };
 
-// A method, as in sort.hpp, that selects the wanted keys, packs them, and sorts only those.
+// A method, as in sort_method.hpp, that selects the wanted keys, packs them, and sorts only those.
 template <class Group, class Key, int N, class Origins, bool Descending>
 struct by_selecting {
   using selector = radix_selector<Group, wrapping<Key>, bits_in<Key>>;
