@@ -69,6 +69,7 @@ TEST(Argmin, FindsTheFirstExtreme) {
 TEST(Sort, IsStableByDigits) {
   check<odd_block, sorting<float, 3, small, down>, valid>();
   check<any_block, sorting_bits<std::int8_t, 2>, own_scratch>();
+  check<co::block<256>, sorting<unsigned, 8>>();
 }
 
 TEST(Sort, IsStableByMerging) {
@@ -79,6 +80,7 @@ TEST(Sort, IsStableByMerging) {
 TEST(TopK, BreaksTiesByPosition) {
   check<odd_block, selecting<float, 3, small>, valid_in_own_scratch>();
   check<odd_lanes, selecting<std::int64_t, 2, no_values, up>>();
+  check<co::block<64>, selecting<double, 4>>();
 }
 
 enum mistake : int { scatter_rank, broadcast_rank, k_above_valid, bit_range, run_length, window_start, stale_runs };

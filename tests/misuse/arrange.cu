@@ -7,7 +7,7 @@ struct point {
   int x, y;
 };
 
-__global__ void kernel() {
+__global__ void kernel(int* data) {
   const auto warp = co::this_warp();
   const co::items<int, 2> x{};
 
@@ -40,5 +40,36 @@ __global__ void kernel() {
   co::run_length_decode<1>(warp, 1, 0.5F);
 #elif defined(EACH_WITHOUT_OPERATOR)  // cohort: the operator is missing; it comes before the options
   co::reduce_each(warp, x, co::valid{3});
+#elif defined(PREDICATE_AS_FLAGS)     // cohort: compact takes flags that convert to bool; for a predicate
+  co::compact(warp, 1, [](int v) { return v > 0; });
+#elif defined(POINTER_AS_FLAGS)       // cohort: compact takes the thread's flags, not a pointer to them
+  co::compact(warp, 1, data);
+#elif defined(NO_FLAGS)               // cohort: the flags are missing; they come before the options
+  co::compact(warp, 1, co::valid{3});
+#elif defined(OPTION_AS_VALUES)       // cohort: the values are missing; they come after the keys
+  co::sort_by_key(warp, 1, co::descending);
+#elif defined(COMPARATOR_AS_VALUES)   // cohort: the values are missing; they come after the keys
+  co::top_k_by_key(warp, 1, [](int a, int b) { return a < b; }, 1);
+#elif defined(NO_K)                   // cohort: top_k takes an integer k after the keys
+  co::top_k(warp, x, co::valid{3});
+#elif defined(NO_VALUES_OR_K)         // cohort: top_k_by_key takes the values and then an integer k after the keys
+  co::top_k_by_key(warp, x, 3, co::ascending);
+#elif defined(NO_EDGE)                // cohort: the edge is missing; it comes before the options
+  co::shift(warp, x, co::reverse);
+#elif defined(NO_RANK)                // cohort: broadcast takes an integer rank after the payload
+  co::broadcast(warp, x, co::scratch{data, 4});
+#elif defined(NO_RANKS)               // cohort: a scatter's ranks are integers
+  co::scatter(warp, x, co::valid{3});
+#elif defined(EXCHANGE_OF_ARRAY)      // cohort: exchange takes co::items, whose type names their layout
+  const int array[2]{};
+  co::exchange<co::striped>(warp, array);
+#elif defined(EMPTY_WINDOW)           // cohort: a window of run_length_decode needs at least one item per thread
+  co::run_length_decode<0>(warp, x, x).window(0);
+#else
+  // These resemble the mistakes, but are right.
+  co::sort_by_key(warp, 1, data);
+  co::shift(warp, x, co::edge{1});
+  co::compact(warp, data, data);
+  co::compact(warp, x, co::items<int*, 2>{});
 #endif
 }

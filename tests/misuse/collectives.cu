@@ -30,6 +30,8 @@ __global__ void kernel(int* data) {
   co::inclusive_sum(block, x, co::restart_at{true});
 #elif defined(POINTER_TO_FLAGS)  // cohort: co::restart_at takes the thread's flags, not a pointer to them
   co::inclusive_sum(block, 1, co::restart_at{data});
+#elif defined(PREDICATE_AS_FLAGS)    // cohort: co::restart_at takes flags that convert to bool; for a predicate
+  co::inclusive_sum(block, x, co::restart_at{[](int v) { return v > 0; }});
 #elif defined(WIDE_PART_OF_WARP)     // cohort: a warp splits into parts of 1 to 32 threads
   co::partition<33>(co::this_warp());
 #elif defined(ODD_PART_OF_BLOCK)     // cohort: a block splits by a power of two or a multiple of 32

@@ -31,12 +31,12 @@ COHORT_DEVICE auto blocked_items(const Payload& x) {
   }
 }
 
-// A second payload that has one T for each item of the first.
-template <class T, class First, class Second>
+// A second payload that has one T for each item of the first. If it is not Usable, the caller has said why.
+template <class T, class First, bool Usable, class Second>
 COHORT_DEVICE items_like<T, First> items_beside(const Second& x) {
   constexpr bool alike = is_same<items_like<T, First>, items_like<T, Second>>;
-  static_assert(alike, "cohort: the two payloads of this call must have the same size and layout");
-  if constexpr (alike) {
+  static_assert(alike || !Usable, "cohort: the two payloads of this call must have the same size and layout");
+  if constexpr (alike && Usable) {
     return as_items<T>(x);
   } else {
     return blank<items_like<T, First>>();
@@ -47,6 +47,16 @@ COHORT_DEVICE items_like<T, First> items_beside(const Second& x) {
 template <class Payload, class T, int N, class Layout>
 COHORT_DEVICE auto shaped_like(const items<T, N, Layout>& x) {
   return from_bytes<typename payload<Payload>::template with<T>>(x);
+}
+
+// An argument that must be an integer. If it is not, the caller has said so.
+template <class T>
+COHORT_DEVICE auto integer_or_zero([[maybe_unused]] T value) {
+  if constexpr (integer<T>) {
+    return value;
+  } else {
+    return 0;
+  }
 }
 
 // Whether an integer of any type lies in [0, bound).

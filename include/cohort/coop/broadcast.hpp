@@ -12,9 +12,11 @@ namespace cohort {
 namespace detail {
 
 struct broadcast_function {
-  template <any_group Given, class Payload, integer Rank, class... Options>
-  COHORT_DEVICE auto operator()(Given /*group*/, const Payload& x, Rank from, Options... options) const {
+  template <any_group Given, class Payload, class Rank, class... Options>
+  COHORT_DEVICE auto operator()(Given /*group*/, const Payload& x, Rank rank, Options... options) const {
     accepts<kind::scratch>::check<Options...>();
+    static_assert(integer<Rank>, "cohort: broadcast takes an integer rank after the payload");
+    const auto from = integer_or_zero(rank);
     using Group = within_block<Given>;
     const Group group;
     target::expect(is_below(from, group.size()), "broadcast is given a rank outside its group");

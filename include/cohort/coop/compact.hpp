@@ -34,6 +34,21 @@ COHORT_DEVICE shared_tile<T, N> pack(Group group, const items<T, N>& x, const it
   return tile;
 }
 
+template <class Payload, class Flags>
+COHORT_DEVICE auto flags_beside(const Flags& keep) {
+  // compact(group, p, p) keeps the pointers that are not null.
+  constexpr bool usable = flag_payload<Flags> || (is_pointer<Flags> && is_same<Flags, Payload>);
+  if constexpr (any_option<Flags>) {
+    static_assert(usable, "cohort: the flags are missing; they come before the options");
+  } else if constexpr (address<Flags>) {
+    static_assert(usable, "cohort: compact takes the thread's flags, not a pointer to them");
+  } else {
+    static_assert(usable,
+                  "cohort: compact takes flags that convert to bool; for a predicate, pass co::transform(x, f)");
+  }
+  return items_beside<bool, Payload, usable>(keep);
+}
+
 struct compact_function {
   template <any_group Given, class Payload, class Flags, class... Options>
   COHORT_DEVICE auto operator()(Given /*group*/, const Payload& x, const Flags& keep, Options... options) const {
@@ -45,7 +60,7 @@ struct compact_function {
     const Group group;
     unsigned char* memory = acquire_scratch<size.bytes, size.align, compact_function>(group, options...);
 
-    auto flags = blocked_items(items_beside<bool, Payload>(keep));
+    auto flags = blocked_items(flags_beside<Payload>(keep));
     const auto own = valid_items(group.size() * n, options...).from(group.rank() * n);
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) flags[i] = own.has(i) && flags[i];

@@ -11,6 +11,10 @@
 namespace cohort {
 namespace detail {
 
+// For unevaluated operands only. It also takes a class that derives from items.
+template <class T, int N, class Layout>
+COHORT_ANYWHERE void take_items(const items<T, N, Layout>&);
+
 template <class To>
 struct exchange_function {
   template <any_group Group, class T, int N, class From, class... Options>
@@ -28,6 +32,13 @@ struct exchange_function {
       group.sync();
     }
     return result;
+  }
+
+  template <any_group Group, class Payload, class... Options>
+    requires(!requires(const Payload& x) { take_items(x); })
+  COHORT_DEVICE auto operator()(Group /*group*/, const Payload& /*x*/, Options... /*options*/) const {
+    static_assert(sizeof(Payload) == 0, "cohort: exchange takes co::items, whose type names their layout");
+    return blank<items<value_of<Payload>, payload<Payload>::size, To>>();
   }
 
   template <class Group, class Payload, class...>

@@ -135,7 +135,7 @@ struct run_length_decode_function {
     using table_type = run_table<Group, T, runs>;
     const table_type table{acquire_scratch<size.bytes, size.align, table_type>(group, options...)};
 
-    const auto lengths = items_beside<long long, Values>(given_lengths);
+    const auto lengths = items_beside<long long, Values, integer<value_of<Lengths>>>(given_lengths);
     const auto own = valid_items(group.size() * runs, options...).from(group.rank() * runs);
     items<unsigned, runs> ends;
     unsigned own_total = 0;
@@ -166,11 +166,16 @@ struct run_length_decode_function {
   }
 };
 
+template <int N>
+struct decode_with_window : type_is<run_length_decode_function<greater(N, 1)>> {
+  static_assert(N > 0, "cohort: a window of run_length_decode needs at least one item per thread");
+};
+
 }  // namespace detail
 
 /// run_length_decode<N>(group, values, lengths, options...) gives a run_decoder for the sequence in which values[i]
 /// stands lengths[i] times. Its windows have N items a thread. A length may be zero.
 template <int N>
-COHORT_OBJECT detail::run_length_decode_function<N> run_length_decode{};
+COHORT_OBJECT typename detail::decode_with_window<N>::type run_length_decode{};
 
 }  // namespace cohort

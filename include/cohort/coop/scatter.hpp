@@ -22,7 +22,7 @@ struct scatter_function {
     constexpr int n = payload<Payload>::size;
     const within_block<Group> group;
     const auto place = [&](int i) { return position<layout_of<Payload>, n>(group.rank(), group.size(), i); };
-    const auto ranks = items_beside<long long, Payload>(to);
+    const auto ranks = items_beside<long long, Payload, integer<value_of<Ranks>>>(to);
     const auto sent = valid_items(group.size() * n, options...);
     constexpr scratch_size size = need<within_block<Group>, Payload>(1);
     const shared_tile<T, n> tile{acquire_scratch<size.bytes, size.align, ends_with_barrier>(group, options...)};

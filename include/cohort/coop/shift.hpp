@@ -15,10 +15,14 @@ struct shift_function : with_neighbours {
   COHORT_DEVICE auto operator()(Group /*group*/, const Payload& x, const Edge& outside, Options... options) const {
     accepts<kind::valid, kind::reverse, kind::scratch>::check<Options...>();
     auto values = blocked_items(x);
-    const auto beside =
-        neighbours<has_option<kind::reverse, Options...>>(within_block<Group>{}, values, edge{outside}, options...);
-    COHORT_UNROLL
-    for (int i = 0; i < values.size(); ++i) values[i] = beside[i].value_or(values[i]);
+    constexpr bool has_edge = !any_option<Edge> || has_option<kind::edge, Edge>;
+    static_assert(has_edge, "cohort: the edge is missing; it comes before the options");
+    if constexpr (has_edge) {
+      const auto beside =
+          neighbours<has_option<kind::reverse, Options...>>(within_block<Group>{}, values, edge{outside}, options...);
+      COHORT_UNROLL
+      for (int i = 0; i < values.size(); ++i) values[i] = beside[i].value_or(values[i]);
+    }
     return as_payload<value_of<Payload>, Payload>(values);
   }
 };

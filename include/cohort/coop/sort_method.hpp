@@ -50,6 +50,17 @@ COHORT_ANYWHERE constexpr bool descends() {
 template <class Key, class... Arguments>
 inline constexpr bool has_digits = arithmetic<Key> && !has_option<kind::function, Arguments...>;
 
+// A function of two keys that is no plausible value: it answers yes or no, or has no state to carry.
+template <class F, class Key>
+concept comparator_of = requires(F& f, const Key& key) {
+  f(key, key);
+  requires is_same<decltype(f(key, key)), bool> || __is_empty(F);
+};
+
+template <class Values, class Key, class... Arguments>
+concept in_place_of_values =
+    any_option<Values> || (!has_option<kind::function, Arguments...> && comparator_of<Values, Key>);
+
 // Runs a method on keys alone, or on keys and values.
 template <class Method, class Group, class Keys, class Values, class... Arguments>
 COHORT_DEVICE auto put_in_order(Group group, const Keys& given_keys, const Values& given_values,
@@ -60,9 +71,12 @@ COHORT_DEVICE auto put_in_order(Group group, const Keys& given_keys, const Value
   const auto tile = valid_items(group.size() * n, arguments...);
   auto keys = blocked_items(given_keys);
   if constexpr (is_given<Values>) {
+    constexpr bool usable = !in_place_of_values<Values, value_of<Keys>, Arguments...>;
+    static_assert(usable, "cohort: the values are missing; they come after the keys");
+    using V = choose<usable, value_of<Values>, int>;
     auto origins = own_positions<n>(group);
     Method::run(keys, origins, tile, memory, arguments...);
-    const auto values = from_bytes<items<value_of<Values>, n>>(items_beside<value_of<Values>, Keys>(given_values));
+    const auto values = from_bytes<items<V, n>>(items_beside<V, Keys, usable>(given_values));
     const auto moved = shaped_like<Keys>(gather(group, values, origins, memory));
     return keyed<decltype(shaped_like<Keys>(keys)), bare<decltype(moved)>>{shaped_like<Keys>(keys), moved};
   } else {

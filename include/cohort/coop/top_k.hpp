@@ -97,17 +97,23 @@ struct selecting {
 };
 
 struct top_k_function : selecting<false> {
-  template <any_group Group, class Keys, integer Count, class... Arguments>
+  template <any_group Group, class Keys, class Count, class... Arguments>
   COHORT_DEVICE auto operator()(Group /*group*/, const Keys& keys, Count k, Arguments... arguments) const {
-    return run(within_block<Group>{}, keys, absent{}, k, arguments...);
+    static_assert(integer<Count>, "cohort: top_k takes an integer k after the keys");
+    return run(within_block<Group>{}, keys, absent{}, integer_or_zero(k), arguments...);
   }
 };
 
 struct top_k_by_key_function : selecting<true> {
-  template <any_group Group, class Keys, class Values, integer Count, class... Arguments>
+  template <any_group Group, class Keys, class Values, class Count, class... Arguments>
   COHORT_DEVICE auto operator()(Group /*group*/, const Keys& keys, const Values& values, Count k,
                                 Arguments... arguments) const {
-    return run(within_block<Group>{}, keys, values, k, arguments...);
+    static_assert(integer<Count>, "cohort: top_k_by_key takes the values and then an integer k after the keys");
+    if constexpr (integer<Count>) {
+      return run(within_block<Group>{}, keys, values, k, arguments...);
+    } else {
+      return run(within_block<Group>{}, keys, keys, 0, arguments...);
+    }
   }
 };
 

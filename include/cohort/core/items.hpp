@@ -75,6 +75,19 @@ using layout_of = typename payload<Payload>::layout;
 template <class T, class Payload>
 using items_like = items<T, payload<Payload>::size, layout_of<Payload>>;
 
+// A pointer or iterator where a payload is expected.
+template <class T>
+concept address = payload<T>::is_scalar && (is_pointer<bare<T>> || requires(const T& x) { x[0]; });
+
+// A function, or a lambda that captures nothing.
+template <class T>
+concept plain_function = is_function_pointer<decltype(+some<const T>())>;
+
+// Addresses and plain functions convert to bool too, but would set every flag.
+template <class T>
+concept flag_payload = !address<T> && !plain_function<T> &&
+                       (arithmetic<value_of<T>> || requires(const value_of<T>& flag) { static_cast<bool>(flag); });
+
 template <class T, class Payload>
 COHORT_DEVICE items_like<T, Payload> as_items(const Payload& x) {
   auto result = blank<items_like<T, Payload>>();

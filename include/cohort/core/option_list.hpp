@@ -25,6 +25,14 @@ struct not_an_option {
     return true;
   }
 };
+
+// An option that has reported a mistake of its own. Every call ignores it, so that the compiler says no more.
+struct mistaken {
+  template <bool Applies, int Times>
+  COHORT_ANYWHERE static constexpr bool check() {
+    return true;
+  }
+};
 }  // namespace kind
 
 template <class Kind>

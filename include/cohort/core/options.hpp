@@ -95,8 +95,11 @@ prefix(F&&) -> prefix<F>;
 
 /// A scan starts again at each item whose flag is set. The flags have the shape of the scanned payload.
 template <class Flags>
-struct restart_at : detail::option<detail::kind::restart_at> {
-  static_assert(!detail::is_pointer<Flags>, "cohort: co::restart_at takes the thread's flags, not a pointer to them");
+struct restart_at
+    : detail::option<detail::choose<detail::flag_payload<Flags>, detail::kind::restart_at, detail::kind::mistaken>> {
+  static_assert(!detail::address<Flags>, "cohort: co::restart_at takes the thread's flags, not a pointer to them");
+  static_assert(detail::address<Flags> || detail::flag_payload<Flags>,
+                "cohort: co::restart_at takes flags that convert to bool; for a predicate, pass co::transform(x, f)");
 
   Flags flags;
 

@@ -32,6 +32,13 @@ template <class T>
 inline constexpr bool is_pointer<T*> = true;
 
 template <class T>
+inline constexpr bool is_function_pointer = false;
+template <class Result, class... Parameters>
+inline constexpr bool is_function_pointer<Result (*)(Parameters...)> = true;
+template <class Result, class... Parameters>
+inline constexpr bool is_function_pointer<Result (*)(Parameters...) noexcept> = true;
+
+template <class T>
 inline constexpr bool is_given = !is_same<T, absent>;
 
 template <class T>
