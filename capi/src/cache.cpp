@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <functional>
 #include <map>
@@ -74,7 +76,19 @@ void write_entry(const fs::path& path, const std::string& key, const binary& cod
 } catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): a full disk only costs a later compile
 }
 
+// Whether the operator may read a file that the key does not cover. Only a preprocessor could tell for sure, so the
+// word in a comment counts too.
+bool may_read_files(std::string text) {
+  for (const embedded_header& header : embedded_headers) {
+    const std::string line = fmt::format("#include <{}>", header.name);
+    for (auto at = text.find(line); at != std::string::npos; at = text.find(line, at)) text.erase(at, line.size());
+  }
+  return std::ranges::any_of(std::array{"include", "import", "embed"},
+                             [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
 binary binary_of(back_end& where, const program& source, const std::string& key) {
+  if (may_read_files(source.operator_source)) return where.compile(source);
   const auto folder = private_folder();
   if (!folder) return where.compile(source);
   const fs::path path = *folder / digest(key);
