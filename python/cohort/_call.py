@@ -11,13 +11,26 @@ from ._plans import Algorithm, Bins, Segments, plan_for, read_tuning
 from ._types import INT64, Type, supported
 
 
-def _array_of(name: str, given: Any) -> tuple[Library, Any]:
-    if isinstance(given, list | tuple | range):
+def _is_list(given: Any) -> bool:
+    return isinstance(given, list | tuple | range)
+
+
+def _array_of(name: str, given: Any, if_empty: Type | None = None) -> tuple[Library, Any]:
+    """An empty list has no type of its own, and takes `if_empty`."""
+    if _is_list(given):
         given = np.array(given)
+        given = given if given.size else given.astype(if_empty)
     library = library_of(given.__class__)
     if library is None:
         raise TypeError(f"{name} must be a PyTorch, CuPy, JAX or NumPy array, not {type(given).__name__}")
     return library, given
+
+
+def _narrowed(name: str, integers: Any, dtype: Type) -> Any:
+    typed = integers.astype(dtype)
+    if (lost := integers[typed != integers]).size:
+        raise ValueError(f"{name} holds {lost[0]}, which does not fit {dtype}")
+    return typed
 
 
 def _place(gpu: int | None) -> str:
@@ -37,9 +50,9 @@ class Call:
     range: bytes | None = None
     columns = 1
 
-    def __init__(self, name: str, values: Any) -> None:
+    def __init__(self, name: str, values: Any, if_empty: Type | None = None) -> None:
         self.name = name
-        self.library, self.values = _array_of(name, values)
+        self.library, self.values = _array_of(name, values, if_empty)
         self.type, self.gpu = self.library.inspect(name, self.values)
 
     def take_rows(self) -> Shape:
@@ -60,11 +73,15 @@ class Call:
             )
         return dtype
 
-    def vector(self, name: str, given: Any) -> tuple[object, Type, int]:
-        """An array of one axis that goes with the values: exported, and with its type and length."""
-        library, array = _array_of(name, given)
+    def vector(self, name: str, given: Any, list_type: Type | None = None) -> tuple[object, Type, int]:
+        """An array of one axis that goes with the values: exported, and with its type and length.
+
+        A list of integers takes `list_type`.
+        """
+        library, array = _array_of(name, given, INT64)
         if array is not given:
-            array = array if array.size else array.astype(INT64)
+            if list_type is not None and array.dtype.kind in "iu":
+                array = _narrowed(name, array, list_type)
             if self.gpu is not None:
                 supported(name, array.dtype)
                 library, array = self.library, self.library.upload(self.values, array)
@@ -73,8 +90,8 @@ class Call:
             raise ValueError(f"{name} must have one axis, but has the shape {tuple(array.shape)}")
         return library.export(library.packed(array)), dtype, array.shape[0]
 
-    def _positions(self, name: str, given: Any) -> tuple[object, Type, int]:
-        found = self.vector(name, given)
+    def _positions(self, name: str, given: Any, list_type: Type | None = None) -> tuple[object, Type, int]:
+        found = self.vector(name, given, list_type)
         if found[1].kind not in "iu":
             raise TypeError(f"{name} must be integers, not {found[1]}")
         return found
@@ -86,8 +103,13 @@ class Call:
             self.segment_count = self.values.shape[0] // segments.size
         elif isinstance(segments, bounds):
             self.segments = Segments.BOUNDS
-            self.offsets, self.offset_type, self.segment_count = self._positions("begins", segments.begins)
-            self.ends, end_type, _ = self._positions("ends", segments.ends)
+            if _is_list(segments.begins):
+                self.ends, end_type, _ = self._positions("ends", segments.ends)
+                begins = self._positions("begins", segments.begins, end_type)
+            else:
+                begins = self._positions("begins", segments.begins)
+                self.ends, end_type, _ = self._positions("ends", segments.ends, begins[1])
+            self.offsets, self.offset_type, self.segment_count = begins
             if end_type != self.offset_type:
                 raise TypeError(f"begins has the type {self.offset_type}, but ends has {end_type}")
         else:

@@ -3,17 +3,16 @@
 from typing import Any
 
 from ._call import Call
-from ._options import Op, Operator, Tune
+from ._options import OPERATOR_ALIASES, Op, Operator, Tune
 from ._plans import OPERATORS, Algorithm
 from ._types import BFLOAT16, FLOAT32, FLOAT64, INT64, UINT64, Type, bytes_of
 
 _WHOLE = object()  # in place of segments
-_ALIASES = {"plus": "sum", "multiplies": "prod", "minimum": "min", "maximum": "max"}
 
 
 def _operator(op: Op, values: Type) -> Op:
     if isinstance(op, str):
-        op = _ALIASES.get(op, op)
+        op = OPERATOR_ALIASES.get(op, op)
         if op not in OPERATORS:
             raise ValueError(f"there is no operator {op!r}; the names are {', '.join(OPERATORS)}")
     elif not (isinstance(op, Operator) or callable(op)):
@@ -71,8 +70,13 @@ def _fold(
     if any(each.names and each != call.type for each in (result, working)):
         raise TypeError(f"the result cannot be a record unless values has the same type, but that has {call.type}")
 
+    if init is None and op == "prod" and working.kind == "c" and algorithm != Algorithm.INCLUSIVE_SCAN:
+        init = 1  # libcohort knows the identities of real numbers only.
+    accumulator = _accumulator(working)
     start = None if init is None else bytes_of("init", init, result)
-    return call.run(algorithm, shape, result, out, tune, check, op, _accumulator(working), start, reverse, reproducible)
+    if init is not None and accumulator is not None:
+        bytes_of("init", init, accumulator)  # It travels in the result's type, but must fit this one too.
+    return call.run(algorithm, shape, result, out, tune, check, op, accumulator, start, reverse, reproducible)
 
 
 def reduce(

@@ -39,7 +39,7 @@ def histogram(
     `bins` is their number or an array of ascending edges. With a number, the bins divide `range` evenly; with no range,
     each sample is its bin's index. A bin holds its lower edge, and the last one also its upper edge.
     """
-    call = Call("samples", samples)
+    call = Call("samples", samples, if_empty=INT64)
     if isinstance(bins, numbers.Number | str) or bins is None:
         count = whole_number("bins", bins, 1, _MOST_BINS)
         if range is not None:

@@ -6,6 +6,18 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from typing import Any, TypeAlias
 
+# The built-in operators in the order of cohort.h, each with its name in C++, which callers may use too.
+CPP_OPERATORS = {
+    "sum": "plus",
+    "prod": "multiplies",
+    "min": "minimum",
+    "max": "maximum",
+    "bit_and": "bit_and",
+    "bit_or": "bit_or",
+    "bit_xor": "bit_xor",
+}
+OPERATOR_ALIASES = {cpp: name for name, cpp in CPP_OPERATORS.items()}
+
 
 class CompileError(ValueError):
     """An operator or a policy does not compile. The message holds the compiler's log."""
@@ -31,7 +43,10 @@ class fixed_size:
 
 @dataclass(frozen=True, eq=False)
 class bounds:
-    """Segment s is the rows from `begins[s]` up to `ends[s]`. Gaps and overlaps are allowed."""
+    """Segment s is the rows from `begins[s]` up to `ends[s]`, in any order and with gaps.
+
+    They may overlap, except in a scan: there the result is unspecified, and `check` does not notice.
+    """
 
     begins: Any
     ends: Any

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ._options import Op, Operator, Policy, Tune, numbers_of
+from ._options import CPP_OPERATORS, Op, Operator, Policy, Tune, numbers_of
 from ._types import BUILT_IN, CUSTOM, Type, alignment_of
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Algorithm = IntEnum("Algorithm", "REDUCE ARGMIN ARGMAX INCLUSIVE_SCAN EXCLUSIVE_SCAN HISTOGRAM", start=0)
 Segments = IntEnum("Segments", "NONE OFFSETS FIXED_SIZE BOUNDS", start=0)
 Bins = IntEnum("Bins", "INDICES EVEN EDGES", start=0)
-OPERATORS = {"sum": 0, "prod": 1, "min": 2, "max": 3, "bit_and": 4, "bit_or": 5, "bit_xor": 6, "mean": 7}
+OPERATORS = {name: code for code, name in enumerate([*CPP_OPERATORS, "mean"])}
 SOURCE, LTO_IR = 8, 9
 
 

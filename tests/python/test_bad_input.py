@@ -4,6 +4,7 @@ import pytest
 
 VALUES = np.ones(4, "float32")
 RECORDS = np.zeros(4, [("a", "i4")])
+ON_INTEGERS = cohort.Operator("__device__ long f(long a, long b) { return a + b; }", "f")
 
 
 @pytest.mark.parametrize(
@@ -22,15 +23,18 @@ RECORDS = np.zeros(4, [("a", "i4")])
         (ValueError, r"offsets\[0\]", {"offsets": [-1, 3, 4]}),
         (ValueError, r"offsets\[2\]", {"offsets": [0, 3, 5]}),
         (ValueError, "ends", {"offsets": cohort.bounds([0, 1], [1])}),
+        (ValueError, "ends holds 260", {"offsets": cohort.bounds(np.zeros(2, "uint8"), [1, 260])}),
         (ValueError, "fixed_size", {"offsets": cohort.fixed_size(2), "values": np.ones(5, "float32")}),
         (ValueError, "no operator 'total'", {"op": "total"}),
         (TypeError, "op must be", {"op": 3}),
         (ValueError, "needs integers", {"op": "bit_or"}),
         (cohort.CompileError, "misspelt", {"op": cohort.Operator("#include <misspelt>", "f"), "init": 0}),
+        (cohort.CompileError, "cannot hold every value of type float", {"op": ON_INTEGERS, "init": 0}),
         (ValueError, "identifier", {"op": cohort.Operator("", "f()"), "init": 0}),
         (TypeError, "init must be a number", {"init": "0"}),
         (ValueError, "does not fit float32", {"init": 1e300}),
         (ValueError, "does not fit float32", {"init": 10**400}),
+        (ValueError, "does not fit int8", {"init": 2**40, "dtype": "int8"}),
         (TypeError, "dtype has the type", {"dtype": "datetime64[s]"}),
         (ValueError, "sums of real floats", {"op": "max", "reproducible": True}),
         (ValueError, r"out has the shape \(2,\)", {"offsets": [0, 4]}),

@@ -1,4 +1,7 @@
 import math
+import os
+import subprocess
+import sys
 
 import cohort
 import numpy as np
@@ -123,3 +126,37 @@ def test_tuning_keeps_the_result(request):
     for tune in (cohort.Policy(block_threads=64, evicts_input=False), request.path.parent / "../tuning/version_1.json"):
         found = cohort.segmented_reduce(values, offsets, dtype="uint32", tune=tune)
         assert found.tolist() == [21, values[7:].sum()]
+
+
+def test_a_complex_product_starts_from_one():
+    values = np.array([1j, 2, 3j])
+    assert cohort.segmented_reduce(values, [0, 0, 3], "prod").tolist() == [1, -6]
+    assert cohort.exclusive_scan(values, "multiplies").tolist() == [1, 1j, 2j]
+
+
+def test_a_list_of_bounds_takes_the_type_of_the_other():
+    values, array = np.ones(4, "float32"), np.array([1], "int32")
+    assert cohort.segmented_reduce(values, cohort.bounds([0], array)).tolist() == [1]
+    assert cohort.segmented_reduce(values, cohort.bounds(array, [4])).tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "source"),
+    [
+        ("int32", "__device__ long f(const long& a, long b) noexcept { return a + b; }"),
+        ("float16", "__device__ __half f(__half a, __half b) { return a + b; }"),
+        ("float64", "template <class T> __device__ T f(T a, T b) { return a + b; }"),
+    ],
+)
+def test_an_operator_that_holds_the_values_may_have_another_type(dtype, source):
+    assert cohort.reduce(np.array([1, 2], dtype), cohort.Operator(source, "f"), init=0) == 3
+
+
+def test_an_operator_sees_its_header_as_it_is_now(tmp_path):
+    header, cache = tmp_path / "f.h", tmp_path / "cache"
+    op = cohort.Operator(f'#include "{header}"', "f")
+    script = f"from cohort import *; print(reduce([2, 5], {op!r}, init=1))"
+    variables = os.environ | {"COHORT_CACHE_DIR": str(cache)}
+    for sign, expected in (("+", 8), ("*", 10)):
+        header.write_text(f"__device__ long f(long a, long b) {{ return a {sign} b; }}")
+        assert int(subprocess.check_output([sys.executable, "-c", script], env=variables)) == expected

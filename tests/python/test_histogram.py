@@ -34,3 +34,7 @@ def test_a_range_of_integers_is_exact(dtype, low, high, random, bins):
 def test_edges(random, size, bins):
     samples, edges = random.integers(-99, 99, (size, 2), "int8"), np.sort(random.integers(-200, 200, bins + 1) / 2)
     assert_same(cohort.histogram(samples, edges), np.histogram(samples, edges)[0])
+
+
+def test_an_empty_list_has_no_samples():
+    assert cohort.histogram([], 4).tolist() == [0] * 4
