@@ -1,6 +1,10 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from cohort import coop
+from numba import cuda
 
 block, any_block, wide = coop.block(64), coop.block(), coop.partition(coop.block(256), 96)
 
@@ -35,6 +39,14 @@ def text(a, b):
         ("samples must be integers", lambda a: coop.histogram(block, a[0], bins=4)),
         ("bins_per_thread must be", lambda a: coop.histogram(block, 1, bins=200, bins_per_thread=3)),
         ("give bins_per_thread", lambda a: coop.histogram(any_block, 1, bins=2000)),
+        ("scratch must be a cuda.shared", lambda a: coop.sum(block, 1, scratch=cuda.local.array(64, np.int64))),
+        ("scratch must be a cuda.shared", lambda a: coop.sum(block, 1, scratch=cuda.local.array(64, np.int64)[2:])),
+        (
+            "values has 4 items, but keys has 2",
+            lambda a: coop.sort_by_key(block, cuda.local.array(2, np.int32), cuda.local.array(4, np.int32)),
+        ),
+        ("flags must be numbers", lambda a: coop.compact(block, a[0], (a[0], 1))),
+        ("restart_at must be numbers", lambda a: coop.inclusive_sum(block, a[0], restart_at=(a[0], 1))),
         ("one type, count and layout", lambda a: coop.load(block, a, 2) + coop.load(block, a, 3)),
     ],
 )
@@ -48,3 +60,8 @@ def test_a_collective_is_not_for_the_host():
         coop.sum(block, 1)
     with pytest.raises(TypeError, match="threads must be a constant integer from 1 to 1024, not 2000"):
         coop.block(2000)
+
+
+def test_a_missing_numba_says_what_to_install():
+    script = "import sys; sys.modules |= dict.fromkeys(['cuda', 'numba_cuda', 'numba_cuda_mlir']); import cohort.coop"
+    assert "Numba is missing" in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr

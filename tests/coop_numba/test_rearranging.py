@@ -1,5 +1,7 @@
 """What the examples leave out. The C++ tests cross groups, sizes and options."""
 
+from types import ModuleType
+
 import numpy as np
 import pytest
 from cohort import coop
@@ -34,12 +36,16 @@ def by_last_digit(a, b):
     return a % 10 < b % 10
 
 
+orders = ModuleType("orders")
+orders.by_last_digit = by_last_digit
+
+
 def test_orders(run):
     def kernel(values, out):
         x = coop.load(block, values, items=2)
         coop.store(block, out[0], coop.sort(block, x, descending=True, key_bits=(2, 6)))
         own = 2 * block.rank()
-        coop.store(block, out[1], coop.sort_by_key(block, x, (own, own + 1), by_last_digit)[1])
+        coop.store(block, out[1], coop.sort_by_key(block, x, (own, own + 1), orders.by_last_digit)[1])
         coop.store(block, out[2], coop.top_k(block, x, 20, descending=False), valid=20)
         coop.store(block, out[3], (coop.argmax(block, x)[1], coop.argmin(block, x, by_last_digit)[1]))
 
@@ -54,6 +60,17 @@ def test_orders(run):
 def test_scratch_of_calls_with_more_arguments():
     assert coop.required_scratch(coop.compact, block, np.int32, 2, flags=bool).bytes >= 192 * 4
     assert coop.required_scratch(coop.sort_by_key, block, np.int32, 2, values=float, key_bits=(0, 8)).bytes >= 192 * 4
+
+
+def test_scratch_needs_only_what_changes_its_size():
+    for collective in (coop.top_k_by_key, coop.broadcast, coop.shift, coop.run_length_decode):
+        assert coop.required_scratch(collective, block, np.float32, 2).bytes >= 8
+
+
+def test_constants_on_the_host_may_be_floats_or_from_numpy():
+    assert coop.block(np.int64(96)) == block
+    assert coop.required_scratch(coop.shift, block, np.float32, edge=0.5) == (96 * 4, 4)
+    assert coop.required_scratch(coop.histogram, block, np.int32, bins=np.int8(8), counter=np.dtype("u4")) == (32, 4)
 
 
 @pytest.mark.parametrize(

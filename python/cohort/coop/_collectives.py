@@ -5,9 +5,9 @@ from ._options import (
     accumulator_of,
     blocked,
     flag_option,
+    flags_for,
     integers,
     item_option,
-    one_for_each,
     operator_of,
     scratch_option,
     valid_option,
@@ -139,7 +139,7 @@ def _scan(
         raise Misuse("a scan takes init or prefix, not both")
     if name == "exclusive_scan" and isinstance(op, Function) and init is None and (restart_at or not prefix):
         raise Misuse("op has no identity, so an exclusive scan needs init, or prefix if it does not restart")
-    flags = None if restart_at is None else one_for_each(wrapper, "restart_at", restart_at, payload, items)
+    flags = None if restart_at is None else flags_for(wrapper, "restart_at", restart_at, payload, items)
     options = (
         valid_option(valid),
         item_option(wrapper, "init", init, item),

@@ -195,7 +195,10 @@ class Extension(ABC):
     def _register_rewrite(self, rewrites: Any) -> None:
         # The calls change in place, so there is never a new block to apply.
         def match(_: Any, code: Any, block: Any, *__: Any) -> bool:
-            prepare_calls(code, block, self.cuda.local.array)
+            try:
+                prepare_calls(code, block, self.cuda.local.array)
+            except Misuse as cause:
+                raise self.typing_error(str(cause)) from None
             return False
 
         rewrites.register_rewrite("before-inference")(type("PrepareCalls", (rewrites.Rewrite,), {"match": match}))

@@ -6,6 +6,7 @@ from ._groups import entered
 from ._options import (
     blocked,
     flag_option,
+    flags_for,
     function_of,
     integers,
     item_option,
@@ -80,7 +81,7 @@ def compact(
 ) -> Value:
     """Gives (values, count): the flagged items, in order, at the front of the tile."""
     payload = blocked("x", wrapper.payload("x", x, items))
-    kept = one_for_each(wrapper, "flags", flags, payload, items).code
+    kept = flags_for(wrapper, "flags", flags, payload, items).code
     options = valid_option(valid), item_option(wrapper, "fill", fill, payload.item), scratch_option(scratch)
     packed = wrapper.let(wrapper.call("co::compact", entered(group), payload.code, kept, *options))
     return Tuple((wrapper.give(payload.like(f"{packed}.values")), Number("int32", f"{packed}.count")))

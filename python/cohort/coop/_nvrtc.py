@@ -2,9 +2,6 @@
 
 from functools import cache
 
-from cuda import pathfinder
-from cuda.core import Program, ProgramOptions
-
 from .. import get_include
 from ._values import Misuse
 
@@ -12,6 +9,10 @@ from ._values import Misuse
 @cache
 def compiled(source: str, arch: int, kind: str) -> bytes:
     """`kind` is "ltoir" or "cubin"."""
+    # These come with Numba, whose absence has a message of its own.
+    from cuda import pathfinder
+    from cuda.core import Program, ProgramOptions
+
     folders = [get_include(), pathfinder.find_nvidia_header_directory("cudart")]
     options = ProgramOptions(
         name="wrapper.cu",

@@ -1,5 +1,6 @@
 """Keywords that several collectives take, as C++ options. Each is None where the keyword is."""
 
+from .._options import CPP_OPERATORS, OPERATOR_ALIASES
 from ._values import (
     Array,
     Function,
@@ -15,21 +16,18 @@ from ._values import (
 )
 from ._wrapper import Callback, Payload, Wrapper
 
-_OPERATORS = {"sum": "plus", "prod": "multiplies", "min": "minimum", "max": "maximum"}
-_OPERATORS |= {name: name for name in [*_OPERATORS.values(), "bit_and", "bit_or", "bit_xor"]}
-
 
 def operator_of(wrapper: Wrapper, op: Value, item: Item) -> str:
     if isinstance(op, Function):
         return wrapper.callback(Callback("op", op.function, (item, item), item))
     op = op or Text("sum")
-    if not isinstance(op, Text) or op.text not in _OPERATORS:
-        raise refuse("op", "a function, or one of 'sum', 'prod', 'min', 'max', 'bit_and', 'bit_or', 'bit_xor'", op)
+    if not isinstance(op, Text) or (name := OPERATOR_ALIASES.get(op.text, op.text)) not in CPP_OPERATORS:
+        raise refuse("op", f"a function, or one of {', '.join(map(repr, CPP_OPERATORS))}", op)
     if not isinstance(item, str):
         raise Misuse("the items are records, so op must be a function")
     if op.text.startswith("bit") and "float" in item:
         raise Misuse(f"op is {op.text!r}, but the items are {item}")
-    return f"co::{_OPERATORS[op.text]}"
+    return f"co::{CPP_OPERATORS[name]}"
 
 
 def function_of(wrapper: Wrapper, name: str, function: Value, item: Item, result: Item) -> str | None:
@@ -94,3 +92,10 @@ def one_for_each(wrapper: Wrapper, name: str, value: Value, like: Payload, items
     if (found.count or 1, found.layout) != (like.count or 1, like.layout):
         raise Misuse(f"{name} must be {like.count or 1} {like.layout} items, one for each value")
     return found
+
+
+def flags_for(wrapper: Wrapper, name: str, value: Value, like: Payload, items: Value) -> Payload:
+    flags = one_for_each(wrapper, name, value, like, items)
+    if not isinstance(flags.item, str):
+        raise Misuse(f"{name} must be numbers of one type, not records")
+    return flags

@@ -1,14 +1,16 @@
 """Prepares calls of collectives before typing, with what Numba's types do not hold.
 
 A local array's length becomes the keyword `items`, and a plain Python function becomes a value that has a type.
+Only here can a local array be told from a shared one.
 """
 
+import copy
 import inspect
 from collections.abc import Iterator
 from typing import Any
 
 from ._registry import WRITERS, signature_of
-from ._values import Function
+from ._values import Function, Misuse
 
 
 def _definition(code: Any, variable: Any) -> Any:
@@ -30,7 +32,7 @@ def _calls(code: Any, block: Any) -> Iterator[tuple[Any, Any]]:
     for call in block.find_exprs("call"):
         function = _constant(code, call.func)
         if inspect.isfunction(function) and function in WRITERS:
-            yield call, signature_of(WRITERS[function]).parameters
+            yield call, function
 
 
 def _forget_code(block: Any, code: Any) -> None:
@@ -40,16 +42,76 @@ def _forget_code(block: Any, code: Any) -> None:
             statement.value.value = None
 
 
+def _give_type(code: Any, variable: Any, function: Any) -> None:
+    """Makes a variable that holds a Python function hold a Function. An attribute becomes a global of its own."""
+    found = root = _definition(code, variable)
+    while hasattr(root, "op"):
+        root = _definition(code, root.value)
+    if root is not found:
+        root = copy.copy(root)
+        for statement in (statement for block in code.blocks.values() for statement in block.body):
+            if getattr(statement, "value", None) is found:
+                statement.value = root
+                code._definitions[statement.target.name] = [root]
+    root.value = Function(function)
+
+
+def _local_shape(code: Any, variable: Any, local_array: Any) -> Any:
+    """The variable that holds the shape, if this one holds a local array."""
+    found = _definition(code, variable)
+    if getattr(found, "op", None) != "call" or _constant(code, found.func) is not local_array:
+        return None
+    return found.args[0] if found.args else dict(found.kws).get("shape")
+
+
+def _is_in_local_memory(code: Any, variable: Any, local_array: Any) -> bool:
+    """It follows slices, and methods such as `view`."""
+    if _local_shape(code, variable, local_array) is not None:
+        return True
+    found = _definition(code, variable)
+    op = getattr(found, "op", None)
+    if op not in ("call", "getattr", "getitem", "static_getitem"):
+        return False
+    return _is_in_local_memory(code, found.func if op == "call" else found.value, local_array)
+
+
+def _length(code: Any, shape: Any) -> Any:
+    found = _definition(code, shape)
+    return found.value if type(found).__name__ == "Const" else _constant(code, shape)
+
+
+def _give_items(code: Any, call: Any, arguments: dict[str, Any], local_array: Any) -> None:
+    shapes = [
+        (name, shape)
+        for name, variable in arguments.items()
+        if name not in ("array", "state") and (shape := _local_shape(code, variable, local_array)) is not None
+    ]
+    if not shapes:
+        return
+    (first, items), *others = shapes
+    for name, shape in others:
+        wanted, found = _length(code, items), _length(code, shape)
+        if None not in (wanted, found) and wanted != found:
+            raise Misuse(f"{name} has {found} items, but {first} has {wanted}")
+    call.kws = [*call.kws, ("items", items)]
+
+
+def _prepare(code: Any, block: Any, call: Any, parameters: Any, local_array: Any) -> None:
+    arguments = dict(zip(parameters, call.args, strict=False)) | dict(call.kws)
+    for variable in arguments.values():
+        if inspect.isfunction(function := _constant(code, variable)):
+            _give_type(code, variable, function)
+        if getattr(found := _definition(code, variable), "op", None) == "make_function":
+            _forget_code(block, found.code)
+    if "scratch" in arguments and _is_in_local_memory(code, arguments["scratch"], local_array):
+        raise Misuse("scratch must be a cuda.shared.array, since each thread has a local array of its own")
+    if "items" in parameters and "items" not in arguments:
+        _give_items(code, call, arguments, local_array)
+
+
 def prepare_calls(code: Any, block: Any, local_array: Any) -> None:
-    for call, parameters in _calls(code, block):
-        arguments = dict(zip(parameters, call.args, strict=False)) | dict(call.kws)
-        for name, variable in arguments.items():
-            found = _definition(code, variable)
-            if inspect.isfunction(_constant(code, variable)) and not hasattr(found, "op"):
-                found.value = Function(found.value)
-            if getattr(found, "op", None) == "make_function":
-                _forget_code(block, found.code)
-            is_payload = name not in ("array", "state", "scratch") and "items" in parameters
-            is_local = getattr(found, "op", None) == "call" and _constant(code, found.func) is local_array
-            if is_payload and is_local and "items" not in arguments | dict(call.kws):
-                call.kws = [*call.kws, ("items", found.args[0] if found.args else dict(found.kws).get("shape"))]
+    for call, function in _calls(code, block):
+        try:
+            _prepare(code, block, call, signature_of(WRITERS[function]).parameters, local_array)
+        except Misuse as cause:
+            raise Misuse(f"coop.{function.__name__}: {cause}") from None

@@ -22,6 +22,10 @@ __device__ void report(Collective, Group, Payload, Arguments...) {
   constexpr auto need = Collective::template need<Group, Payload, Arguments...>(1);
   named_after<need.bytes, need.align> = 1;
 }"""
+_PAYLOADS = ("restart_at", "flags", "ranks", "values", "lengths")
+# Arguments that a call cannot do without, but on which its scratch does not depend.
+_STAND_INS = {"k": 0, "rank": 0, "first": 0, "window": 1, "layout": "blocked", "flags": bool}
+_STAND_INS |= dict.fromkeys(("ranks", "values", "lengths"), int)
 
 
 class ScratchSize(NamedTuple):
@@ -44,20 +48,21 @@ def required_scratch(
 ) -> ScratchSize:
     """The shared memory that one group must pass as `scratch`, for `items` items a thread of the type `dtype`.
 
-    The call's constant keywords follow, such as `bins` and `algorithm`. Where the call takes a second payload, such as
-    `restart_at`, give its type.
+    The call's constant keywords follow, such as `bins` and `algorithm`. For `restart_at`, give the flags' type.
+    Arguments such as `k`, `rank` and `values` do not change the size, and may be left out.
     """
     writer = WRITERS.get(collective)
     if writer is None or "scratch" not in signature_of(writer).parameters:
         raise TypeError("collective must be a function of cohort.coop that takes scratch")
     ready = replace(group, _needs_kernel=False) if isinstance(group, Group) else described(group)
     wrapper = Wrapper()
+    parameters = signature_of(writer).parameters
     keywords = {
-        name: _sample(wrapper, value, items)
-        if name in ("restart_at", "flags", "ranks", "values", "lengths")
-        else described(value)
-        for name, value in options.items()
+        name: _sample(wrapper, value, items) if name in _PAYLOADS else described(value)
+        for name, value in ({name: _STAND_INS[name] for name in parameters if name in _STAND_INS} | options).items()
     }
+    if "edge" in parameters:
+        keywords.setdefault("edge", _sample(wrapper, dtype, None))
     write(writer, wrapper, bound(writer, (ready, _sample(wrapper, dtype, items)), keywords))
     wrapper.declare(_REPORT)
     wrapper.statements.append(f"report({', '.join(wrapper.last_call)});")

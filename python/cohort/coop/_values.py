@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
 CPP_NUMBERS = {
     "bool": "bool",
     "int8": "signed char",
@@ -33,7 +35,7 @@ class Misuse(TypeError):
 class Number:
     dtype: str
     code: str  # in C++
-    constant: int | None = None
+    constant: float | None = None
 
 
 @dataclass(frozen=True)
@@ -186,6 +188,12 @@ def item_type_of(name: str, value: Value) -> Item:
 def described(value: object) -> Value:
     """A constant on the host."""
     match value:
+        case np.generic() if not isinstance(value.item(), np.generic):
+            return described(value.item())
+        case np.dtype():
+            return DType(value.name)
+        case float():
+            return Number("float64", "0.0", value)  # On the host, only a float's type counts.
         case bool() | int():
             return Number("bool" if isinstance(value, bool) else "int64", f"{int(value)}LL", value)
         case tuple():
