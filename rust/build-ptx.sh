@@ -9,6 +9,7 @@ fail() {
 
 (($# >= 2)) || fail "usage: build-ptx.sh CRATE_FOLDER OUTPUT.ptx [OPTION OF CARGO]..." \
   "  COHORT_ARCH       the oldest GPU to run on (default sm_75)" \
+  "  COHORT_LINKED     symbols that you link to the PTX yourself, separated by spaces" \
   "  RUST_SRC_PATH     the library folder of rust-src, if it is not in rustc's sysroot" \
   "  CARGO_TARGET_DIR  where to build (default CRATE_FOLDER/target)"
 crate=$1 output=$2
@@ -63,6 +64,14 @@ declare_shared_memory() {
   sed '1,/^\.address_size/d' "$1"
 }
 
+# What the PTX uses, but neither it, the driver nor the caller defines. Dynamic shared memory is declared the same way.
+undefined_symbols() {
+  local provided
+  read -ra provided <<<"vprintf malloc free __assertfail ${COHORT_LINKED-}"
+  sed -nE '/^\.extern\s+\.(func|global|const)/ { s/^[^(]*\.func\s+(\([^)]*\))?//; s/\s*([[(;].*)?$//; s/.*\s//; p }' "$1" |
+    { grep -vxFf <(printf '%s\n' "${provided[@]}") || true; }
+}
+
 [[ -e $sysroot/complete ]] || build_core
 
 # A new file name makes cargo compile the crate again, so the output is never stale. What else that leaves is removed.
@@ -78,4 +87,7 @@ cargo rustc "${options[@]}" --lib --crate-type rlib "$@" -- --emit "asm=$emitted
 cargo clean --quiet "${options[@]}" --package "$(cargo pkgid --manifest-path "$crate/Cargo.toml")"
 
 grep -q '\.entry' "$emitted" || fail "build-ptx.sh: $crate exports no kernel; see cohort::export_kernel!"
+missing=$(undefined_symbols "$emitted" | paste -sd ' ')
+[[ -z $missing ]] || fail "build-ptx.sh: the PTX would not load, since nothing defines: $missing" \
+  "  No linker runs. Avoid the code that needs them, as == on slices needs memcmp, or name them in COHORT_LINKED."
 declare_shared_memory "$emitted" >"$output"

@@ -147,6 +147,11 @@ stage_package() {
     ../cohort/build-ptx.sh . kernels.ptx --quiet
     [[ $(grep -c 'bar\.sync' kernels.ptx) == 2 ]] || fail "the example's scan has not exactly two barriers"
     if command -v ptxas >/dev/null; then ptxas --warning-as-error --gpu-name sm_75 kernels.ptx; fi
+
+    printf '%s\n' '#![no_std]' 'use cohort::*;' \
+      'pub fn same(a: &[u64], b: &[u64]) { assert!(a == b) }' 'export_kernel!(same(a: &[u64], b: &[u64]));' >src/lib.rs
+    [[ $(! ../cohort/build-ptx.sh . kernels.ptx --quiet 2>&1) == *"nothing defines: memcmp"* ]] ||
+      fail "PTX that needs memcmp is not refused"
   )
 }
 
