@@ -33,37 +33,6 @@ struct alignas(Align) opaque {
 template <class T, class Left, class Right>
 COHORT_DEVICE T result_of(T (*function)(Left, Right));
 
-template <arithmetic T>
-inline constexpr int digits_of = is_same<T, bool>            ? 1
-                                 : integer<T>                ? 8 * static_cast<int>(sizeof(T))
-                                 : is_same<T, __nv_bfloat16> ? 8
-                                 : is_same<T, __half>        ? 11
-                                 : is_same<T, float>         ? 24
-                                                             : 53;
-
-// Whether each From comes back unchanged from a To. Of types that are not numbers, nothing is known.
-template <class To, class From>
-COHORT_ANYWHERE constexpr bool holds() {
-  if constexpr (!arithmetic<To> || !arithmetic<From> || is_same<To, From>) {
-    return true;
-  } else if constexpr (floating<From>) {
-    return floating<To> && sizeof(To) > sizeof(From);
-  } else {
-    return digits_of<To> >= digits_of<From>;
-  }
-}
-
-// A parameter may be narrower than the accumulator, as __half is, if it holds the items and the operator's results.
-template <class Parameter, class Accumulator, class Item, class Result>
-inline constexpr bool keeps_values =
-    holds<Parameter, Accumulator>() || (holds<Parameter, Item>() && holds<Parameter, Result>());
-
-// For unevaluated operands only. It can be called with a function whose parameters would lose values.
-template <class Accumulator, class Item, class Result, class Left, class Right>
-  requires(!keeps_values<bare<Left>, Accumulator, Item, bare<Result>> ||
-           !keeps_values<bare<Right>, Accumulator, Item, bare<Result>>)
-COHORT_DEVICE void take_lossy(Result (*function)(Left, Right));
-
 template <class T>
 struct complex {
   T real, imaginary;

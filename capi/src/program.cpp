@@ -55,16 +55,6 @@ std::string operator_type(const description& plan) {
                      fmt::format(fmt::runtime(body), plan.op_name));
 }
 
-// C++ would convert the operands silently. The parameters of a template or of overloads cannot be seen.
-std::string parameter_check(const description& plan) {
-  if (plan.op != COHORT_SOURCE) return "";
-  return fmt::format(R"(template <class A>
-concept loses_values = requires {{ take_lossy<A, input_item>(::{}); }};
-static_assert(!loses_values<accumulator>, "cohort: the operator's parameters cannot hold every value of type {}");
-)",
-                     plan.op_name, plan.accumulator.is_given() ? plan.accumulator.spelling : plan.input.spelling);
-}
-
 std::string recipe_types(const description& plan) {
   if (plan.is_search()) {
     return fmt::format(R"(using recipe = padded<position_recipe<{0}, unsigned>>;
@@ -77,7 +67,7 @@ using wide_recipe = padded<position_recipe<{0}, index>>;
 {}using recipe = padded<{}{}, accumulator>>;
 using mean_output = means<output_item, {}, {}>;
 )",
-                     plan.accumulator.spelling, operator_type(plan) + parameter_check(plan),
+                     plan.accumulator.spelling, operator_type(plan),
                      plan.reproducible ? "reproducible_recipe<" : "fold_recipe<operation, ",
                      plan.has_init ? "stored_init<output_item, accumulator>" : "absent", plan.offset.spelling,
                      plan.columns > 0);

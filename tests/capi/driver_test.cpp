@@ -104,15 +104,6 @@ TEST_F(Driver, TheMessageHoldsTheLogOfNvrtc) {
   EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "misspelt"));
 }
 
-TEST_F(Driver, AnOperatorMustHoldTheValues) {
-  cohort_description description{.algorithm = COHORT_INCLUSIVE_SCAN, .input_type = COHORT_INT64};
-  description.op = {COHORT_SOURCE, "f", "__device__ long f(long a, long b) { return a + b; }"};
-  expect_launches(description);
-  cohort_plan* plan = nullptr;
-  description.input_type = COHORT_FLOAT64;
-  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "cannot hold every value"));
-}
-
 TEST_F(Driver, OnlyACallThatDoesNotWaitCanBeCaptured) {
   const auto plan = build(segment_sums);
   auto call = call_for(segment_sums);

@@ -4,7 +4,6 @@ import pytest
 
 VALUES = np.ones(4, "float32")
 RECORDS = np.zeros(4, [("a", "i4")])
-ON_INTEGERS = cohort.Operator("__device__ long f(long a, long b) { return a + b; }", "f")
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,6 @@ ON_INTEGERS = cohort.Operator("__device__ long f(long a, long b) { return a + b;
         (TypeError, "op must be", {"op": 3}),
         (ValueError, "needs integers", {"op": "bit_or"}),
         (cohort.CompileError, "misspelt", {"op": cohort.Operator("#include <misspelt>", "f"), "init": 0}),
-        (cohort.CompileError, "cannot hold every value of type float", {"op": ON_INTEGERS, "init": 0}),
         (ValueError, "identifier", {"op": cohort.Operator("", "f()"), "init": 0}),
         (TypeError, "init must be a number", {"init": "0"}),
         (ValueError, "does not fit float32", {"init": 1e300}),

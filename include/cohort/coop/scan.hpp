@@ -1,6 +1,7 @@
 // Inclusive and exclusive scans and sums.
 #pragma once
 
+#include <cohort/coop/flag_bits.hpp>
 #include <cohort/coop/fold.hpp>
 #include <cohort/coop/levels.hpp>
 #include <cohort/coop/reduce.hpp>

@@ -1,7 +1,7 @@
 // One flag in shared memory for each item of a tile, set where a segment starts.
 #pragma once
 
-#include <cohort/coop/restarts.hpp>
+#include <cohort/coop/flag_bits.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/group/block.hpp>

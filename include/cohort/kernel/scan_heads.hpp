@@ -1,6 +1,7 @@
 // Where a scan starts again within one tile.
 #pragma once
 
+#include <cohort/coop/flag_bits.hpp>
 #include <cohort/coop/restarts.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
