@@ -10,14 +10,13 @@ from ._options import Op, Tune, bounds, fixed_size
 from ._plans import Algorithm, Bins, Segments, plan_for, read_tuning
 from ._types import INT64, Type, supported
 
-
-def _is_list(given: Any) -> bool:
-    return isinstance(given, list | tuple | range)
+_LISTS = (list, tuple, range)
+_SCANS = (Algorithm.INCLUSIVE_SCAN, Algorithm.EXCLUSIVE_SCAN)
 
 
 def _array_of(name: str, given: Any, if_empty: Type | None = None) -> tuple[Library, Any]:
     """An empty list has no type of its own, and takes `if_empty`."""
-    if _is_list(given):
+    if isinstance(given, _LISTS):
         given = np.array(given)
         given = given if given.size else given.astype(if_empty)
     library = library_of(given.__class__)
@@ -57,8 +56,11 @@ class Call:
 
     def take_rows(self) -> Shape:
         """Takes the first axis as rows and all others as columns, and gives the shape of one row."""
-        if self.values.ndim == 0:
+        axes = self.values.ndim
+        if axes == 0:
             raise ValueError("values has no axis; it must be [items] or [rows, columns]")
+        if axes == 1:
+            return ()
         row = tuple(self.values.shape)[1:]
         self.columns = math.prod(row)
         return row
@@ -67,7 +69,7 @@ class Call:
         dtype, gpu = library.inspect(name, array)
         if gpu != self.gpu:
             raise ValueError(f"{name} is on {_place(gpu)}, but {self.name} is on {_place(self.gpu)}")
-        if gpu is not None and library.name != self.library.name:
+        if library is not self.library and gpu is not None and library.name != self.library.name:
             raise TypeError(
                 f"{name} is from {library.name} and {self.name} from {self.library.name}, whose streams differ"
             )
@@ -86,9 +88,10 @@ class Call:
                 supported(name, array.dtype)
                 library, array = self.library, self.library.upload(self.values, array)
         dtype = self._companion(name, array, library)
-        if array.ndim != 1:
-            raise ValueError(f"{name} must have one axis, but has the shape {tuple(array.shape)}")
-        return library.export(library.packed(array)), dtype, array.shape[0]
+        shape = array.shape
+        if len(shape) != 1:
+            raise ValueError(f"{name} must have one axis, but has the shape {tuple(shape)}")
+        return library.export(library.packed(array)), dtype, shape[0]
 
     def _positions(self, name: str, given: Any, list_type: Type | None = None) -> tuple[object, Type, int]:
         found = self.vector(name, given, list_type)
@@ -103,7 +106,7 @@ class Call:
             self.segment_count = self.values.shape[0] // segments.size
         elif isinstance(segments, bounds):
             self.segments = Segments.BOUNDS
-            if _is_list(segments.begins):
+            if isinstance(segments.begins, _LISTS):
                 self.ends, end_type, _ = self._positions("ends", segments.ends)
                 begins = self._positions("begins", segments.begins, end_type)
             else:
@@ -177,7 +180,7 @@ class Call:
         )
         if out is None:
             # A scan leaves alone what lies in no segment.
-            has_gaps = self.offsets is not None and algorithm in (Algorithm.INCLUSIVE_SCAN, Algorithm.EXCLUSIVE_SCAN)
+            has_gaps = self.offsets is not None and algorithm in _SCANS
             out = target = library.new(self.values, shape, dtype, has_gaps)
         else:
             target = out_library.packed(out)

@@ -1,5 +1,6 @@
 """Reductions and scans. docs/python.md describes the arguments that they share."""
 
+from functools import lru_cache
 from typing import Any
 
 from ._call import Call
@@ -31,7 +32,10 @@ def _numpy_result(op: Op, values: Type) -> Type:
     return values
 
 
-def _accumulator(chosen: Type) -> Type | None:
+@lru_cache(maxsize=1024)
+def _accumulator(values: Type, result: Type, chosen: Type) -> Type | None:
+    if any(each.names and each != values for each in (result, chosen)):
+        raise TypeError(f"the result cannot be a record unless values has the same type, but that has {values}")
     if chosen.names:
         return None
     return FLOAT32 if chosen == BFLOAT16 or (chosen.kind == "f" and chosen.itemsize == 2) else chosen
@@ -67,12 +71,9 @@ def _fold(
     else:
         result = call.library.default_type(_numpy_result(op, call.type)) if named is None else named
     working = result if named is None else named
-    if any(each.names and each != call.type for each in (result, working)):
-        raise TypeError(f"the result cannot be a record unless values has the same type, but that has {call.type}")
-
+    accumulator = _accumulator(call.type, result, working)
     if init is None and op == "prod" and working.kind == "c" and algorithm != Algorithm.INCLUSIVE_SCAN:
         init = 1  # libcohort knows the identities of real numbers only.
-    accumulator = _accumulator(working)
     start = None if init is None else bytes_of("init", init, result)
     if init is not None and accumulator is not None:
         bytes_of("init", init, accumulator)  # It travels in the result's type, but must fit this one too.

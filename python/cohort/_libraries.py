@@ -117,23 +117,29 @@ class PyTorch(Library):
         self.torch = importlib.import_module("torch")
         self.theirs = {dtype: getattr(self.torch, dtype.name) for dtype in BUILT_IN}
         self.ours = {theirs: dtype for dtype, theirs in self.theirs.items()}
+        self.to_dlpack = self.torch.utils.dlpack.to_dlpack
 
     def inspect(self, name: str, array: Any) -> tuple[Type, int | None]:
         if array.requires_grad:
             raise ValueError(f"{name} requires gradients, which Cohort does not compute; pass {name}.detach()")
         if array.layout is not self.torch.strided or array.is_nested:
             raise TypeError(f"{name} is a sparse or nested tensor; pass its values and offsets")
-        if array.dtype not in self.ours:
+        dtype = self.ours.get(array.dtype)
+        if dtype is None:
             raise TypeError(f"{name} has the type {array.dtype}, which Cohort does not take")
-        if not (array.is_cuda or array.is_cpu):
+        if array.is_cuda:
+            return dtype, array.get_device()
+        if not array.is_cpu:
             raise ValueError(f"{name} is on the device '{array.device}', but Cohort takes 'cuda' or 'cpu'")
-        return self.ours[array.dtype], array.get_device() if array.is_cuda else None
+        return dtype, None
 
     def packed(self, array: Any) -> Any:
+        if array.is_contiguous() and not array.is_neg() and not array.is_conj():
+            return array
         return array.resolve_conj().resolve_neg().contiguous()
 
     def export(self, array: Any) -> object:
-        return self.torch.utils.dlpack.to_dlpack(array)
+        return self.to_dlpack(array)
 
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
         return (beside.new_zeros if zeroed else beside.new_empty)(shape, dtype=self.theirs[dtype])
@@ -142,7 +148,8 @@ class PyTorch(Library):
         return self.torch.tensor(array, device=beside.device)
 
     def stream(self, gpu: int) -> int:
-        return int(self.torch.cuda.current_stream(gpu).cuda_stream)
+        # Triton and torch.compile ask this way too. torch.cuda.current_stream takes 2 µs to build an object.
+        return int(self.torch._C._cuda_getCurrentRawStream(gpu))
 
     def prepare_to_write(self, out: Any) -> None:
         # Autograd then knows that the tensor has changed, if it saved it for a backward pass.
