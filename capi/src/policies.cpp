@@ -53,16 +53,22 @@ policy_kind kind_for(const description& plan) {
   return {"segmented_reduce_policy", segmented_reduce_policy{}};
 }
 
+// The cause quotes the file, which may hold any bytes, so it is cut to one short line of plain text.
 template <class... Parts>
 [[noreturn]] void refuse_file(const Parts&... parts) {
-  fail("the tuning file", parts...);
+  constexpr std::size_t longest = 300;
+  std::string cause = (fmt::to_string(parts) + ...);
+  if (cause.size() > longest) cause.replace(longest, std::string::npos, "...");
+  std::ranges::replace_if(cause, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '?');
+  fail("the tuning file", cause);
 }
 
 // Only a number, a flag or a known name comes out of the file, so none of its text is compiled.
 std::string spell(const json& section, const field& member) {
   const json& value = section.at(member.name);
+  constexpr json::number_unsigned_t most = std::numeric_limits<int>::max();
   const bool fits =
-      member.is_flag ? value.is_boolean() : value.is_number_unsigned() && value <= std::numeric_limits<int>::max();
+      member.is_flag ? value.is_boolean() : value.is_number_unsigned() && value.get<json::number_unsigned_t>() <= most;
   if (!fits) refuse_file("'", member.name, "' cannot be ", value.is_primitive() ? value.dump() : value.type_name());
   return value.dump();
 }

@@ -65,6 +65,8 @@ TEST(Policies, ABadFileIsRefusedWithItsCause) {
            {replaced(good, "segmented_reduce_policy", "scan_policy"), "holds a scan_policy"},
            {replaced(good, "\"best\"", "\"worst\""), "'best'"},
            {replaced(good, "\"block_threads\": 192", "\"block_threads\": \"1}; int x\""), "'block_threads' cannot be"},
+           {replaced(good, "\"arch\": 90", "\"arch\": 18446744073709551615"), "'arch' cannot be 18446744073709551615"},
+           {replaced(good, "addition", "a\\nb"), "'op' cannot be 'a?b'"},
            {replaced(good, "addition", "other, 1"), "'op' cannot be"}}) {
     auto description = segment_sums;
     description.tuning = text.c_str();
