@@ -1,6 +1,7 @@
 """The autotuner's command line."""
 
 import argparse
+import os
 import re
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def shape(text: str) -> str:
 
 
 def existing_file(text: str) -> Path:
-    if not Path(text).is_file():
+    if not os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises for a name that is too long
         raise argparse.ArgumentTypeError(f"{text!r} is no file")
     return Path(text)
 
@@ -132,7 +133,7 @@ def conflict(options: argparse.Namespace) -> str | None:
 def parse() -> argparse.Namespace:
     parser = make_parser()
     options = parser.parse_args()
-    if not options.output.parent.is_dir():
+    if not os.path.isdir(options.output.parent):  # noqa: PTH112 - as for files
         parser.error(f"{str(options.output.parent)!r} is no folder")
     if options.algorithm:
         family = FAMILIES[options.algorithm]

@@ -39,6 +39,12 @@ def typed(numbers: dict[str, int]) -> dict[str, Any]:
     }
 
 
+def quote(value: object) -> str:
+    """A value from the file, as one short line."""
+    text = json.dumps(value)
+    return text if len(text) <= 80 else f"{text[:80]}..."
+
+
 def check_members(tuning: Tuning, section: str, names: tuple[str, ...]) -> None:
     members = tuning.get(section)
     if not isinstance(members, dict) or set(members) != set(names):
@@ -49,7 +55,7 @@ def check_members(tuning: Tuning, section: str, names: tuple[str, ...]) -> None:
         else:
             fits = type(value) is bool if name in FLAGS else type(value) is int and 0 <= value < 2**31
         if not fits:
-            raise TuningError(f"'{section}.{name}' cannot be {json.dumps(value)}")
+            raise TuningError(f"'{section}.{name}' cannot be {quote(value)}")
 
 
 def load(path: Path) -> Tuning:
@@ -58,12 +64,12 @@ def load(path: Path) -> Tuning:
         if not isinstance(tuning, dict) or tuning.get("format") != FORMAT:
             raise TuningError(f"'format' is not '{FORMAT}'")
         if tuning.get("version") != VERSION:
-            raise TuningError(f"'version' is {json.dumps(tuning.get('version'))}, but this release reads {VERSION}")
+            raise TuningError(f"'version' is {quote(tuning.get('version'))}, but this release reads {VERSION}")
         if tuning.get("policy_type") not in list(FIELDS):
             raise TuningError(f"'policy_type' must be one of {', '.join(FIELDS)}")
         check_members(tuning, "problem", PROBLEM)
         check_members(tuning, "best", tuple(FIELDS[tuning["policy_type"]]))
-    except (TuningError, ValueError) as failure:
+    except (TuningError, ValueError, RecursionError) as failure:
         raise TuningError(f"{path} is no valid tuning file: {failure}") from failure
     return tuning
 
