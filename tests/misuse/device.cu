@@ -14,6 +14,15 @@ struct tiles {
   constexpr Policy operator()(co::problem /*p*/) const { return {.block_threads = Threads, .items_per_thread = Items}; }
 };
 
+template <int Size, int Align>
+void scan_records() {
+  struct alignas(Align) record {
+    char bytes[Size];
+  };
+  co::buffer<record> records(1);
+  co::device::inclusive_scan(records, records, [] __device__(record a, record /*b*/) { return a; });
+}
+
 void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]] co::buffer<float>& floats) {
   namespace device = co::device;
 #if defined(NO_START)  // cohort: the input may be empty, so a reduce needs co::init or an operator with an identity
@@ -43,6 +52,10 @@ void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]
   device::inclusive_scan(values, out, co::plus, co::tune{tiles<co::scan_policy, 32, 65>{}});
 #elif defined(LARGE_TILE)     // cohort: the policy's tile does not fit in shared memory
   device::segmented_reduce(values, values, out, co::plus, co::tune{tiles<co::segmented_reduce_policy, 1024, 16>{}});
+#elif defined(LARGE_ITEM)     // cohort: an item, accumulator or output is too large for shared memory
+  scan_records<4096, 4>();
+#elif defined(ALIGNED_ITEM)   // cohort: an item, accumulator or output may be aligned to at most 128 bytes
+  scan_records<256, 256>();
 #else
   device::reduce(values, out, first{}, co::init{0}, co::tune{tiles<co::reduce_policy, 128, 4>{}});
 #endif

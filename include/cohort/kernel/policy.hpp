@@ -68,8 +68,14 @@ struct checked_policy : checked_selector<Selector, selects_for<Selector, Call>> 
   static constexpr bool shaped = checked_numbers<chosen>::holds;
   static constexpr bool fits =
       !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
+  static constexpr problem sizes = Call::describe(COHORT_ARCH);
+  static constexpr bool too_wide =
+      greater(sizes.input_bytes, greater(sizes.accumulator_bytes, sizes.output_bytes)) > 512;
 
-  static_assert(fits, "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
+  static_assert(fits || too_wide,
+                "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
+  static_assert(fits || !too_wide,
+                "cohort: an item, accumulator or output is too large for shared memory; up to 512 bytes always fit");
 
   static constexpr auto value = shaped && fits ? chosen : selected_policy<typename Call::default_selector, Call>;
 };

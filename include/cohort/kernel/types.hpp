@@ -40,6 +40,8 @@ struct arrays {
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     using stored = choose<lies_in_memory<Input>, value_at<source_type<Input>>, planned_item>;
+    static_assert(alignof(stored) <= 128 && alignof(planned_item) <= 128 && alignof(output) <= 128,
+                  "cohort: an item, accumulator or output may be aligned to at most 128 bytes, as shared memory is");
     return {.arch = arch,
             .input_bytes = sizeof(stored),
             .accumulator_bytes = Recipe::sums_rows ? sizeof(planned_item) : sizeof(planned_accumulator),
