@@ -3,6 +3,7 @@ foreach(topic argmin calls histogram manual reduce reproducible scan segmented_r
 endforeach()
 
 if(COHORT_BACK_END STREQUAL "cuda")
+  cohort_add_test(busy_test.cu)
   cohort_add_test(cuda_test.cu)
   cohort_add_test(huge_test.cu)
   cohort_add_test(thrust_test.cu)
