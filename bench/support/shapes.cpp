@@ -22,6 +22,16 @@ std::vector<int> fill(int items, NextLength next_length) {
   return offsets;
 }
 
+// Lengths that are nearly all zero would be repeated until memory runs out.
+void refuse_too_many(const lengths& repeated, int items) {
+  constexpr long long most_segments = 1 << 30;
+  long long sum = 0;
+  for (const long long length : repeated) sum += std::min<long long>(length, items);
+  if (items > 0 && (sum == 0 || items / sum * std::ssize(repeated) > most_segments)) {
+    throw std::runtime_error{"these lengths take more than 2^30 segments to fill " + std::to_string(items) + " items"};
+  }
+}
+
 }  // namespace
 
 const std::vector<std::string>& synthetic_shapes() {
@@ -46,6 +56,7 @@ lengths read_lengths(const std::filesystem::path& file) {
     }
     if (parts[1].matched) all.push_back(std::stoll(parts[1]));
   }
+  if (in.bad()) throw std::runtime_error{"cannot read " + file.string()};
   if (std::ranges::none_of(all, [](long long length) { return length > 0; })) {
     throw std::runtime_error{file.string() + " has no segment with items"};
   }
@@ -57,6 +68,7 @@ std::vector<int> make_offsets(const std::string& shape, int items, const std::ma
   const auto up_to = [&](long long most) { return std::uniform_int_distribution<long long>{1, most}(random); };
 
   if (const auto real = real_shapes.find(shape); real != real_shapes.end()) {
+    refuse_too_many(real->second, items);
     std::size_t next = 0;
     return fill(items, [&](int) { return real->second[next++ % real->second.size()]; });
   }
