@@ -39,6 +39,7 @@ add_subdirectory(coop)
 add_subdirectory(device)
 add_subdirectory(examples)
 add_subdirectory(host)
+add_subdirectory(stress)
 add_subdirectory(vectors)
 
 if(COHORT_C_LIBRARY)
