@@ -50,8 +50,9 @@ if(COHORT_BACK_END STREQUAL "cuda")
   add_subdirectory(build)
 endif()
 
-# The simulator's own tests choose their sanitizers themselves.
+# The fuzz tests and the simulator's own choose their sanitizers themselves.
 if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(fuzz)
   add_subdirectory(misuse)
   add_subdirectory(sim)
 endif()

@@ -1,4 +1,4 @@
-set(COHORT_STRESS_POLICIES 0 CACHE STRING "Numbers the set of unusual policies that stress_random_test is compiled with")
+set(COHORT_STRESS_POLICIES 0 CACHE STRING "Which set of unusual policies stress_random_test is compiled with")
 
 # A program that is built only when named, and that CTest does not run.
 function(cohort_add_on_request source)
