@@ -40,6 +40,7 @@ add_subdirectory(device)
 add_subdirectory(docs)
 add_subdirectory(examples)
 add_subdirectory(host)
+add_subdirectory(stress)
 add_subdirectory(vectors)
 
 if(COHORT_C_LIBRARY)
@@ -50,8 +51,9 @@ if(COHORT_BACK_END STREQUAL "cuda")
   add_subdirectory(build)
 endif()
 
-# The simulator's own tests choose their sanitizers themselves.
+# The fuzz tests and the simulator's own choose their sanitizers themselves.
 if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(fuzz)
   add_subdirectory(misuse)
   add_subdirectory(sim)
 endif()
