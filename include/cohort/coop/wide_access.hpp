@@ -6,6 +6,7 @@
 #include <cohort/core/limit.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/group/shape.hpp>
+#include <cohort/target/barriers.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/warp.hpp>
 

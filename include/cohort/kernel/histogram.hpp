@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/binning.hpp>
