@@ -47,13 +47,47 @@ COHORT_ANYWHERE T blank() {
   }
 }
 
-// static_cast, except that 16-bit floats pass through float: their direct conversions are ambiguous or switched off.
+// Converts to a Value. As an argument it leads a call to the functions beside Half, which need not be declared yet.
+template <class Half, class Value>
+struct beside {
+  Value value;
+
+  COHORT_DEVICE operator Value() const { return value; }
+};
+
+// PyTorch builds extensions with macros that switch off the conversions of 16-bit floats, but not these functions.
+template <class From>
+COHORT_DEVICE float to_float(const From& from) {
+  if constexpr (!half_float<From> || requires { static_cast<float>(from); }) {
+    return static_cast<float>(from);
+  } else if constexpr (is_same<From, __half>) {
+    return __half2float(from);
+  } else {
+    return __bfloat162float(from);
+  }
+}
+
+template <class To, class From>
+COHORT_DEVICE To from_floating(From from) {
+  using argument [[maybe_unused]] = beside<To, From>;
+  if constexpr (!half_float<To> || requires { static_cast<To>(from); }) {
+    return static_cast<To>(from);
+  } else if constexpr (is_same<To, __half>) {
+    return is_same<From, double> ? __double2half(argument{from}) : __float2half(argument{from});
+  } else {
+    return is_same<From, double> ? __double2bfloat16(argument{from}) : __float2bfloat16(argument{from});
+  }
+}
+
+// static_cast, except that 16-bit floats pass through float: their direct conversions are ambiguous.
 template <class To, class From>
 COHORT_DEVICE To convert(const From& from) {
   if constexpr (is_same<To, From>) {
     return from;
   } else if constexpr (half_float<From> || (half_float<To> && !is_same<From, double>)) {
-    return static_cast<To>(static_cast<float>(from));
+    return from_floating<To>(to_float(from));
+  } else if constexpr (half_float<To>) {
+    return from_floating<To>(from);
   } else {
     return static_cast<To>(from);
   }
