@@ -11,3 +11,18 @@ if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/cohort-sim-targets.cmake AND CMAKE_CXX_COMPI
     include(${CMAKE_CURRENT_LIST_DIR}/cohort-sim-targets.cmake)
   endif()
 endif()
+
+# A component is a target's name.
+foreach(cohort_component IN LISTS cohort_FIND_COMPONENTS)
+  set(cohort_${cohort_component}_FOUND FALSE)
+  if(TARGET cohort::${cohort_component})
+    set(cohort_${cohort_component}_FOUND TRUE)
+  elseif(cohort_FIND_REQUIRED_${cohort_component})
+    set(cohort_FOUND FALSE)
+    if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/cohort-${cohort_component}-targets.cmake)
+      set(cohort_NOT_FOUND_MESSAGE "cohort::${cohort_component} needs Boost.Context and the language CXX")
+    else()
+      set(cohort_NOT_FOUND_MESSAGE "this installation has no cohort::${cohort_component}")
+    endif()
+  endif()
+endforeach()
