@@ -53,6 +53,11 @@ for group in "$@"; do
       header fmt/format.h libfmt-dev
       header nlohmann/json.hpp nlohmann-json3-dev
       ;;
+    package)
+      program git git
+      program make make
+      program pkg-config pkgconf
+      ;;
     clang) program clang++-19 clang-19 ;;
     linters)
       program clang-format-19 clang-format-19
@@ -65,7 +70,7 @@ for group in "$@"; do
       [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || missing+=(python3-dev)
       ;;
     *)
-      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|clang|linters|python]..." >&2
+      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|package|clang|linters|python]..." >&2
       exit 2
       ;;
   esac

@@ -1,5 +1,6 @@
-// Sums the squares of 0 to 63. It needs C++20 and extended lambdas, which the consumer does not ask for itself.
+// Calls a collective and a segmented reduce. It needs C++20 and extended lambdas, which no CMake consumer asks for.
 #include <cstdio>
+#include <vector>
 
 #include <cohort/cohort.hpp>
 
@@ -16,5 +17,12 @@ int main() {
   const auto square = [] __device__(int x) { return x * x; };
   co::buffer<int> total(1);
   co::launch({.block = 64}, sum_of<decltype(square)>, square, total.data());
-  std::printf("%d on %s\n", total.to_host()[0], co::device_name().c_str());
+
+  const co::buffer<int> values{std::vector{5, 1, 2, 7}};
+  const co::buffer<int> offsets{std::vector{0, 1, 1, 4}};
+  co::buffer<int> sums(3);
+  co::device::segmented_reduce(values, offsets, sums, co::plus);
+
+  for (const int sum : sums.to_host()) std::printf("%d ", sum);
+  std::printf("and %d on %s\n", total.to_host()[0], co::device_name().c_str());
 }

@@ -3,7 +3,7 @@ project(consumer LANGUAGES ${LANGUAGE})
 
 # [get]
 include(FetchContent)
-FetchContent_Declare(cohort URL ${COHORT_ARCHIVE})
+FetchContent_Declare(cohort GIT_REPOSITORY ${COHORT_REPOSITORY} GIT_TAG main)
 FetchContent_MakeAvailable(cohort)
 # [get]
 
