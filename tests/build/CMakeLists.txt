@@ -3,6 +3,20 @@ add_library(build_architectures OBJECT architectures.cu collectives.cu)
 target_link_libraries(build_architectures PRIVATE cohort::cohort)
 set_target_properties(build_architectures PROPERTIES CUDA_ARCHITECTURES "75;80;90;100")
 
+# These are linked even where they cannot run, since the link is half of the test.
+foreach(name IN ITEMS build_two_units build_device_debug build_relocatable)
+  cohort_add_program(${name} units/main.cu units/other.cu)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS kernels TIMEOUT 900)
+endforeach()
+target_compile_options(build_device_debug PRIVATE -G)
+set_target_properties(build_relocatable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+set_tests_properties(build_relocatable PROPERTIES FAIL_REGULAR_EXPRESSION DIFFERS
+                                                  PASS_REGULAR_EXPRESSION "across units: agrees")
+
+cohort_add_test(neighbours_test.cu)
+cohort_add_test(pytorch_macros_test.cu)
+
 cohort_add_test(no_gpu_test.cu NO_GPU)
 set_tests_properties(build_no_gpu_test PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
 
