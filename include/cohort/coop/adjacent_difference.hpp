@@ -1,8 +1,8 @@
 // adjacent_difference: a function of each item and its neighbour.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/neighbours.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/neighbours.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/operators.hpp>

@@ -1,9 +1,9 @@
 // argmin and argmax: the first least or greatest item, and where it stands.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/key_order.hpp>
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/levels.hpp>
 #include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

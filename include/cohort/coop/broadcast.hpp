@@ -1,7 +1,7 @@
 // broadcast: one thread's payload, in every thread.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
+#include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

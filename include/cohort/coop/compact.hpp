@@ -1,8 +1,8 @@
 // compact: the flagged items, in order, at the front of the tile.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/counts.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/counts.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

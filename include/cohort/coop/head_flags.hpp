@@ -1,8 +1,8 @@
 // head_flags and tail_flags: where runs of equal items begin and end.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/neighbours.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/neighbours.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

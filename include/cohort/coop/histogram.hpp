@@ -1,7 +1,7 @@
 // histogram: how often each bin index occurs among a group's samples.
 #pragma once
 
-#include <cohort/coop/radix_sort.hpp>
+#include <cohort/coop/detail/radix_sort.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

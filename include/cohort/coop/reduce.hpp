@@ -1,8 +1,8 @@
 // reduce, sum and their root-only forms.
 #pragma once
 
-#include <cohort/coop/fold.hpp>
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/fold.hpp>
+#include <cohort/coop/detail/levels.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

@@ -1,8 +1,8 @@
 // reduce_each and sum_each: several reductions in one pass.
 #pragma once
 
-#include <cohort/coop/fold.hpp>
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/fold.hpp>
+#include <cohort/coop/detail/levels.hpp>
 #include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

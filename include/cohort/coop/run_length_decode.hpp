@@ -1,8 +1,8 @@
 // run_length_decode: each value repeated by its length, read a window at a time.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/counts.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/counts.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

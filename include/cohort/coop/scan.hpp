@@ -1,12 +1,12 @@
 // Inclusive and exclusive scans and sums.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
-#include <cohort/coop/fold.hpp>
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
+#include <cohort/coop/detail/fold.hpp>
+#include <cohort/coop/detail/levels.hpp>
+#include <cohort/coop/detail/restarts.hpp>
+#include <cohort/coop/detail/scan_ranks.hpp>
 #include <cohort/coop/reduce.hpp>
-#include <cohort/coop/restarts.hpp>
-#include <cohort/coop/scan_ranks.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

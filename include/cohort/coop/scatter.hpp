@@ -1,7 +1,7 @@
 // scatter: each item to the position that the caller names.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
+#include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/exchange.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>

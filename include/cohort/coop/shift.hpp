@@ -1,8 +1,8 @@
 // shift: the group's sequence, moved by one place.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/neighbours.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/neighbours.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/options.hpp>

@@ -1,12 +1,12 @@
 // sort and sort_by_key.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/gather.hpp>
-#include <cohort/coop/key_order.hpp>
-#include <cohort/coop/radix_sort.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/gather.hpp>
+#include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/radix_sort.hpp>
+#include <cohort/coop/detail/sort_method.hpp>
 #include <cohort/coop/scratch.hpp>
-#include <cohort/coop/sort_method.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

@@ -1,8 +1,8 @@
 // store: a tile from the group's registers into memory.
 #pragma once
 
+#include <cohort/coop/detail/wide_access.hpp>
 #include <cohort/coop/scratch.hpp>
-#include <cohort/coop/wide_access.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>

@@ -1,13 +1,13 @@
 // top_k and top_k_by_key: the start of a sort, for less work.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
 #include <cohort/coop/compact.hpp>
-#include <cohort/coop/counts.hpp>
-#include <cohort/coop/key_order.hpp>
-#include <cohort/coop/radix_select.hpp>
-#include <cohort/coop/rank_sort.hpp>
-#include <cohort/coop/sort_method.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/counts.hpp>
+#include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/radix_select.hpp>
+#include <cohort/coop/detail/rank_sort.hpp>
+#include <cohort/coop/detail/sort_method.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

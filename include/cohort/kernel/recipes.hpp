@@ -5,7 +5,7 @@
 // say. One that `sums_rows` has no lift: it takes a thread's whole row at once, and zero stands for no item.
 #pragma once
 
-#include <cohort/coop/fold.hpp>
+#include <cohort/coop/detail/fold.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

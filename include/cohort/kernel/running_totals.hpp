@@ -1,7 +1,7 @@
 // Lets any thread look up the total of any segment that ends within a tile.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>

@@ -2,7 +2,7 @@
 // before it finish. Each thread goes over its row twice: for its total, and for the results.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>

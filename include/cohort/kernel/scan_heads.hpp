@@ -1,11 +1,11 @@
 // Where a scan starts again within one tile.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
-#include <cohort/coop/restarts.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
+#include <cohort/coop/detail/restarts.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/head_flags.hpp>
+#include <cohort/kernel/head_marks.hpp>
 #include <cohort/kernel/search.hpp>
 #include <cohort/kernel/segments.hpp>
 #include <cohort/target/memory.hpp>

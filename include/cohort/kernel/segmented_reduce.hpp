@@ -7,7 +7,7 @@
 #include <cohort/kernel/arrivals.hpp>
 #include <cohort/kernel/chunks.hpp>
 #include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/head_flags.hpp>
+#include <cohort/kernel/head_marks.hpp>
 #include <cohort/kernel/running_totals.hpp>
 #include <cohort/kernel/segment_cursor.hpp>
 #include <cohort/kernel/staged_tile.hpp>
@@ -56,7 +56,7 @@ COHORT_DEVICE bool reduce_chunk(Call& call, index column, int number) {
 
   const bool alone = call.chunks == 1;
   if (!alone) call.finished.enter(group);
-  head_flags<threads, n> flags;
+  head_marks<threads, n> flags;
   const tile_chunk work = find_tile_chunk<tile_items>(group, call.segments, values, number, call.split);
   const tile_stream<Item, decltype(values), threads, n, policy.evicts_input> tiles{memory, values + work.origin,
                                                                                    work.end};

@@ -1,7 +1,7 @@
 // Finds the item before or after each item, for shift, adjacent_difference and the flags.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
+#include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

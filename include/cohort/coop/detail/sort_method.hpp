@@ -1,10 +1,10 @@
 // What the sorts and top-k share: how a method is run, and the method that takes any keys.
 #pragma once
 
-#include <cohort/coop/arguments.hpp>
-#include <cohort/coop/gather.hpp>
-#include <cohort/coop/key_order.hpp>
-#include <cohort/coop/merge_sort.hpp>
+#include <cohort/coop/detail/arguments.hpp>
+#include <cohort/coop/detail/gather.hpp>
+#include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/merge_sort.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

@@ -1,7 +1,7 @@
 // The scan of one count from each thread, for collectives that keep other things in their scratch too.
 #pragma once
 
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/levels.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>

@@ -1,7 +1,7 @@
 // One flag in shared memory for each item of a tile, set where a segment starts.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/group/block.hpp>
@@ -23,14 +23,14 @@ COHORT_DEVICE void add_heads_outside(flag_bits<N>& heads, int begin, int end) {
 // neighbouring short segments would queue up on one word. One more flag follows the tile, for the next one's first
 // item.
 template <int Threads, int N>
-class head_flags {
+class head_marks {
   using row = items<unsigned char, N>;
 
  public:
   static constexpr size_t bytes = Threads * N + 1;
 
   // The block must sync before the first mark.
-  COHORT_DEVICE head_flags() : flags_(reinterpret_cast<bool*>(target::static_shared<bytes, 16, head_flags>())) {
+  COHORT_DEVICE head_marks() : flags_(reinterpret_cast<bool*>(target::static_shared<bytes, 16, head_marks>())) {
     target::write_wide(own(), row{});
     if (block<Threads>::rank() == 0) flags_[Threads * N] = false;
   }

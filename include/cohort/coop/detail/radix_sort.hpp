@@ -1,8 +1,8 @@
 // One pass of a stable radix sort of a group's keys.
 #pragma once
 
-#include <cohort/coop/counts.hpp>
-#include <cohort/coop/levels.hpp>
+#include <cohort/coop/detail/counts.hpp>
+#include <cohort/coop/detail/levels.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

@@ -1,7 +1,7 @@
 // Turns a scan that restarts at head flags into a plain scan of flagged values.
 #pragma once
 
-#include <cohort/coop/flag_bits.hpp>
+#include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/traits.hpp>
 #include <cohort/target/combine.hpp>

@@ -1,8 +1,8 @@
 // Finds which of a group's unsigned keys are the k least, without sorting them.
 #pragma once
 
-#include <cohort/coop/counts.hpp>
-#include <cohort/coop/scan_ranks.hpp>
+#include <cohort/coop/detail/counts.hpp>
+#include <cohort/coop/detail/scan_ranks.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>

@@ -1,7 +1,7 @@
 // A stable merge sort of a group's keys, by any comparator.
 #pragma once
 
-#include <cohort/coop/gather.hpp>
+#include <cohort/coop/detail/gather.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>

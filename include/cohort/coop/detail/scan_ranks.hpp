@@ -1,7 +1,7 @@
 // The scan of one value from each rank, written once over the levels.
 #pragma once
 
-#include <cohort/coop/fold.hpp>
+#include <cohort/coop/detail/fold.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/limit.hpp>
 #include <cohort/core/optional.hpp>
