@@ -40,7 +40,10 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
   const int item_bytes = detail::widest_item(p);
   if (p.by_rows || p.segments == segment_kind::by_bounds) {
     policy.items_per_thread = detail::clamp((p.by_rows ? 64 : 32) / item_bytes, 1, p.by_rows ? 16 : 8);
-    if (p.by_rows && item_bytes == 4) policy.items_per_thread = 10;
+    if (p.by_rows && item_bytes == 4 && !p.is_reproducible) {
+      policy.block_threads = 1024;
+      policy.items_per_thread = 10;
+    }
     policy.segments_per_thread = 8;
   } else if (p.is_reproducible) {
     policy.items_per_thread = detail::odd_row(112 / item_bytes, p.input_bytes);
