@@ -18,7 +18,12 @@ cohort_require_cuda_20(cohort_cuda)
 target_compile_options(cohort_cuda INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>)
 
 find_package(Boost 1.74 QUIET CONFIG COMPONENTS context)
-option(COHORT_SIMULATOR "Offer the target cohort::sim, which needs Boost.Context" ${Boost_FOUND})
+# Boost_FOUND is true even if only the headers are installed.
+set(has_context OFF)
+if(TARGET Boost::context)
+  set(has_context ON)
+endif()
+option(COHORT_SIMULATOR "Offer the target cohort::sim, which needs Boost.Context" ${has_context})
 if(COHORT_SIMULATOR)
   add_subdirectory(sim)
   if(NOT PROJECT_IS_TOP_LEVEL)

@@ -45,3 +45,10 @@ def test_pkg_config_gives_only_the_headers(prefix, monkeypatch):
     monkeypatch.setenv("PKG_CONFIG_PATH", str(prefix / "cohort/lib/pkgconfig"))
     (flag,) = shlex.split(output_of("pkg-config", "--cflags", "--libs", "cohort"))
     assert Path(flag.removeprefix("-I")).samefile(prefix / "headers")
+
+
+def test_boost_without_context_counts_as_none(tmp_path):
+    (tmp_path / "BoostConfig.cmake").touch()
+    (tmp_path / "BoostConfigVersion.cmake").write_text("set(PACKAGE_VERSION 1.83)\nset(PACKAGE_VERSION_COMPATIBLE ON)")
+    log = output_of("cmake", "-G", "Ninja", "-S", ROOT, "-B", tmp_path / "build", f"-DBoost_DIR={tmp_path}")
+    assert "cohort::sim is off" in log
