@@ -192,23 +192,26 @@ TEST(Exchange, KeepsTheSequence) {
   exchanges<co::block<100>, int, 7>();
   exchanges<co::block<100>, int, 24>();
   exchanges<co::block<100>, std::uint16_t, 15>();
+  exchanges<co::block<512>, std::uint16_t, 47>();
   exchanges<co::block<100>, support::three_bytes, 5>();
   exchanges<co::block<100>, support::twenty_four_bytes, 4>();
   exchanges<co::block<100>, support::over_aligned, 2>();
 }
 
-// Numbers each Unit of a warp's tile from 1, and shows the scratch after an exchange.
+// Numbers each Unit of a warp's tile from 1, and shows the memory through which an exchange would pass it.
 template <class Unit, int Units, int N>
 __global__ void show_exchange(Unit* out) {
   using tile = co::items<co::items<Unit, Units>, N>;
-  constexpr int size = co::required_scratch<co::warp, tile>(co::exchange<co::striped>).bytes / sizeof(Unit);
+  using crossing = co::detail::crossing_tile<co::warp, co::items<Unit, Units>, N, true>;
+  constexpr int size = crossing::bytes / sizeof(Unit);
   alignas(128) __shared__ Unit memory[size];
   const auto warp = co::this_warp();
   for (int i = warp.rank(); i < size; i += 32) memory[i] = 0;
   warp.sync();
   tile x;
   for (int i = 0; i < N * Units; ++i) x[i / Units][i % Units] = static_cast<Unit>(warp.rank() * N * Units + i + 1);
-  (void)co::exchange<co::striped>(warp, x, co::scratch{memory});
+  crossing{reinterpret_cast<unsigned char*>(memory)}.write(x);
+  warp.sync();
   for (int i = warp.rank(); i < size; i += 32) out[i] = memory[i];
 }
 
@@ -239,6 +242,9 @@ void avoids_conflicts(std::size_t stripe_width, std::size_t row_width) {
     EXPECT_FALSE(has_conflict(rows, row_width)) << "item " << i << " of rows of " << N;
   }
 }
+
+static_assert(co::required_scratch<co::block<128>, co::items<char, 5>>(co::exchange<co::striped>).bytes == 640);
+static_assert(co::required_scratch<co::block<128>, co::items<char, 5>>(co::scatter).bytes == 640);
 
 TEST(Exchange, HasNoBankConflicts) {
   avoids_conflicts<int, 1, 6>(4, 8);

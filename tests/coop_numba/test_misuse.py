@@ -42,8 +42,8 @@ def text(a, b):
         ("scratch must be a cuda.shared", lambda a: coop.sum(block, 1, scratch=cuda.local.array(64, np.int64))),
         ("scratch must be a cuda.shared", lambda a: coop.sum(block, 1, scratch=cuda.local.array(64, np.int64)[2:])),
         (
-            "values has 4 items, but keys has 2",
-            lambda a: coop.sort_by_key(block, cuda.local.array(2, np.int32), cuda.local.array(4, np.int32)),
+            "values has 2 items, but keys has 4",
+            lambda a: coop.sort_by_key(block, cuda.local.array(4, np.int32), cuda.local.array(2, np.int32)),
         ),
         ("flags must be numbers", lambda a: coop.compact(block, a[0], (a[0], 1))),
         ("restart_at must be numbers", lambda a: coop.inclusive_sum(block, a[0], restart_at=(a[0], 1))),

@@ -67,6 +67,15 @@ TEST(SegmentedReduce, IsRightWithLargeSharesThatTaper) {
     ASSERT_TRUE(same(run<affine>(values, offsets, compose{}, co::init{affine{3, 5}}, co::tune{long_shares{}}),
                      reduce_segments(values, offsets, compose{}, affine{3, 5})))
         << "seed " << seed;
+
+    auto bad = random_offsets(source, 0, size);
+    corrupt(source, bad, size);
+    ASSERT_TRUE(stays_inside(bad.size() - 1,
+                             [&](auto out) {
+                               segmented_reduce(co::buffer<int>(size), co::buffer{bad}, out, co::plus,
+                                                co::tune{long_shares{}});
+                             }))
+        << "seed " << seed;
   }
 }
 

@@ -43,7 +43,7 @@ __global__ void kernel(int* data) {
 #elif defined(PREDICATE_AS_FLAGS)     // cohort: compact takes flags that convert to bool; for a predicate
   co::compact(warp, 1, [](int v) { return v > 0; });
 #elif defined(POINTER_AS_FLAGS)       // cohort: compact takes the thread's flags, not a pointer to them
-  co::compact(warp, 1, data);
+  co::compact(warp, x, data);
 #elif defined(NO_FLAGS)               // cohort: the flags are missing; they come before the options
   co::compact(warp, 1, co::valid{3});
 #elif defined(OPTION_AS_VALUES)       // cohort: the values are missing; they come after the keys
@@ -69,7 +69,7 @@ __global__ void kernel(int* data) {
   // These resemble the mistakes, but are right.
   co::sort_by_key(warp, 1, data);
   co::shift(warp, x, co::edge{1});
-  co::compact(warp, data, data);
+  co::compact(warp, 1, data);
   co::compact(warp, x, co::items<int*, 2>{});
 #endif
 }

@@ -36,8 +36,8 @@ COHORT_DEVICE shared_tile<T, N> pack(Group group, const items<T, N>& x, const it
 
 template <class Payload, class Flags>
 COHORT_DEVICE auto flags_beside(const Flags& keep) {
-  // compact(group, p, p) keeps the pointers that are not null.
-  constexpr bool usable = flag_payload<Flags> || (is_pointer<Flags> && is_same<Flags, Payload>);
+  // Beside one value, a pointer is a flag: it keeps the value unless it is null.
+  constexpr bool usable = flag_payload<Flags> || (is_pointer<Flags> && payload<Payload>::size == 1);
   if constexpr (any_option<Flags>) {
     static_assert(usable, "cohort: the flags are missing; they come before the options");
   } else if constexpr (address<Flags>) {

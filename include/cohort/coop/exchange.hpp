@@ -23,9 +23,12 @@ struct exchange_function {
     static_assert(!spans_blocks<Group>, "cohort: exchange works within a block");
     auto result = from_bytes<items<T, N, To>>(x);
     if constexpr (!is_same<From, To> && N > 1 && max_size<Group> > 1 && !spans_blocks<Group>) {
-      constexpr scratch_size size = need<Group, items<T, N>>(1);
-      using key = raw_bytes<size.bytes, size.align>;
-      const crossing_tile<Group, T, N> tile{acquire_scratch<size.bytes, size.align, key>(group, options...)};
+      // The caller's scratch need hold no more than the items.
+      constexpr bool may_pad = !has_option<kind::scratch, Options...> &&
+                               crossing_tile<Group, T, N, true>::bytes * siblings<Group> <= static_shared_limit / 2;
+      using Tile = crossing_tile<Group, T, N, may_pad>;
+      using key = raw_bytes<Tile::bytes, Tile::align>;
+      const Tile tile{acquire_scratch<Tile::bytes, Tile::align, key>(group, options...)};
       tile.write(x);
       group.sync();
       result = tile.template read<To>();
@@ -43,7 +46,7 @@ struct exchange_function {
 
   template <class Group, class Payload, class...>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
-    using tile = crossing_tile<Group, value_of<Payload>, payload<Payload>::size>;
+    using tile = crossing_tile<Group, value_of<Payload>, payload<Payload>::size, false>;
     return {tile::bytes, tile::align};
   }
 };

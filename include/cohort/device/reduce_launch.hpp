@@ -47,9 +47,10 @@ void start_tiled(auto& run, const Arrays& all, const Segments& segments) {
   const index columns = count_of(all.columns);
   const index steps = segments.items + segments.count;
   const index shares = count_chunks(steps, kernel, columns);
-  // The shortest chunk must have four tiles, to be worth its search.
-  const bool tapers = steps / shares >= index{4} * division::parts * kernel.tile_items();
   const index wave = clamp(kernel.blocks_to_fill / columns, index{1}, shares);
+  // The shortest chunk must have four tiles, to be worth its search.
+  const bool tapers = steps / shares >= index{4} * division::parts * kernel.tile_items() &&
+                      (shares + 2 * wave) * columns <= arrivals::most_blocks;
   const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
   Call call{{all, segments, split.chunks()}, split};
   if (call.chunks > 1) {

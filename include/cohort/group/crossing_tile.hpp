@@ -11,8 +11,8 @@
 namespace cohort::detail {
 
 // A shared_tile is free of conflicts if one access moves an item, and its rows are whole words. So a larger item is cut
-// into slices, each with a tile of its own, and a row of small items is padded.
-template <class Group, class T, int N>
+// into slices, each with a tile of its own, and a row of small items is padded if MayPad.
+template <class Group, class T, int N, bool MayPad>
 class crossing_tile {
   static constexpr size_t width = target::access_width(sizeof(T));
   using slice = choose<!arithmetic<T> && (width >= 4 || width == sizeof(T)), target::piece<width>, T>;
@@ -20,7 +20,7 @@ class crossing_tile {
 
   // Padding must not lead to a permuted row, in which a stripe would straddle two permutations.
   COHORT_ANYWHERE static constexpr int padded() {
-    if (sizeof(T) > 2 || N * sizeof(T) < 4 || N * sizeof(T) % 4 == 0) return N;
+    if (!MayPad || sizeof(T) > 2 || N * sizeof(T) < 4 || N * sizeof(T) % 4 == 0) return N;
     const size_t row_bytes = round_up(N * sizeof(T), size_t{4});
     return static_cast<int>((row_bytes % 32 == 0 ? row_bytes + 4 : row_bytes) / sizeof(T));
   }

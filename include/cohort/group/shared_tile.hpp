@@ -22,11 +22,8 @@ struct shared_tile {
   // Positions that differ by a multiple of this are that many items apart in memory too.
   COHORT_ANYWHERE static constexpr int period() { return permuted ? 8 * N : 1; }
 
-  // Bytes lie side by side only within an aligned run of 16.
-  COHORT_DEVICE unsigned char* at_byte(unsigned offset) const { return memory + permute(offset); }
-
   COHORT_DEVICE T& operator[](int position) const {
-    return *reinterpret_cast<T*>(at_byte(static_cast<unsigned>(position) * static_cast<unsigned>(sizeof(T))));
+    return *reinterpret_cast<T*>(memory + permute(static_cast<unsigned>(position) * static_cast<unsigned>(sizeof(T))));
   }
 
   COHORT_DEVICE row_type read_row(int row) const {

@@ -11,6 +11,8 @@ namespace cohort::detail {
 // A count in workspace that may hold anything, since clearing it would take a launch too. Its high 48 bits hold a tag
 // while the kernel runs: the first block to find none writes it, and the last block removes it. No block waits.
 struct arrivals {
+  static constexpr index most_blocks = 0x7fff;
+
   target::signal* word;
 
   // Every thread calls this, and later is_last or leave_early. Work between the two hides this one's latency.
@@ -43,7 +45,7 @@ struct arrivals {
  private:
   static constexpr target::signal tag = 0xb5a3'1c96'e24d'0000;
   static constexpr target::signal anything_left = 0x8000;
-  static constexpr target::signal count_mask = 0x7fff;  // launches stay far below this many blocks
+  static constexpr target::signal count_mask = most_blocks;
 
   COHORT_DEVICE static bool is_final(target::signal before) {
     return static_cast<int>(before & count_mask) == target::block_count() - 1;

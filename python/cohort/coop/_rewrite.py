@@ -91,7 +91,7 @@ def _give_items(code: Any, call: Any, arguments: dict[str, Any], local_array: An
     (first, items), *others = shapes
     for name, shape in others:
         wanted, found = _length(code, items), _length(code, shape)
-        if None not in (wanted, found) and wanted != found:
+        if isinstance(wanted, int) and isinstance(found, int) and found < wanted:
             raise Misuse(f"{name} has {found} items, but {first} has {wanted}")
     call.kws = [*call.kws, ("items", items)]
 
