@@ -18,6 +18,7 @@
 
 namespace capi = cohort::detail::capi;
 
+const std::vector<capi::embedded_header> capi::embedded_headers;
 const char* const capi::embedded_headers_digest = "none";
 
 namespace {
