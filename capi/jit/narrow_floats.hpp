@@ -1,4 +1,4 @@
-// The two 16-bit floats, with conversions only. NVRTC comes without CUDA's headers for them.
+// The two 16-bit floats, whose arithmetic is that of the floats they convert to. NVRTC comes without their headers.
 #pragma once
 
 #include <cohort/core/bytes.hpp>
@@ -9,9 +9,9 @@ struct __half {
   unsigned short bits;
 
   __half() = default;
-  explicit __half(float value) { asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value)); }
-  explicit __half(double value) { asm("cvt.rn.f16.f64 %0, %1;" : "=h"(bits) : "d"(value)); }
-  explicit operator float() const {
+  __half(float value) { asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value)); }
+  __half(double value) { asm("cvt.rn.f16.f64 %0, %1;" : "=h"(bits) : "d"(value)); }
+  operator float() const {
     float value;
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
     return value;
@@ -25,16 +25,16 @@ struct __nv_bfloat16 {
   unsigned short bits;
 
   __nv_bfloat16() = default;
-  explicit __nv_bfloat16(float value) : bits(rounded(cohort::detail::from_bytes<unsigned>(value))) {}
+  __nv_bfloat16(float value) : bits(rounded(cohort::detail::from_bytes<unsigned>(value))) {}
 
   // An inexact float is made odd, so that the second rounding cannot meet a false tie.
-  explicit __nv_bfloat16(double value) {
+  __nv_bfloat16(double value) {
     const auto near = static_cast<float>(value);
     const bool too_large = value < 0 ? near < value : near > value;
     bits = rounded((cohort::detail::from_bytes<unsigned>(near) - (too_large ? 1 : 0)) | (near != value ? 1 : 0));
   }
 
-  explicit operator float() const { return cohort::detail::from_bytes<float>(unsigned{bits} << 16); }
+  operator float() const { return cohort::detail::from_bytes<float>(unsigned{bits} << 16); }
 
  private:
   static unsigned short rounded(unsigned wide) {

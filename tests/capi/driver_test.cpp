@@ -97,6 +97,12 @@ TEST_F(Driver, AnOperatorInLtoIrIsLinked) {
   EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "nvJitLink"));
 }
 
+TEST_F(Driver, AnOperatorMayTakeSixteenBitFloats) {
+  cohort_description description{.algorithm = COHORT_INCLUSIVE_SCAN, .input_type = COHORT_FLOAT16};
+  description.op = {COHORT_SOURCE, "f", "__device__ __half f(__half a, __half b) { return a + b; }"};
+  expect_launches(description);
+}
+
 TEST_F(Driver, TheMessageHoldsTheLogOfNvrtc) {
   auto description = affine_scan;
   description.op.code = "#include <misspelt>";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <cstdlib>
 #include <numeric>
 #include <thread>
 #include <vector>
@@ -145,6 +146,9 @@ void start_churn(cudaStream_t queue) {
 }
 
 TEST(BusyGpu, CallsFinishOnTheOneFreeMultiprocessor) {
+  if (std::getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE") != nullptr) {
+    GTEST_SKIP() << "compute-sanitizer makes a launch wait for the kernels of other streams";
+  }
   calls work{1};
   // Loading a kernel waits for those that run, so each is loaded first.
   work.enqueue();
@@ -154,7 +158,7 @@ TEST(BusyGpu, CallsFinishOnTheOneFreeMultiprocessor) {
     const occupation others;
     co::launch({.stream = work.queue}, churn);
     if (!soon(3, [&] { return others.holds(); }) || !finishes(3, work.queue)) {
-      GTEST_SKIP() << "kernels do not run side by side here, as under compute-sanitizer";
+      GTEST_SKIP() << "kernels do not run side by side here";
     }
     work.enqueue();
     EXPECT_TRUE(finishes(8, work.queue)) << "a block waits for one that has no room to start";

@@ -145,6 +145,7 @@ def test_a_list_of_bounds_takes_the_type_of_the_other():
     [
         ("int32", "__device__ long f(const long& a, long b) noexcept { return a + b; }"),
         ("float16", "__device__ __half f(__half a, __half b) { return a + b; }"),
+        ("bfloat16", "__device__ __nv_bfloat16 f(__nv_bfloat16 a, __nv_bfloat16 b) { return a + b; }"),
         ("float64", "template <class T> __device__ T f(T a, T b) { return a + b; }"),
     ],
 )
