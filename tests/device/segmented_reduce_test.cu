@@ -67,7 +67,14 @@ TEST(SegmentedReduce, IsRightWithLargeSharesThatTaper) {
     ASSERT_TRUE(same(run<affine>(values, offsets, compose{}, co::init{affine{3, 5}}, co::tune{long_shares{}}),
                      reduce_segments(values, offsets, compose{}, affine{3, 5})))
         << "seed " << seed;
+  }
+}
 
+TEST(SegmentedReduce, StaysInsideItsArraysWithBadOffsetsInLargeShares) {
+  if (watches_for_races) GTEST_SKIP() << "with bad offsets, two blocks may write the same unspecified result";
+  const int size = on_simulator ? 70'000 : 30'000'000;
+  for (int seed = 0; seed < 4; ++seed) {
+    support::random source(seed);
     auto bad = random_offsets(source, 0, size);
     corrupt(source, bad, size);
     ASSERT_TRUE(stays_inside(bad.size() - 1,
