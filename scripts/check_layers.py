@@ -1,4 +1,4 @@
-"""Checks what each folder of headers includes and uses. docs/architecture.md gives the rules."""
+"""Checks what each folder of headers, and each Rust module, uses. docs/architecture.md gives the rules."""
 
 import argparse
 import re
@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rust_modules import check_circles
+
 HEADERS = Path("include/cohort")
 SIMULATOR = Path("sim")
+CRATE = Path("rust/src")
 KERNEL_HEADER = HEADERS / "coop.hpp"
 CONFIG_HEADER = HEADERS / "core/config.hpp"
 
@@ -128,7 +131,8 @@ def violations(root: Path) -> list[str]:
     sources = {path: read_source(root, path) for path in paths}
     if KERNEL_HEADER not in sources:
         return [f"{root} has no {KERNEL_HEADER}"]
-    return [*check_includes(sources), *check_kernel_header(sources), *check_back_end_code(sources)]
+    circles = [f"{CRATE}: {circle}" for circle in check_circles(root / CRATE)]
+    return [*check_includes(sources), *check_kernel_header(sources), *check_back_end_code(sources), *circles]
 
 
 def main() -> int:

@@ -1,8 +1,9 @@
 //! The calls that a group makes together.
 
 use crate::coop::{histogram, movement, reduce, scan};
+use crate::group::call::{Options, Start};
 use crate::op::{Operator, Plus};
-use crate::options::{InScratch, Init, Options, Prefix, Reverse, Scanned, Start, Valid, WithAggregate};
+use crate::options::{InScratch, Init, Prefix, Reverse, Scanned, Valid, WithAggregate};
 use crate::{Items, Payload, Scratch, SliceMut, Source, Striped, Value};
 
 /// The collectives of a [`Group`](crate::Group), and their options.

@@ -1,10 +1,9 @@
 //! Where a collective's shared memory comes from: a static array, or the caller.
 
 use crate::Group;
-use crate::coop::histogram;
 use crate::group::Shape;
+use crate::group::call::Options;
 use crate::group::level::Plan;
-use crate::options::Options;
 use crate::target::{Region, Shared};
 use crate::words::WIDEST_ACCESS;
 use core::marker::PhantomData;
@@ -34,7 +33,7 @@ impl ScratchSize {
 
     /// For a histogram.
     pub const fn histogram<G: Group>(bins: usize) -> Self {
-        Self::of(histogram::window::<G>(bins) * size_of::<u32>())
+        Self::of(counter_window::<G>(bins) * size_of::<u32>())
     }
 
     /// Enough for either collective.
@@ -45,6 +44,12 @@ impl ScratchSize {
     const fn of(bytes: usize) -> Self {
         Self { bytes: if bytes == 0 { 1 } else { bytes }, align: WIDEST_ACCESS }
     }
+}
+
+/// A histogram counts bins a window at a time, so that a whole block's counters stay within 16 KiB.
+pub const fn counter_window<G: Shape>(bins: usize) -> usize {
+    let most = if G::SIBLINGS > 4096 { 1 } else { 4096 / G::SIBLINGS as usize };
+    if bins < most { bins } else { most }
 }
 
 /// `BYTES` of shared memory for any sequence of one group's calls, through [`scratch`](crate::Collectives::scratch).

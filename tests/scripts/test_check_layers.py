@@ -132,6 +132,40 @@ def test_back_end_code_outside_the_target(tmp_path, text, what):
     assert found.startswith(f"include/cohort/kernel/a.hpp:3: {what} belongs in target/")
 
 
+def plant_in_crate(root: Path, name: str, text: str) -> list[str]:
+    """The violations in a crate whose module `high` uses `low`, once `text` is the file `name`."""
+    crate = {"lib.rs": "mod high;\nmod low;\npub use high::{Other, Top};", "high.rs": "use crate::low::Base;"}
+    for file, content in (crate | {"low/mod.rs": "mod inner;", name: text}).items():
+        path = root / "rust/src" / file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+    return plant(root, "coop/a.hpp", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("low/mod.rs", "use crate::high::Top;"),
+        ("low/mod.rs", "use super::high;"),
+        ("low/inner.rs", "use super::super::Top;"),
+        ("low/inner.rs", "use crate::{\n    low::{a::{b, c}, d},\n    Top,\n};"),
+        ("low/inner.rs", "fn f() -> u32 { crate::high::SIZE }"),
+    ],
+)
+def test_a_circle_of_rust_modules(tmp_path, name, text):
+    assert plant_in_crate(tmp_path, name, text) == [
+        "rust/src: modules import each other in a circle: high -> low -> high"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["/// See [`crate::Top`].", 'const A: &str = "crate::high";', "use super::high;", "use crate::{low::{Top}};"],
+)
+def test_harmless_rust_passes(tmp_path, text):
+    assert plant_in_crate(tmp_path, "low/inner.rs", text) == []
+
+
 def test_the_exit_status(tmp_path):
     def status():
         return subprocess.run([sys.executable, check_layers.__file__, tmp_path], capture_output=True).returncode

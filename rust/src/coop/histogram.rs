@@ -1,23 +1,18 @@
 //! How often each bin index occurs among a group's samples.
 
 use crate::group::Shape;
+use crate::group::call::Options;
 use crate::items::{items_of, position};
-use crate::options::{Options, accept};
-use crate::scratch::{self, Need, Use};
+use crate::options::accept;
+use crate::scratch::{self, Need, Use, counter_window};
 use crate::words::Word;
 use crate::{Items, Payload, Striped};
 use core::marker::PhantomData;
 
-/// Bins are counted a window at a time, so that a whole block's counters stay within 16 KiB.
-pub const fn window<G: Shape>(bins: usize) -> usize {
-    let most = if G::SIBLINGS > 4096 { 1 } else { 4096 / G::SIBLINGS as usize };
-    if bins < most { bins } else { most }
-}
-
 struct Counters<G, const BINS: usize>(PhantomData<G>);
 
 impl<G: Shape, const BINS: usize> Need for Counters<G, BINS> {
-    const BYTES: usize = window::<G>(BINS) * size_of::<u32>();
+    const BYTES: usize = counter_window::<G>(BINS) * size_of::<u32>();
     const USE: Use = Use::Counters { bins: BINS as u32 };
 }
 
@@ -31,7 +26,7 @@ where
         accept::<C>(0);
         assert!(BINS >= 1 && BINS <= 1 << 26, "cohort: a histogram has 1 to 2^26 bins");
         assert!(K * C::Group::MAX_SIZE as usize >= BINS, "cohort: K counters a thread do not cover the bins");
-        (BINS as u32, window::<C::Group>(BINS) as u32)
+        (BINS as u32, counter_window::<C::Group>(BINS) as u32)
     };
     let (rank, size, most) = (C::Group::own_rank(), C::Group::own_size(), C::Group::MAX_SIZE);
     assert!(K * size as usize >= BINS, "cohort: K counters a thread do not cover the bins");

@@ -1,10 +1,10 @@
 //! Gives reduce and scan the top level of their group, with its scratch.
 
 use crate::group::Shape;
+use crate::group::call::Options;
 use crate::group::lanes::Lanes;
 use crate::group::level::{Level, Plan};
 use crate::op::Apply;
-use crate::options::Options;
 use crate::scratch::{self, Need, Use};
 use crate::target::Shared;
 use crate::{Group, ScratchSize, Value};

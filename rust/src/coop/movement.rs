@@ -2,9 +2,10 @@
 
 use super::wide_access::WideAccess;
 use crate::group::Shape;
+use crate::group::call::Options;
 use crate::items::{items_of, position};
 use crate::limit::Limit;
-use crate::options::{Options, VALID, accept, has};
+use crate::options::{VALID, accept, has};
 use crate::words::Staging;
 use crate::{Payload, SliceMut, Source};
 

@@ -3,12 +3,13 @@
 use super::fold::{append, fold};
 use super::levels::{self, Top};
 use crate::group::Shape;
+use crate::group::call::{Options, Start};
 use crate::group::lanes::Lanes;
 use crate::group::level::{Level, Notice};
 use crate::items::items_of;
 use crate::limit::Limit;
 use crate::op::Apply;
-use crate::options::{INIT, Options, Start, accept};
+use crate::options::{INIT, accept};
 use crate::target::{self, WARP_SIZE};
 use crate::{Payload, Value};
 

@@ -3,12 +3,13 @@
 use super::fold::{append, fold, join, scan_serially};
 use super::levels::{self, Top};
 use crate::group::Shape;
+use crate::group::call::{NoStart, Options, Reply, Start};
 use crate::group::lanes::Lanes;
 use crate::group::level::{Level, Notice};
 use crate::items::items_of_mut;
 use crate::limit::Limit;
 use crate::op::Apply;
-use crate::options::{AGGREGATE, INIT, NoStart, Options, PREFIX, REVERSE, Reply, Scanned, Start, has};
+use crate::options::{AGGREGATE, INIT, PREFIX, REVERSE, Scanned, has};
 use crate::{Payload, Value};
 
 /// Shuffles are never optimised away, so a caller says which results it wants. The others are placeholders.

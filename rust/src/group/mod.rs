@@ -1,11 +1,12 @@
 //! Groups of threads, and how each splits into the next level.
 
+pub mod call;
 pub mod lanes;
 pub mod level;
 
-use crate::options::{NoStart, Options, ValuesOnly};
 use crate::target::{self, MAX_BLOCK_THREADS, WARP_SIZE};
 use crate::{SliceMut, Value};
+use call::{NoStart, Options, ValuesOnly};
 use core::marker::PhantomData;
 use lanes::Lanes;
 

@@ -1,4 +1,4 @@
-//! All that differs between a GPU and the host. Both halves have the same items.
+//! All that differs between a GPU and the host. Both halves have the same instructions, and the host's also runs blocks.
 
 #[cfg(target_arch = "nvptx64")]
 mod gpu;

@@ -1,37 +1,22 @@
-//! Runs kernels on the CPU, for tests. The collectives are the same code as on a GPU.
+//! A block as threads of the operating system, and its shared memory.
 
-pub(crate) mod meeting;
-
-use crate::target::{FourWords, MAX_BLOCK_THREADS, WARP_SIZE};
+use super::FourWords;
+use super::meeting::{Failure, Gift, Meetings, Purpose, Scope};
+use crate::target::WARP_SIZE;
 use crate::words::Word;
 use core::cell::{OnceCell, UnsafeCell};
 use core::panic::AssertUnwindSafe;
-use meeting::{Gift, Meetings, Purpose, Scope};
 use std::boxed::Box;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::{panic, thread, thread_local};
 
 /// What fresh shared memory holds, and a shuffle gives from a lane that takes no part.
-pub(crate) const POISON: u32 = 0xa5a5_a5a5;
+pub const POISON: u32 = 0xa5a5_a5a5;
 
-/// Calls `kernel` in every thread of `blocks` blocks, and returns when all have ended.
-///
-/// Each thread of a block is a thread of the operating system. Blocks run one after another.
-///
-/// # Panics
-/// With the panic of the first thread that has one. Also if part of a group never reaches a call that the rest waits
-/// in, and if `threads` is not 1 to 1024.
+/// Calls `kernel` in every thread of the block `index` of `count`.
 #[track_caller]
-pub fn launch(blocks: usize, threads: usize, kernel: impl Fn() + Sync) {
-    assert!((1..=MAX_BLOCK_THREADS as usize).contains(&threads), "cohort: a block has 1 to 1024 threads");
-    for index in 0..blocks {
-        run_block(index, blocks, threads as u32, &kernel);
-    }
-}
-
-#[track_caller]
-fn run_block(index: usize, count: usize, threads: u32, kernel: &(dyn Fn() + Sync)) {
+pub fn run_block(index: usize, count: usize, threads: u32, kernel: &(dyn Fn() + Sync)) {
     let block = Arc::new(Block { index, count, threads, meetings: Meetings::new(threads), shared: Mutex::default() });
     thread::scope(|scope| {
         for thread in 0..threads {
@@ -48,15 +33,15 @@ fn run_block(index: usize, count: usize, threads: u32, kernel: &(dyn Fn() + Sync
         }
     });
     match block.meetings.take_failure() {
-        Some(meeting::Failure::Panic(payload)) => panic::resume_unwind(payload),
-        Some(meeting::Failure::Misuse(reason)) => panic!("cohort: in block {index}, {reason}"),
+        Some(Failure::Panic(payload)) => panic::resume_unwind(payload),
+        Some(Failure::Misuse(reason)) => panic!("cohort: in block {index}, {reason}"),
         None => {}
     }
 }
 
 type SharedArrays = BTreeMap<(usize, [u64; 3]), Box<[UnsafeCell<FourWords>]>>;
 
-pub(crate) struct Block {
+pub struct Block {
     pub index: usize,
     pub count: usize,
     pub threads: u32,
@@ -74,7 +59,7 @@ impl Block {
 }
 
 /// The calling thread's place in the launch.
-pub(crate) struct Current {
+pub struct Current {
     pub thread: u32,
     pub block: Arc<Block>,
 }
@@ -93,6 +78,6 @@ thread_local! {
     static CURRENT: OnceCell<Current> = const { OnceCell::new() };
 }
 
-pub(crate) fn with_current<R>(f: impl FnOnce(&Current) -> R) -> R {
+pub fn with_current<R>(f: impl FnOnce(&Current) -> R) -> R {
     CURRENT.with(|current| f(current.get().expect("cohort: a kernel runs only within host::launch")))
 }

@@ -1,10 +1,14 @@
 //! The same instructions for the threads of `host::launch`, which stand in for sm_80 and later.
 
+mod meeting;
+mod threads;
+
 use super::{Reduction, Region, Route, lane};
-use crate::host::meeting::{Purpose, Scope};
-use crate::host::with_current;
 use crate::words::Word;
 use core::sync::atomic::{AtomicU32, Ordering};
+use meeting::{Purpose, Scope};
+pub use threads::run_block;
+use threads::{POISON, with_current};
 
 pub const REDUCES_WARPS: bool = true;
 
@@ -47,7 +51,7 @@ pub fn shuffle(mask: u32, route: Route, words: &mut [Word]) {
     let gifts = with_current(|me| me.meet(me.lanes(mask), purpose, words));
     match gifts.iter().find(|gift| gift.lane() == source) {
         Some(gift) => words.copy_from_slice(&gift.words),
-        None => words.fill(Word::new(crate::host::POISON)),
+        None => words.fill(Word::new(POISON)),
     }
 }
 
