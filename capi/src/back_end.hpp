@@ -24,11 +24,18 @@ struct kernel {
   fact_list facts;
 };
 
+// What `enter` changed about the calling thread, for `leave` to undo.
+struct thread_state {
+  bool pushed_context = false;
+  int capture_mode = 0;
+};
+
 // Back ends and their kernels live as long as the process, since work on a stream may outlive its plan.
 class back_end {
  public:
   virtual ~back_end() = default;
 
+  // What kernels are compiled for, which may be older than the GPU.
   [[nodiscard]] virtual int arch() const = 0;
   [[nodiscard]] virtual int most_shared_bytes() const = 0;
   [[nodiscard]] virtual bool reads_host_memory() const = 0;
@@ -38,9 +45,9 @@ class back_end {
   [[nodiscard]] virtual binary compile(const program& source) = 0;
   [[nodiscard]] virtual std::vector<kernel> load(const binary& code, std::size_t entries) = 0;
 
-  // The calls below, and `load`, stand between these two. `enter` says whether `leave` is needed.
-  virtual bool enter() { return false; }
-  virtual void leave() noexcept {}
+  // The calls below, and `load`, stand between these two.
+  [[nodiscard]] virtual thread_state enter() { return {}; }
+  virtual void leave(thread_state /*before*/) noexcept {}
 
   [[nodiscard]] virtual int blocks_to_fill(const kernel& which, int threads, std::size_t shared_bytes) = 0;
   virtual void launch(const kernel& which, const kernel_shape& shape, void** arguments, void* stream) = 0;
@@ -54,20 +61,21 @@ class back_end {
 
 back_end& simulator();
 back_end& gpu(int ordinal);
+
+// False with no driver, its stub, or no device. A driver that fails otherwise may hide a GPU, so that is a failure.
 bool has_gpu();
 
 // Makes a back end current for the length of a scope.
 class entered {
  public:
-  explicit entered(back_end& where) : where_(where.enter() ? &where : nullptr) {}
+  explicit entered(back_end& where) : where_(where), before_(where.enter()) {}
   entered(const entered&) = delete;
   entered& operator=(const entered&) = delete;
-  ~entered() {
-    if (where_ != nullptr) where_->leave();
-  }
+  ~entered() { where_.leave(before_); }
 
  private:
-  back_end* where_;
+  back_end& where_;
+  thread_state before_;
 };
 
 // Memory that goes back in stream order.

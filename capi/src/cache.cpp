@@ -25,10 +25,13 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int entry_version = 1;
+constexpr int entry_version = 2;
 constexpr std::size_t digest_length = 16;
 
 std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
+
+// CBOR's text must be UTF-8, so all that may not be is stored as bytes.
+json as_bytes(std::string_view bytes) { return json::binary({bytes.begin(), bytes.end()}); }
 
 std::optional<fs::path> cache_path() {
   for (const auto& [variable, below] :
@@ -39,41 +42,52 @@ std::optional<fs::path> cache_path() {
   return {};
 }
 
-// Nothing if the folder cannot be made, as in a read-only home. The entries are code, so others must not write there.
-std::optional<fs::path> private_folder() {
+// The entries are code, so only this user and root may be able to write them.
+bool is_trusted(const struct stat& file) {
+  return (file.st_uid == geteuid() || file.st_uid == 0) && (file.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+// Nothing if the folder cannot be made, as in a read-only home. One that root makes is for all users to read.
+std::optional<fs::path> trusted_folder() {
   auto path = cache_path();
   if (!path) return {};
   std::error_code ignored;
   fs::create_directories(path->parent_path().parent_path(), ignored);
-  mkdir(path->c_str(), S_IRWXU);
+  mkdir(path->c_str(), geteuid() == 0 ? S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH : S_IRWXU);
   struct stat found{};
   if (stat(path->c_str(), &found) != 0) return {};
-  if (found.st_uid != geteuid() || (found.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+  if (!is_trusted(found)) {
     throw failure{COHORT_FAILED,
-                  fmt::format("other users can write to the cache folder {}. Make it yours with mode 700, "
-                              "or name another in the variable COHORT_CACHE_DIR.",
+                  fmt::format("other users can write to the cache folder {}. Make it yours or root's, with mode 700 "
+                              "or 755, or name another in the variable COHORT_CACHE_DIR.",
                               path->string())};
   }
   return path;
 }
 
 std::optional<binary> read_entry(const fs::path& path, const std::string& key) {
+  struct stat found{};
+  if (stat(path.c_str(), &found) != 0 || !is_trusted(found)) return {};
   const std::string bytes = read_file(path);
   const auto body = std::string_view{bytes}.substr(std::min(digest_length, bytes.size()));
   if (!bytes.starts_with(digest(body))) return {};
   const json entry = json::from_cbor(body, true, false);
-  if (!entry.is_object() || entry.value("key", "") != key) return {};
-  return binary{entry.at("image"), entry.at("symbols")};
+  if (!entry.is_object() || entry.value("key", json{}) != as_bytes(key)) return {};
+  const auto& image = entry.at("image").get_binary();
+  return binary{{image.begin(), image.end()}, entry.at("symbols")};
 }
 
+// Whoever may read the folder may read the entry.
 void write_entry(const fs::path& path, const std::string& key, const binary& code) try {
+  using enum fs::perms;
   std::string body;
-  json::to_cbor({{"key", key}, {"image", code.image}, {"symbols", code.symbols}}, body);
+  json::to_cbor({{"key", as_bytes(key)}, {"image", as_bytes(code.image)}, {"symbols", code.symbols}}, body);
+  const fs::perms readers = fs::status(path.parent_path()).permissions() & (group_read | others_read);
   const scratch_folder folder{path.parent_path()};
   write_file(folder / "entry", digest(body) + body);
-  fs::permissions(folder / "entry", fs::perms::owner_read | fs::perms::owner_write);
+  fs::permissions(folder / "entry", owner_read | owner_write | readers);
   fs::rename(folder / "entry", path);
-} catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): a full disk only costs a later compile
+} catch (const fs::filesystem_error&) {  // NOLINT(bugprone-empty-catch): a full or read-only disk costs a compile
 }
 
 // Whether the operator may read a file that the key does not cover. Only a preprocessor could tell for sure, so the
@@ -89,7 +103,7 @@ bool may_read_files(std::string text) {
 
 binary binary_of(back_end& where, const program& source, const std::string& key) {
   if (may_read_files(source.operator_source)) return where.compile(source);
-  const auto folder = private_folder();
+  const auto folder = trusted_folder();
   if (!folder) return where.compile(source);
   const fs::path path = *folder / digest(key);
   if (auto found = read_entry(path, key)) return std::move(*found);
@@ -109,8 +123,8 @@ const std::vector<kernel>& kernels_of(back_end& where, const program& source) {
   static auto& loaded = *new std::map<std::pair<back_end*, std::string>, slot>;
 
   std::string key;
-  json::to_cbor({entry_version, embedded_headers_digest, where.toolchain(source), source.source, source.operator_source,
-                 source.lto_ir},
+  json::to_cbor({entry_version, embedded_headers_digest, as_bytes(where.toolchain(source)), as_bytes(source.source),
+                 as_bytes(source.operator_source), as_bytes(source.lto_ir)},
                 key);
   std::unique_lock all{guard};
   slot& own = loaded[{&where, key}];

@@ -11,8 +11,9 @@ namespace cohort::detail::capi::cuda {
 using result = int;
 using handle = void*;
 
-inline constexpr result success = 0, out_of_memory = 2, capture_implicit = 906;
+inline constexpr result success = 0, out_of_memory = 2, stub_library = 34, no_device = 100, capture_implicit = 906;
 inline constexpr int multiprocessor_count = 16, arch_major = 75, arch_minor = 76, most_shared_bytes = 97;
+inline constexpr int supports_pools = 115;
 inline constexpr int most_dynamic_shared_bytes = 8;
 inline constexpr int pool_release_threshold = 4;
 inline constexpr int capture_relaxed = 2;
@@ -41,13 +42,19 @@ struct launch_config {
   unsigned attribute_count;
 };
 
-struct driver {
-  shared_library library{"libcuda.so.1", "Install NVIDIA's driver, version 580 or later."};
+inline constexpr const char* library_name = "libcuda.so.1";
+
+// What drivers of any age have, so that one too old to use can still say whether there is a GPU.
+struct any_driver {
+  shared_library library{library_name, "Install NVIDIA's driver, version 580 or later."};
 
   result (*init)(unsigned) = library["cuInit"];
   result (*version)(int*) = library["cuDriverGetVersion"];
   result (*describe)(result, const char**) = library["cuGetErrorString"];
   result (*count_devices)(int*) = library["cuDeviceGetCount"];
+};
+
+struct driver : any_driver {
   result (*get_device)(int*, int) = library["cuDeviceGet"];
   result (*get_attribute)(int*, int, int) = library["cuDeviceGetAttribute"];
   result (*retain_context)(handle*, int) = library["cuDevicePrimaryCtxRetain"];
@@ -64,6 +71,8 @@ struct driver {
   result (*set_pool_attribute)(handle, int, void*) = library["cuMemPoolSetAttribute"];
   result (*allocate)(void**, std::size_t, handle, handle) = library["cuMemAllocFromPoolAsync"];
   result (*release)(void*, handle) = library["cuMemFreeAsync"];
+  result (*allocate_plainly)(void**, std::size_t) = library["cuMemAlloc_v2"];
+  result (*release_plainly)(void*) = library["cuMemFree_v2"];
   result (*fill)(void*, unsigned char, std::size_t, handle) = library["cuMemsetD8Async"];
   result (*copy)(void*, const void*, std::size_t, handle) = library["cuMemcpyAsync"];
   result (*wait)(handle) = library["cuStreamSynchronize"];

@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <string>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,28 +18,38 @@ namespace {
 constexpr int oldest_arch = 75;
 constexpr int oldest_driver = 13000;
 
-const cuda::driver& api() {
-  static const cuda::driver loaded;
+template <class Api = cuda::driver>
+const Api& api() {
+  static const Api loaded;
   return loaded;
 }
 
-void must(cuda::result code, const char* doing, cohort_status status = COHORT_FAILED) {
-  if (code == cuda::success) return;
+std::string describe(cuda::result code) {
   const char* cause = nullptr;
-  api().describe(code, &cause);
-  throw failure{
-      code == cuda::out_of_memory ? COHORT_OUT_OF_MEMORY : status,
-      fmt::format("cannot {}: {} (CUDA error {})", doing, cause != nullptr ? cause : "no cause is known", code)};
+  api<cuda::any_driver>().describe(code, &cause);
+  if (code == cuda::stub_library) cause = "the libcuda.so.1 on the loader's path is the CUDA toolkit's stub";
+  return fmt::format("{} (CUDA error {})", cause != nullptr ? cause : "no cause is known", code);
+}
+
+void must(cuda::result code, const char* doing) {
+  if (code == cuda::success) return;
+  throw failure{code == cuda::out_of_memory ? COHORT_OUT_OF_MEMORY : COHORT_FAILED,
+                fmt::format("cannot {}: {}", doing, describe(code))};
 }
 
 int count_gpus() {
+  const auto& driver = api<cuda::any_driver>();
   int count = 0;
-  must(api().init(0), "start NVIDIA's driver", COHORT_UNAVAILABLE);
-  must(api().count_devices(&count), "count the GPUs", COHORT_UNAVAILABLE);
-  return count;
+  cuda::result code = driver.init(0);
+  if (code == cuda::success) code = driver.count_devices(&count);
+  if (code == cuda::success || code == cuda::no_device) return count;
+  throw failure{COHORT_UNAVAILABLE,
+                fmt::format("cannot start NVIDIA's driver: {}. To use the simulator instead, set COHORT_SIMULATE=1.",
+                            describe(code))};
 }
 
-// Allows set-up calls while a graph is being captured.
+// While any thread captures a graph, the driver refuses calls that allocate, load or wait, and ruins that capture,
+// unless their own thread is in the relaxed mode.
 class relaxed_capture {
  public:
   relaxed_capture() { api().exchange_capture_mode(&mode_); }
@@ -58,7 +69,7 @@ class gpu_back_end final : public back_end {
       throw failure{COHORT_UNAVAILABLE, fmt::format("there is no GPU {}: this machine has {}", ordinal, count)};
     }
     int version = 0;
-    must(api().version(&version), "ask for the driver's version");
+    must(api<cuda::any_driver>().version(&version), "ask for the driver's version");
     if (version < oldest_driver) {
       throw failure{COHORT_UNAVAILABLE,
                     fmt::format("the driver is for CUDA {}. Install version 580 or later.", version / 1000)};
@@ -72,17 +83,13 @@ class gpu_back_end final : public back_end {
     shared_bytes_ = attribute(cuda::most_shared_bytes);
     multiprocessors_ = attribute(cuda::multiprocessor_count);
 
-    // The default pool gives its memory back at every synchronisation.
     const relaxed_capture relaxed;
-    const cuda::pool_properties properties{.device = device_};
-    std::uint64_t kept_bytes = std::uint64_t{64} << 20;
     must(api().retain_context(&context_, device_), "open the GPU");
-    const entered current{*this};
-    must(api().create_pool(&pool_, &properties), "create a memory pool");
-    must(api().set_pool_attribute(pool_, cuda::pool_release_threshold, &kept_bytes), "set up a memory pool");
+    has_pool_ = attribute(cuda::supports_pools) != 0;
+    if (has_pool_) create_pool();
   }
 
-  int arch() const override { return arch_; }
+  int arch() const override { return nvrtc_arch_for(arch_); }
   int most_shared_bytes() const override { return shared_bytes_; }
   bool reads_host_memory() const override { return false; }
   std::string toolchain(const program& source) override { return nvrtc_toolchain(source, arch_); }
@@ -90,7 +97,6 @@ class gpu_back_end final : public back_end {
 
   std::vector<kernel> load(const binary& code, std::size_t entries) override {
     const std::scoped_lock lock{mutex_};
-    const relaxed_capture relaxed;
     // The driver reads the image again for each context that launches from it.
     const std::string& image = images_.emplace_back(code.image);
     cuda::handle library = nullptr;
@@ -103,24 +109,27 @@ class gpu_back_end final : public back_end {
     return kernels;
   }
 
-  // Any context of this GPU serves, so a caller's own is left in place.
-  bool enter() override {
+  // Any context of this GPU serves, so a caller's own is left in place. Until `leave`, the thread is in the mode that
+  // relaxed_capture sets.
+  thread_state enter() override {
     int current = 0;
-    if (api().current_device(&current) == cuda::success && current == device_) return false;
-    must(api().push_context(context_), "make the GPU current");
-    return true;
+    const bool is_current = api().current_device(&current) == cuda::success && current == device_;
+    if (!is_current) must(api().push_context(context_), "make the GPU current");
+    thread_state before{.pushed_context = !is_current, .capture_mode = cuda::capture_relaxed};
+    api().exchange_capture_mode(&before.capture_mode);
+    return before;
   }
 
-  void leave() noexcept override {
+  void leave(thread_state before) noexcept override {
+    api().exchange_capture_mode(&before.capture_mode);
     cuda::handle popped = nullptr;
-    api().pop_context(&popped);
+    if (before.pushed_context) api().pop_context(&popped);
   }
 
   int blocks_to_fill(const kernel& which, int threads, std::size_t shared_bytes) override {
     const std::scoped_lock lock{mutex_};
     occupancy& known = occupancies_[which.handle];
     if (const auto found = known.find(shared_bytes); found != known.end()) return found->second;
-    const relaxed_capture relaxed;
     if (known.empty() || shared_bytes > known.rbegin()->first) {
       must(api().set_attribute(cuda::most_dynamic_shared_bytes, static_cast<int>(shared_bytes), which.handle, device_),
            "give a kernel its shared memory");
@@ -144,12 +153,25 @@ class gpu_back_end final : public back_end {
   }
 
   void* allocate(std::size_t bytes, void* stream) override {
+    if (!has_pool_ && is_capturing(stream)) {
+      throw failure{COHORT_BAD_ARGUMENT,
+                    "this GPU has no memory pools, so a graph cannot allocate. To capture the call, pass a workspace."};
+    }
     void* memory = nullptr;
-    must(api().allocate(&memory, bytes, pool_, stream), "allocate memory on the GPU");
+    must(has_pool_ ? api().allocate(&memory, bytes, pool_, stream) : api().allocate_plainly(&memory, bytes),
+         "allocate memory on the GPU");
     return memory;
   }
 
-  void release(void* memory, void* stream) noexcept override { api().release(memory, stream); }
+  void release(void* memory, void* stream) noexcept override {
+    if (has_pool_) {
+      api().release(memory, stream);
+    } else {
+      // A plain allocation is not ordered with the stream, whose kernels may still be using it.
+      api().wait(stream);
+      api().release_plainly(memory);
+    }
+  }
 
   void fill(void* to, int byte, std::size_t bytes, void* stream) override {
     must(api().fill(to, static_cast<unsigned char>(byte), bytes, stream), "clear memory on the GPU");
@@ -169,6 +191,15 @@ class gpu_back_end final : public back_end {
  private:
   using occupancy = std::map<std::size_t, int>;  // by dynamic shared bytes
 
+  // The default pool gives its memory back at every synchronisation.
+  void create_pool() {
+    const entered current{*this};
+    const cuda::pool_properties properties{.device = device_};
+    std::uint64_t kept_bytes = std::uint64_t{64} << 20;
+    must(api().create_pool(&pool_, &properties), "create a memory pool");
+    must(api().set_pool_attribute(pool_, cuda::pool_release_threshold, &kept_bytes), "set up a memory pool");
+  }
+
   int attribute(int which) const {
     int value = 0;
     must(api().get_attribute(&value, which, device_), "ask about the GPU");
@@ -179,6 +210,7 @@ class gpu_back_end final : public back_end {
   int arch_ = 0;
   int shared_bytes_ = 0;
   int multiprocessors_ = 0;
+  bool has_pool_ = false;
   cuda::handle context_ = nullptr;
   cuda::handle pool_ = nullptr;
   std::mutex mutex_;
@@ -196,13 +228,8 @@ back_end& gpu(int ordinal) {
 }
 
 bool has_gpu() {
-  static const bool found = [] {
-    try {
-      return count_gpus() > 0;
-    } catch (const failure&) {
-      return false;
-    }
-  }();
+  static const bool found = shared_library::is_installed(cuda::library_name) &&
+                            api<cuda::any_driver>().init(0) != cuda::stub_library && count_gpus() > 0;
   return found;
 }
 

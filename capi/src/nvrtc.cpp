@@ -1,5 +1,6 @@
 #include "nvrtc.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -29,6 +30,21 @@ struct nvrtc {
   int (*add_name)(void*, const char*) = library["nvrtcAddNameExpression"];
   int (*compile)(void*, int, const char* const*) = library["nvrtcCompileProgram"];
   int (*lowered_name)(void*, const char*, const char**) = library["nvrtcGetLoweredName"];
+  int (*count_archs)(int*) = library["nvrtcGetNumSupportedArchs"];
+  int (*list_archs)(int*) = library["nvrtcGetSupportedArchs"];
+
+  int major = 0, minor = 0;
+  std::vector<int> archs;
+
+  nvrtc() {
+    int count = 0;
+    count_archs(&count);
+    archs.resize(count);
+    list_archs(archs.data());
+    version(&major, &minor);
+    // NVRTC opens this by its bare name, and NVIDIA's wheel puts it in no folder that the loader searches.
+    library.load_neighbour(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
+  }
 };
 
 struct linker {
@@ -66,10 +82,20 @@ auto destroyed_later(void* handle) {
   return std::unique_ptr<void, decltype(destroy)>{handle, destroy};
 }
 
+struct code_target {
+  std::string option;
+  bool is_ptx;
+};
+
+code_target target_for(int gpu_arch) {
+  const int arch = nvrtc_arch_for(gpu_arch);
+  const bool is_ptx = arch != gpu_arch;
+  return {fmt::format("-arch={}_{}", is_ptx ? "compute" : "sm", arch), is_ptx};
+}
+
 // The compilers' own cache would hold a second copy of what cache.cpp keeps.
-std::vector<std::string> options_for(const program& source, int arch) {
-  std::vector<std::string> options{fmt::format("-arch=sm_{}", arch), "-std=c++20", "-default-device", "-DNDEBUG",
-                                   "-no-cache"};
+std::vector<std::string> options_for(const program& source, const code_target& target) {
+  std::vector<std::string> options{target.option, "-std=c++20", "-default-device", "-DNDEBUG", "-no-cache"};
   if (!source.lto_ir.empty()) options.insert(options.end(), {"-dlto", "-rdc=true"});
   return options;
 }
@@ -88,12 +114,12 @@ std::vector<std::string> name_expressions(const program& source) {
   return names;
 }
 
-std::string link(const std::string& kernels, const std::string& operation, int arch) {
+std::string link(const std::string& kernels, const std::string& operation, const code_target& target) {
   const auto& api = loaded<linker>();
-  const std::string target = fmt::format("-arch=sm_{}", arch);
-  const char* options[]{"-lto", "-no-cache", target.c_str()};
+  std::vector options{"-lto", "-no-cache", target.option.c_str()};
+  if (target.is_ptx) options.push_back("-ptx");
   void* handle = nullptr;
-  int code = api.create(&handle, std::size(options), options);
+  int code = api.create(&handle, static_cast<unsigned>(options.size()), options.data());
   const auto owner = destroyed_later<linker>(handle);
   if (code == 0) code = api.add(handle, linker::lto_ir_input, kernels.data(), kernels.size(), "kernels");
   if (code == 0) code = api.add(handle, linker::lto_ir_input, operation.data(), operation.size(), "operator");
@@ -102,28 +128,42 @@ std::string link(const std::string& kernels, const std::string& operation, int a
     throw failure{COHORT_COMPILE_FAILED, fmt::format("nvJitLink cannot link the operator (error {}):\n{}", code,
                                                      fetch<linker>(handle, "nvJitLinkGetErrorLog").c_str())};
   }
-  return fetch<linker>(handle, "nvJitLinkGetLinkedCubin");
+  return fetch<linker>(handle, target.is_ptx ? "nvJitLinkGetLinkedPtx" : "nvJitLinkGetLinkedCubin");
 }
 
 }  // namespace
 
-std::string nvrtc_toolchain(const program& source, int arch) {
-  int major = 0, minor = 0;
-  unsigned link_major = 0, link_minor = 0;
-  loaded<nvrtc>().version(&major, &minor);
-  if (!source.lto_ir.empty()) loaded<linker>().version(&link_major, &link_minor);
-  return fmt::format("NVRTC {}.{} nvJitLink {}.{} {}", major, minor, link_major, link_minor, options_for(source, arch));
+int nvrtc_arch_for(int gpu_arch) try {
+  int newest = 0;
+  for (const int arch : loaded<nvrtc>().archs) {
+    if (arch <= gpu_arch) newest = std::max(newest, arch);
+  }
+  return newest > 0 ? newest : gpu_arch;
+} catch (const failure&) {
+  return gpu_arch;
 }
 
-binary nvrtc_compile(const program& source, int arch) {
+// Neither library reports its patch level, so its build ID stands for that.
+std::string nvrtc_toolchain(const program& source, int gpu_arch) {
+  const auto& compiler = loaded<nvrtc>();
+  std::string toolchain = fmt::format("NVRTC {}.{} {} {}", compiler.major, compiler.minor, compiler.library.notes(),
+                                      fmt::join(options_for(source, target_for(gpu_arch)), " "));
+  if (source.lto_ir.empty()) return toolchain;
+  unsigned major = 0, minor = 0;
+  loaded<linker>().version(&major, &minor);
+  return fmt::format("{} nvJitLink {}.{} {}", toolchain, major, minor, loaded<linker>().library.notes());
+}
+
+binary nvrtc_compile(const program& source, int gpu_arch) {
   const auto& api = loaded<nvrtc>();
+  const code_target target = target_for(gpu_arch);
   std::vector<const char*> names{operator_file}, texts{source.operator_source.c_str()}, options;
   for (const embedded_header& header : embedded_headers) {
     if (header.is_simulator) continue;
     names.push_back(header.name);
     texts.push_back(header.text);
   }
-  const auto option_texts = options_for(source, arch);
+  const auto option_texts = options_for(source, target);
   for (const std::string& option : option_texts) options.push_back(option.c_str());
   const auto expressions = name_expressions(source);
 
@@ -145,8 +185,8 @@ binary nvrtc_compile(const program& source, int arch) {
     throw failure{COHORT_COMPILE_FAILED, fmt::format("NVRTC cannot compile the plan ({}):\n{}", api.describe(code),
                                                      fetch<nvrtc>(handle, "nvrtcGetProgramLog").c_str())};
   }
-  result.image = source.lto_ir.empty() ? fetch<nvrtc>(handle, "nvrtcGetCUBIN")
-                                       : link(fetch<nvrtc>(handle, "nvrtcGetLTOIR"), source.lto_ir, arch);
+  result.image = source.lto_ir.empty() ? fetch<nvrtc>(handle, target.is_ptx ? "nvrtcGetPTX" : "nvrtcGetCUBIN")
+                                       : link(fetch<nvrtc>(handle, "nvrtcGetLTOIR"), source.lto_ir, target);
   return result;
 }
 

@@ -1,4 +1,5 @@
-// Compiles a program to a cubin: with NVRTC, and with nvJitLink if it has an operator in LTO-IR.
+// Compiles a program to a cubin: with NVRTC, and with nvJitLink if it has an operator in LTO-IR. For a GPU that NVRTC
+// does not know, it gives PTX, which the driver finishes.
 #pragma once
 
 #include <cstddef>
@@ -8,8 +9,11 @@
 
 namespace cohort::detail::capi {
 
-std::string nvrtc_toolchain(const program& source, int arch);
-binary nvrtc_compile(const program& source, int arch);
+// The newest architecture that NVRTC knows, up to the GPU's. With no NVRTC to ask, it is the GPU's.
+int nvrtc_arch_for(int gpu_arch);
+
+std::string nvrtc_toolchain(const program& source, int gpu_arch);
+binary nvrtc_compile(const program& source, int gpu_arch);
 
 const std::string& kernel_symbol(const binary& code, std::size_t entry);
 fact_list kernel_facts_in(const binary& code, std::size_t entry);

@@ -23,6 +23,8 @@ if(CUDAToolkit_FOUND)
   target_link_libraries(capi_driver_test PRIVATE mock_driver CUDA::toolkit ${CUDA_nvrtc_LIBRARY})
   set_property(TEST capi_driver_test APPEND PROPERTY ENVIRONMENT_MODIFICATION
                                                      LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR})
+  # For test_surroundings.py.
+  file(CREATE_LINK ${CUDAToolkit_LIBRARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/toolkit SYMBOLIC)
 else()
   add_test(NAME capi_driver_test COMMAND ${CMAKE_COMMAND} -E echo "Skipped: there is no CUDA 13 toolkit")
   set_tests_properties(capi_driver_test PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)

@@ -1,7 +1,9 @@
 // The GPU's back end, with the real NVRTC and nvJitLink and a mock driver. No kernel runs, so no result is checked.
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "mock_driver.hpp"
@@ -17,6 +19,9 @@ class Driver : public testing::Test {
   void TearDown() override {
     EXPECT_EQ(driver.pushed_contexts, 0);
     EXPECT_TRUE(driver.allocations.empty());
+    EXPECT_FALSE(driver.freed_while_busy);
+    EXPECT_FALSE(driver.capture_is_ruined);
+    EXPECT_EQ(driver.capture_mode, 0);
   }
 
   // Enough segments of 16 items to need every kernel.
@@ -43,13 +48,39 @@ class Driver : public testing::Test {
     EXPECT_EQ(driver.waits, 0);
   }
 
+  void expect_code_for(int arch, bool is_ptx) {
+    for (const mock::launch& launch : driver.launches) {
+      EXPECT_EQ(launch.arch, arch) << launch.kernel;
+      EXPECT_EQ(launch.is_ptx, is_ptx) << launch.kernel;
+    }
+  }
+
   mock::state& driver = mock::driver();
   std::vector<double> values = std::vector<double>(1 << 20), out = values, offsets = values;
 };
 
-std::string lto_ir_of(const char* source) {
+constexpr const char* larger_source = R"(
+  extern "C" __device__ void larger(const void* left, const void* right, void* result) {
+    *(long long*)result = max(*(const long long*)left, *(const long long*)right);
+  })";
+
+cohort_description on_gpu(int device, cohort_description description = segment_sums) {
+  description.device = device;
+  return description;
+}
+
+int newest_arch_of_nvrtc() {
+  int count = 0;
+  nvrtcGetNumSupportedArchs(&count);
+  std::vector<int> archs(count);
+  nvrtcGetSupportedArchs(archs.data());
+  return std::ranges::max(archs);
+}
+
+std::string lto_ir_of(const char* source, int arch) {
+  const std::string target = "-arch=sm_" + std::to_string(arch);
   nvrtcProgram program = nullptr;
-  const char* options[]{"-arch=sm_90", "-dlto", "-rdc=true"};
+  const char* options[]{target.c_str(), "-dlto", "-rdc=true"};
   std::size_t size = 0;
   nvrtcCreateProgram(&program, source, "operator.cu", 0, nullptr, nullptr);
   EXPECT_EQ(nvrtcCompileProgram(program, std::size(options), options), NVRTC_SUCCESS);
@@ -63,13 +94,34 @@ std::string lto_ir_of(const char* source) {
 TEST_F(Driver, CAndCppChooseAlike) { expect_policies_of_cpp(COHORT_ON_GPU, 90); }
 
 TEST_F(Driver, EachArchitectureCompilesAndLaunches) {
-  for (int device = 0; const int arch : mock::architectures) {
-    auto description = segment_sums;
-    description.device = device++;
+  for (int device = 0; device < mock::ordinary_gpus; ++device) {
+    const int arch = mock::architectures[device];
+    const auto description = on_gpu(device);
     expect_launches(description);
+    expect_code_for(arch, false);
     expect_same(policy_of(description),
                 cohort::default_segmented_reduce_policy(
                     {arch, 4, 4, 4, 4, cohort::operator_kind::addition, cohort::segment_kind::by_offsets}));
+  }
+}
+
+TEST_F(Driver, AGpuThatNvrtcDoesNotKnowRunsFromPtx) {
+  for (const auto& [device, expected] :
+       {std::pair{mock::gpu_of_the_future, newest_arch_of_nvrtc()}, {mock::gpu_between_known_ones, 90}}) {
+    int arch = 0;
+    must(cohort_get_arch(device, &arch));
+    EXPECT_EQ(arch, expected);
+    expect_launches(on_gpu(device));
+    expect_code_for(arch, true);
+    expect_same(policy_of(on_gpu(device)),
+                cohort::default_segmented_reduce_policy(
+                    {arch, 4, 4, 4, 4, cohort::operator_kind::addition, cohort::segment_kind::by_offsets}));
+
+    const std::string code = lto_ir_of(larger_source, arch);
+    auto linked = on_gpu(device, affine_scan);
+    linked.op = {COHORT_LTO_IR, "larger", code.data(), code.size()};
+    expect_launches(linked);
+    expect_code_for(arch, true);
   }
 }
 
@@ -83,10 +135,7 @@ TEST_F(Driver, EachKindOfKernelCompilesAndLaunches) {
 }
 
 TEST_F(Driver, AnOperatorInLtoIrIsLinked) {
-  const std::string code = lto_ir_of(R"(
-    extern "C" __device__ void larger(const void* left, const void* right, void* result) {
-      *(long long*)result = max(*(const long long*)left, *(const long long*)right);
-    })");
+  const std::string code = lto_ir_of(larger_source, 90);
   auto description = affine_scan;
   description.op = {COHORT_LTO_IR, "larger", code.data(), code.size()};
   expect_launches(description);
@@ -120,6 +169,42 @@ TEST_F(Driver, OnlyACallThatDoesNotWaitCanBeCaptured) {
   driver.is_capturing = false;
   EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
   EXPECT_EQ(driver.waits, 1);
+}
+
+// No other test opens the spare GPU, so its set-up happens during the capture too.
+TEST_F(Driver, AnotherThreadsCaptureSurvivesEveryKindOfCall) {
+  driver.another_captures = true;
+  for (const int device : {mock::spare_gpu, mock::gpu_without_pools}) {
+    const auto plan = build(on_gpu(device));
+    for (const auto flag : {&cohort_arguments::waits, &cohort_arguments::checked, &cohort_arguments::host_arrays}) {
+      auto call = call_for(segment_sums);
+      EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK) << cohort_message();
+      call.*flag = 1;
+      EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK) << cohort_message();
+    }
+  }
+}
+
+TEST_F(Driver, AGpuWithoutPoolsAllocatesPlainly) {
+  const auto plan = build(on_gpu(mock::gpu_without_pools));
+  const auto call = call_for(segment_sums);
+  must(cohort_run(plan.get(), &call));
+  EXPECT_FALSE(driver.launches.empty());
+  driver.is_full = true;
+  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_OUT_OF_MEMORY, "allocate"));
+}
+
+TEST_F(Driver, AGpuWithoutPoolsNeedsAWorkspaceForACapture) {
+  const auto plan = build(on_gpu(mock::gpu_without_pools));
+  auto call = call_for(segment_sums);
+  driver.is_capturing = true;
+  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "pass a workspace"));
+  EXPECT_TRUE(driver.launches.empty());
+  must(cohort_required_workspace(plan.get(), &call, &call.workspace_bytes));
+  std::vector<char> workspace(call.workspace_bytes);
+  call.workspace = workspace.data();
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(driver.waits, 0);
 }
 
 TEST_F(Driver, AWorkspaceStandsInForAFullPool) {

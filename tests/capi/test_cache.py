@@ -4,11 +4,14 @@ import os
 import shutil
 import stat
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
+import strict_cbor
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "build/c/bin/segment_sums"
+GUEST = 65534
 
 # It compiles once for all tests: later calls copy the first one's output.
 COMPILER = """#!/usr/bin/env bash
@@ -32,6 +35,8 @@ class User:
         self.cache = folder / "home/.cache/cohort"
         self.calls = folder / "calls"
         self.calls.touch()
+        self.program = EXAMPLE
+        self.identity = {}
         self.variables = {
             "PATH": os.environ["PATH"],
             "HOME": folder / "home",
@@ -42,7 +47,7 @@ class User:
 
     def start(self, **variables):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        return subprocess.Popen([EXAMPLE], env=self.variables | variables, **pipes)
+        return subprocess.Popen([self.program], env=self.variables | variables, umask=0o022, **pipes, **self.identity)
 
     def compiles(self, **variables):
         """Whether a run, which must give the right sums, calls the compiler."""
@@ -56,11 +61,56 @@ def user(tmp_path, compiler):
     return User(tmp_path, compiler)
 
 
+@pytest.fixture
+def root_and_guest(compiler):
+    """Two users with one cache. The guest may be unable to enter the build folder, so it gets copies."""
+    if os.geteuid() != 0:
+        pytest.skip("only root can start a process as another user")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        tools = shutil.copytree(compiler.parent, folder / "tools")
+        for path in (tools, *tools.iterdir()):
+            os.chown(path, GUEST, GUEST)
+        root, guest = User(folder, compiler), User(folder, tools / compiler.name)
+        guest.program = shutil.copy(EXAMPLE, folder)
+        shutil.copy(EXAMPLE.parents[1] / "capi/libcohort.so.0", folder)
+        for file in folder.iterdir():
+            file.chmod(0o666 if file == guest.calls else 0o755)
+        guest.variables["LD_LIBRARY_PATH"] = folder
+        guest.identity = {"user": GUEST, "group": GUEST, "extra_groups": []}
+        yield root, guest
+
+
 def test_a_second_process_compiles_nothing(user):
     assert user.compiles()
     assert not user.compiles()
-    (entry,) = user.cache.iterdir()
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (user.cache, entry)] == [0o700, 0o600]
+
+
+def modes(cache):
+    return [stat.S_IMODE(path.stat().st_mode) for path in (cache, *cache.iterdir())]
+
+
+@pytest.mark.parametrize(("folder", "entry"), [(0o700, 0o600), (0o750, 0o640), (0o755, 0o644)])
+def test_an_entry_has_the_readers_of_its_folder(user, folder, entry):
+    user.cache.mkdir(parents=True)
+    user.cache.chmod(folder)
+    assert user.compiles()
+    assert modes(user.cache) == [folder, entry]
+
+
+def test_only_root_makes_a_folder_that_others_can_read(user):
+    assert user.compiles()
+    assert modes(user.cache) == ([0o755, 0o644] if os.geteuid() == 0 else [0o700, 0o600])
+
+
+def test_an_entry_is_valid_cbor(user):
+    assert user.compiles()
+    (path,) = user.cache.iterdir()
+    entry = strict_cbor.decode(path.read_bytes()[16:])
+    assert entry["image"].startswith(b"\x7fELF")
+    version, _, *parts = strict_cbor.decode(entry["key"])
+    assert (version, [type(part) for part in parts]) == (2, [bytes] * 4)
 
 
 def test_another_compiler_has_its_own_entry(user):
@@ -98,10 +148,36 @@ def test_a_folder_that_cannot_be_made_only_costs_time(user):
     assert user.compiles(COHORT_CACHE_DIR=user.calls / "below a file")
 
 
-def test_a_folder_that_others_can_write_is_refused(user):
+@pytest.mark.parametrize("mode", [0o777, 0o775, 0o1777])
+def test_a_folder_that_others_can_write_is_refused(user, mode):
     user.cache.mkdir(parents=True)
-    user.cache.chmod(0o777)
+    user.cache.chmod(mode)
     assert "other users can write to the cache folder" in user.start().communicate()[0]
+
+
+def test_an_entry_that_others_can_write_is_replaced(user):
+    assert user.compiles()
+    (entry,) = user.cache.iterdir()
+    entry.chmod(0o666)
+    assert user.compiles()
+    assert not user.compiles()
+
+
+def test_a_cache_that_root_filled_is_read(root_and_guest):
+    root, guest = root_and_guest
+    assert root.compiles()
+    assert not guest.compiles()
+    assert guest.compiles(COMPILER_VERSION="2")
+    assert len(list(root.cache.iterdir())) == 1
+    root.cache.chmod(0o777)
+    assert "other users can write to the cache folder" in guest.start().communicate()[0]
+
+
+def test_another_users_folder_is_refused(root_and_guest):
+    root, _ = root_and_guest
+    root.cache.mkdir(parents=True, mode=0o755)
+    os.chown(root.cache, GUEST, GUEST)
+    assert "other users can write to the cache folder" in root.start().communicate()[0]
 
 
 def test_a_missing_compiler_says_what_to_install(user):
