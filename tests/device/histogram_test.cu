@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/support.hpp"
+#include "support/even_edges.hpp"
 
 namespace {
 
@@ -99,12 +100,7 @@ TEST(Histogram, DividesIntegersExactly) {
 
 template <class T>
 void follows_numpy(support::random& source, double low, double high, int bins) {
-  std::vector<T> edges(bins + 1);
-  for (int i = 0; i < bins; ++i) {
-    const volatile double product = i * ((high - low) / bins);  // so that the sum is not fused with it
-    edges[i] = static_cast<T>(product + low);
-  }
-  edges[bins] = static_cast<T>(high);
+  const auto edges = support::even_edges<T>(low, high, bins);
   constexpr T infinity = std::numeric_limits<T>::infinity();
   std::vector<T> samples{std::numeric_limits<T>::quiet_NaN(), infinity, -infinity};
   for (int i = 0; i < 1000; ++i) {
@@ -133,6 +129,16 @@ TEST(Histogram, PutsFloatsOnTheSameSideOfAnEdgeAsNumPy) {
     follows_numpy<float>(source, low, high, static_cast<int>(random_size(source, 13) + 1));
     follows_numpy<double>(source, low, high, static_cast<int>(random_size(source, 13) + 1));
   }
+}
+
+TEST(Histogram, KeepsBinsThatAreNarrowerThanTheSpacingOfItsSamples) {
+  using counts = std::vector<unsigned>;
+  EXPECT_EQ(run(std::vector{0.0F, 0.0F, 1.0F}, 2, co::even{1e-60, 2e-60}), (counts{0, 0}));
+  EXPECT_EQ(run(std::vector{0.0F, 0.0F, 1.0F}, 4, co::even{-1e-60, 3e-60}), (counts{0, 2, 0, 0}));
+  EXPECT_EQ(run(std::vector{1.0F}, 2, co::even{1 + 1e-12, 1 + 2e-12}), (counts{0, 0}));
+  EXPECT_EQ(run(std::vector{1.0F}, 2, co::even{1 - 2e-12, 1 - 1e-12}), (counts{0, 0}));
+  EXPECT_EQ(run(std::vector{0x1p24F, 0x1p24F + 2, 0x1p24F + 4}, 8, co::even{0x1p24, 0x1p24 + 4}),
+            (counts{1, 0, 0, 0, 1, 0, 0, 1}));
 }
 
 TEST(Histogram, MixesIntegersAndFloats) {

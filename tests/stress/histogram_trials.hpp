@@ -14,6 +14,7 @@
 #include "stress/folds.hpp"
 #include "stress/policies.hpp"
 #include "stress/trial.hpp"
+#include "support/even_edges.hpp"
 
 namespace stress {
 
@@ -77,12 +78,7 @@ struct even_floats : between_edges<T> {
 
   even_floats(random& source, int64_t bins) : low(std::normal_distribution{0.0, 100.0}(source)) {
     high = low + std::exp2(std::uniform_real_distribution{-12.0, 30.0}(source));
-    const double step = (high - low) / static_cast<double>(bins);
-    for (int64_t i = 0; i < bins; ++i) {
-      const volatile double distance = static_cast<double>(i) * step;  // rounded before the sum, on any processor
-      this->edges.push_back(static_cast<T>(low + distance));
-    }
-    this->edges.push_back(static_cast<T>(high));
+    this->edges = support::even_edges<T>(low, high, bins);
   }
 
   [[nodiscard]] auto options() const { return std::tuple{co::even{low, high}}; }

@@ -61,6 +61,17 @@ integer_scale scale_integers(std::string_view where, Low low, High high, unsigne
           static_cast<word>(fraction)};
 }
 
+// An end of the range as a finite T: the nearest one, unless that lies half a bin or more outside the range.
+template <class T>
+T rounded_end(double end, double step, bool is_low) {
+  using limits = std::numeric_limits<T>;
+  const T nearest =
+      is_low ? std::max(static_cast<T>(end), limits::lowest()) : std::min(static_cast<T>(end), limits::max());
+  const double outside = is_low ? end - nearest : nearest - end;
+  return outside > 0 && 2 * outside >= step ? std::nextafter(nearest, is_low ? limits::infinity() : -limits::infinity())
+                                            : nearest;
+}
+
 template <class T>
 float_scale<T> scale_floats(double low, double high, unsigned bins) {
   using limits = std::numeric_limits<T>;
@@ -73,8 +84,8 @@ float_scale<T> scale_floats(double low, double high, unsigned bins) {
   const bool can_estimate = std::isnormal(scale) && margin < bins && reach < limits::max();
   return {.low = low,
           .step = step,
-          .first_edge = std::max(static_cast<T>(low), limits::lowest()),
-          .last_edge = std::min(static_cast<T>(high), limits::max()),
+          .first_edge = rounded_end<T>(low, step, true),
+          .last_edge = rounded_end<T>(high, step, false),
           .scale = can_estimate ? scale : 0,
           .offset = can_estimate ? static_cast<T>(-low / step) : 0,
           .margin = static_cast<T>(can_estimate ? margin : bins)};

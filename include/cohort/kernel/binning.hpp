@@ -57,8 +57,9 @@ struct integer_scale {
   }
 };
 
-// Edge i is low + i * step in double, rounded to T, as NumPy has it. An estimate in T is within `margin` of the true
-// place, so edges are computed only for the few samples that lie close to one.
+// Edge i is low + i * step in double, rounded to T, as NumPy has it. Where bins are so narrow that rounding would move
+// an edge by half of one, it stays where it is. An estimate in T is within `margin` of the true place, so edges are
+// computed only for the few samples that lie close to one.
 template <class T>
 struct float_scale {
   double low, step;
@@ -70,9 +71,15 @@ struct float_scale {
     const auto near = [&](T shift) {
       return static_cast<int>(lesser(target::fused(sample, scale, offset + shift), static_cast<T>(bins - 1)));
     };
-    return static_cast<unsigned>(search(thread{}, greater(near(-margin), 0), near(margin), [&](int bin) {
-      return static_cast<T>(target::unfused(bin + 1, step, low)) <= sample;
-    }));
+    return static_cast<unsigned>(search(thread{}, greater(near(-margin), 0), near(margin),
+                                        [&](int bin) { return reaches_edge(sample, bin + 1); }));
+  }
+
+  COHORT_DEVICE bool reaches_edge(T sample, int edge) const {
+    const double distance = target::fused<double>(edge, step, 0);
+    const auto rounded = static_cast<T>(low + distance);
+    const double moved = 2 * (rounded - low - distance);
+    return -step < moved && moved < step ? rounded <= sample : distance <= sample - low;
   }
 };
 

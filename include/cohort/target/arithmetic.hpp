@@ -23,9 +23,6 @@ COHORT_DEVICE T fused(T a, T b, T c) {
 #endif
 }
 
-// a * b + c, rounded after each step.
-COHORT_DEVICE double unfused(double a, double b, double c) { return fused(fused(a, b, -0.0), 1.0, c); }
-
 // The high 64 bits of the product.
 COHORT_DEVICE unsigned long long high_product(unsigned long long a, unsigned long long b) { return __umul64hi(a, b); }
 
