@@ -119,6 +119,17 @@ TEST(Groups, PartsWorkIndependently) {
   check_uneven_work(work_unevenly<128, 0>, 128, 500);
 }
 
+__global__ void partition_again(int* out) {
+  const auto block = co::this_block<288>();
+  int total = 0;
+  for (int call = 0; call < 5; ++call) total += co::sum(co::partition<96>(block), call);
+  out[co::this_grid().rank()] = total;
+}
+
+TEST(Groups, ABlockSplitsAgainAndAgain) {
+  EXPECT_EQ(support::results(9 * 288, {.grid = 9, .block = 288}, partition_again), std::vector(9 * 288, 960));
+}
+
 // One half of the block goes on as a whole while the other splits again, or works in parts of another size.
 __global__ void mix_part_sizes(int* out) {
   const auto block = co::this_block<512>();

@@ -29,7 +29,10 @@ class grid {
   COHORT_DEVICE static void sync() { detail::target::sync_grid(); }
 };
 
-COHORT_DEVICE cluster this_cluster() { return {}; }
+COHORT_DEVICE cluster this_cluster() {
+  detail::target::require_cluster_code();
+  return {};
+}
 
 COHORT_DEVICE grid this_grid() { return {}; }
 

@@ -64,7 +64,9 @@ class cluster_level : public level_of_blocks<cluster, T, Member> {
   }
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {
-    target::meet_cluster(false);  // Other blocks may not have started, or may still be reading the last posts.
+    // Other blocks may not have started, or may still be reading the last posts.
+    target::release_own_shared();
+    target::meet_cluster(false);
     if (from_here) write_in_all_blocks(own_posts()[member_index()], value);
   }
   COHORT_DEVICE T collect() const { return own_posts()[member_index()]; }

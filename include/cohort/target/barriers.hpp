@@ -34,10 +34,18 @@ COHORT_DEVICE void sync_named(int offset, int threads) {
 struct alignas(8) memory_barrier {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   unsigned long long state;
+  unsigned long long prepared_by;
 
   COHORT_DEVICE unsigned address() { return static_cast<unsigned>(__cvta_generic_to_shared(&state)); }
 
+  // PTX wants a live mbarrier invalidated before it is initialised again, and forbids that of any other memory. Shared
+  // memory starts with any contents, so a live one is told by a number that only this block of this launch has.
   COHORT_DEVICE void prepare(int threads) {
+    unsigned long long launch;
+    asm("mov.u64 %0, %%gridid;" : "=l"(launch));
+    const unsigned long long own = ~(launch << 32 | static_cast<unsigned>(block_in_grid())) * 0x9e3779b97f4a7c15;
+    if (prepared_by == own) asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(address()) : "memory");
+    prepared_by = own;
     asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(threads) : "memory");
   }
 

@@ -22,8 +22,8 @@ namespace cohort::detail::target {
 inline constexpr int warp_size = 32;
 inline constexpr int max_block_threads = 1024;
 
-// Stops the kernel unless `condition` holds: always on the simulator, and on a GPU unless NDEBUG is defined.
-COHORT_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] const char* message) {
+// Stops the kernel unless `condition` holds, in every build.
+COHORT_DEVICE void require(bool condition, [[maybe_unused]] const char* message) {
 #if !defined(__CUDACC__)
   if (!condition) sim::fail(message);
 #elif defined(__CUDACC_DEBUG__) && defined(__CUDA_ARCH__)
@@ -31,8 +31,15 @@ COHORT_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] cons
     printf("cohort: %s\n", message);
     __trap();
   }
-#elif !defined(NDEBUG)
+#else
   if (!condition) __trap();
+#endif
+}
+
+// As require, except that NDEBUG turns it off on a GPU.
+COHORT_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] const char* message) {
+#if !defined(__CUDACC__) || defined(__CUDACC_DEBUG__) || !defined(NDEBUG)
+  require(condition, message);
 #endif
 }
 
@@ -42,6 +49,18 @@ COHORT_DEVICE int known_below(int value, [[maybe_unused]] int bound) {
   __builtin_assume(value >= 0 && value < bound);
 #endif
   return value;
+}
+
+// Whether a bit is set, by a test of its own that no other use of the bit shares.
+//
+// ptxas unpacks the tests of neighbouring bits with one R2P instruction. If it needs the result of one of them again
+// after other tests, it can leave that bit out of a later R2P and read a predicate that they have overwritten. Versions
+// 13.0 and 13.5 do so for sm_90 and later. scripts/check_ptx.py looks for such shared tests.
+COHORT_DEVICE bool has_bit(unsigned word, int bit) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(word));
+#endif
+  return (word & 1U << bit) != 0;
 }
 
 // The same pointer to shared memory. From sm_90 on, nvcc would otherwise read a special register at each use of it.
@@ -80,6 +99,7 @@ COHORT_DEVICE void assume_flat_block() {
 #endif
 }
 
+COHORT_DEVICE int block_width() { return static_cast<int>(blockDim.x); }
 COHORT_DEVICE int block_index() { return static_cast<int>(blockIdx.x); }
 COHORT_DEVICE int block_count() { return static_cast<int>(gridDim.x); }
 

@@ -32,10 +32,13 @@ COHORT_DEVICE void prefetch_line([[maybe_unused]] const void* address) {
 template <class T>
 COHORT_DEVICE T* as_computed(T* global) {
 #if defined(__CUDA_ARCH__)
-  asm("" : "+l"(global));
-  __builtin_assume(__isGlobal(global));
-#endif
+  // Assuming __isGlobal of a pointer to a struct of bytes would break nvcc 13.0.
+  size_t address = __cvta_generic_to_global(global);
+  asm("" : "+l"(address));
+  return static_cast<T*>(__cvta_global_to_generic(address));
+#else
   return global;
+#endif
 }
 
 // Starts to copy Width bytes, aligned to their size. They have arrived when the same thread calls wait_for_copies.

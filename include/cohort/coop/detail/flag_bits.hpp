@@ -15,7 +15,7 @@ struct flag_bits {
   static constexpr int word_count = divide_up(N, 32);
   unsigned word[word_count];
 
-  COHORT_DEVICE bool operator[](int i) const { return (word[i / 32] & 1U << i % 32) != 0; }
+  COHORT_DEVICE bool operator[](int i) const { return target::has_bit(word[i / 32], i % 32); }
 
   COHORT_DEVICE bool any() const {
     unsigned all = 0;
