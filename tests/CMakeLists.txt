@@ -40,6 +40,7 @@ add_subdirectory(device)
 add_subdirectory(docs)
 add_subdirectory(examples)
 add_subdirectory(host)
+add_subdirectory(matrix)
 add_subdirectory(stress)
 add_subdirectory(vectors)
 

@@ -15,9 +15,9 @@ template <class T>
 class placed {
  public:
   // Half of all arrays end with their memory, where a sanitizer sees a read past them too.
-  placed(support::random& source, const std::vector<T>& items)
+  placed(support::random& source, const std::vector<T>& items, std::size_t alignment = alignof(T))
       : size_(items.size()),
-        before_(support::between(source, 0, 2) == 0 ? 0 : alignof(T) * support::between(source, 1, 33)),
+        before_(support::between(source, 0, 2) == 0 ? 0 : alignment * support::between(source, 1, 33)),
         after_(64 * support::between(source, 0, 1)) {
     std::vector<unsigned char> bytes(before_ + size_ * sizeof(T) + after_, guard);
     if (size_ > 0) std::memcpy(bytes.data() + before_, items.data(), size_ * sizeof(T));

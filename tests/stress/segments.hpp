@@ -51,6 +51,20 @@ inline std::vector<range> draw_ranges(random& source, int64_t rows) {
   return ranges;
 }
 
+inline std::vector<range> scattered_ranges(random& source, int64_t rows, bool may_overlap) {
+  auto all = draw_ranges(source, rows);
+  if (source() % 2 == 0) std::erase_if(all, [&](range) { return source() % 4 == 0; });
+  if (may_overlap && source() % 2 == 0) {
+    for (range& each : all) {
+      const int64_t shift = between(source, -each.begin, rows - each.end);
+      each = {each.begin + shift, each.end + shift};
+    }
+    all.insert(all.end(), between(source, 0, 2), {0, rows});
+  }
+  if (source() % 2 == 0) std::shuffle(all.begin(), all.end(), source);
+  return all;
+}
+
 // Narrow offsets cover the rows that they can name.
 template <class Offset>
 int64_t within_reach(int64_t rows) {
@@ -112,27 +126,13 @@ template <class Offset>
 class by_bounds : public segments {
  public:
   by_bounds(random& source, matrix& shape, bool may_overlap)
-      : segments{scattered(source, within_reach<Offset>(shape.rows), may_overlap), source() % 12 != 0},
+      : segments{scattered_ranges(source, within_reach<Offset>(shape.rows), may_overlap), source() % 12 != 0},
         begins_(place_offsets(source, listed(&range::begin), shape.rows, are_valid)),
         ends_(place_offsets(source, listed(&range::end), shape.rows, are_valid)) {}
 
   auto arguments() { return std::tuple{co::bounds{begins_.view(), ends_.view()}}; }
 
  private:
-  static std::vector<range> scattered(random& source, int64_t rows, bool may_overlap) {
-    auto all = draw_ranges(source, rows);
-    if (source() % 2 == 0) std::erase_if(all, [&](range) { return source() % 4 == 0; });
-    if (may_overlap && source() % 2 == 0) {
-      for (range& each : all) {
-        const int64_t shift = between(source, -each.begin, rows - each.end);
-        each = {each.begin + shift, each.end + shift};
-      }
-      all.insert(all.end(), between(source, 0, 2), {0, rows});
-    }
-    if (source() % 2 == 0) std::shuffle(all.begin(), all.end(), source);
-    return all;
-  }
-
   [[nodiscard]] std::vector<Offset> listed(int64_t range::* side) const {
     std::vector<Offset> sides(ranges.size());
     for (std::size_t s = 0; s < sides.size(); ++s) sides[s] = static_cast<Offset>(ranges[s].*side);

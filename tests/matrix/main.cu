@@ -1,0 +1,102 @@
+// Makes a test of each cell in the program's sample, which plays trials of growing size.
+#include <gtest/gtest.h>
+
+#include <string>
+#include <utility>
+
+#include "matrix/runner.hpp"
+#include "matrix/trial.hpp"
+#include "stress/placed.hpp"
+#include "stress/rounds.hpp"
+
+namespace matrix {
+namespace {
+
+std::string name_of(const cell& each) {
+  constexpr const char* calls[]{"reduce", "inclusive_scan", "exclusive_scan", "argmin", "argmax", "histogram"};
+  constexpr const char* ops[]{"_plus", "_multiplies", "_minimum", "_maximum", "_and",  "_or",   "_xor",
+                              "_own",  "_mean",       "",         "_indices", "_even", "_edges"};
+  constexpr const char* kinds[]{"_bool", "_int", "_uint", "_float", "_bfloat", "_record"};
+  constexpr const char* forms[]{"", "_offsets", "_long_offsets", "_fixed_size", "_bounds"};
+  const auto word = [](const auto& words, auto which) { return std::string{words[static_cast<int>(which)]}; };
+  return word(calls, each.call) + word(ops, each.op) + word(kinds, each.type.kind) +
+         std::to_string(8 * each.type.bytes) + word(forms, each.form) + (each.reverse ? "_reverse" : "") +
+         (each.has_columns ? "_columns" : "") + (each.has_init ? "_init" : "") + (each.widens ? "_wide" : "") +
+         (each.is_reproducible ? "_reproducible" : "");
+}
+
+// An array in device memory.
+struct carried {
+  std::size_t count;
+  stress::placed<unsigned char> bytes;
+
+  carried(random& source, const array& items) : count(items.size()), bytes(source, items.bytes, items.of.word_bytes) {}
+
+  cohort_input input() { return {bytes.view().begin(), count}; }
+  cohort_output output() { return {bytes.view().begin(), count}; }
+};
+
+void play(const runner& subject, random& source, std::int64_t items) {
+  const cell& each = subject.cell;
+  trial made = (each.call == call::histogram ? draw_histogram : draw_fold)(each, source, items);
+  if (subject.takes_any_byte_as_true && each.type.kind == kind::boolean) {
+    for (unsigned char& byte : made.values.bytes) byte *= static_cast<unsigned char>(between(source, 1, 255));
+  }
+  array found{each.result(), made.expected.size()};
+  carried values{source, made.values}, offsets{source, made.offsets}, ends{source, made.ends};
+  carried edges{source, made.edges}, separate{source, found};
+  carried& out = made.is_in_place ? values : separate;
+
+  cohort_arguments given{};
+  given.values = values.input();
+  given.out = out.output();
+  if (offsets.count > 0) given.offsets = offsets.input();
+  if (ends.count > 0) given.ends = ends.input();
+  if (each.op == op::edges) given.edges = edges.input();
+  if (each.op == op::even) given.range = made.edges.bytes.data();
+  if (each.has_init) given.init = made.init.bytes.data();
+  given.segment_size = made.segment_size;
+  subject.run(given, made.columns);
+
+  found.bytes = out.bytes.to_host();
+  if (found.bytes == made.expected.bytes) return;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (is_same_value(found[i], made.expected[i])) continue;
+    FAIL() << "result " << i << " of " << found.size() << " is " << text_of(found.of, found[i]) << ", not "
+           << text_of(found.of, made.expected[i]) << ", with " << values.count << " values in " << made.columns
+           << " columns";
+  }
+}
+
+class cell_test : public testing::Test {
+ public:
+  cell_test(runner subject, std::size_t number) : subject_(std::move(subject)), number_(number) {}
+
+  void TestBody() override {
+    const int most_bits = static_cast<int>(stress::setting("COHORT_MATRIX_BITS").value_or(usual_bits));
+    random source{chosen_sample().seed << 32 | number_};
+    for (const int bits : {2, 5, 9, 12, 14, 15, 16, 17, 19, most_row_bits}) {
+      if (bits > most_bits || HasFailure()) break;
+      play(subject_, source, between(source, bits == 2 ? 0 : 1 << (bits - 1), 1 << bits));
+    }
+  }
+
+ private:
+  static constexpr int usual_bits = support::on_simulator ? 16 : most_row_bits;
+
+  runner subject_;
+  std::size_t number_;
+};
+
+}  // namespace
+}  // namespace matrix
+
+int main(int count, char** arguments) {
+  testing::InitGoogleTest(&count, arguments);
+  for (std::size_t i = 0; i < matrix::runners().size(); ++i) {
+    const matrix::runner& subject = matrix::runners()[i];
+    testing::RegisterTest("Matrix", (matrix::name_of(subject.cell) + "/" + std::to_string(i)).c_str(), nullptr, nullptr,
+                          __FILE__, __LINE__, [=]() -> testing::Test* { return new matrix::cell_test{subject, i}; });
+  }
+  return RUN_ALL_TESTS();
+}

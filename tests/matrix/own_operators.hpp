@@ -1,0 +1,38 @@
+// The caller's operators, as code for the compiler and as text for libcohort. None of them commutes.
+#pragma once
+
+#include <cohort/core/config.hpp>
+
+#define MATRIX_CODE_AND_TEXT(...) \
+  __VA_ARGS__                     \
+  inline constexpr const char* own_operators_text = #__VA_ARGS__;
+
+namespace matrix {
+
+// clang-format off
+MATRIX_CODE_AND_TEXT(
+  template <class Word, int Count>
+  struct record { Word words[Count]; };
+
+  // A word is the map x -> a * x + b, with a in its high half and b in its low one.
+  COHORT_ANYWHERE unsigned long long compose(unsigned long long first, unsigned long long then, int word_bytes) {
+    const int half = 4 * word_bytes;
+    const unsigned long long low = (1ULL << half) - 1;
+    return ((first >> half) * (then >> half) & low) << half | ((first * (then >> half) + then) & low);
+  }
+
+  template <class Word, int Count>
+  COHORT_ANYWHERE record<Word, Count> own(record<Word, Count> first, record<Word, Count> then) {
+    for (int i = 0; i < Count; ++i) {
+      first.words[i] = static_cast<Word>(compose(first.words[i], then.words[i], sizeof(Word)));
+    }
+    return first;
+  }
+
+  // The last number that is not zero.
+  template <class Number>
+  COHORT_ANYWHERE Number own(Number first, Number then) { return then != Number{} ? then : first; }
+)
+// clang-format on
+
+}  // namespace matrix
