@@ -22,8 +22,8 @@ struct mean_place {
   index first;
 };
 
-// A kernel's facts travel as numbers: three sizes, and then the fields of its policy.
-inline constexpr int size_facts = 3;
+// A kernel's facts travel as numbers: two sizes, and then the fields of its policy.
+inline constexpr int size_facts = 2;
 inline constexpr int most_facts = 12;
 using fact_list = items<size_t, most_facts>;
 

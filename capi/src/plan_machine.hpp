@@ -59,9 +59,9 @@ struct plan_machine {
   template <class Entry>
   [[nodiscard]] auto facts(Entry entry, int /*arch*/) const {
     using Facts = kernel_facts<policy_type<typename Entry::call>>;
-    if (listed != nullptr) return prepare(entry), Facts{{}, 0, 1, 1};
+    if (listed != nullptr) return prepare(entry), Facts{{}, 0, 1};
     const fact_list& list = plan->find(name_of<Entry>()).facts;
-    Facts found{{}, list[0], list[1], list[2]};
+    Facts found{{}, list[0], list[1]};
     int next = size_facts;
     for_each_field(fields{}, found.policy,
                    [&]<class T>(const char* /*name*/, T& field) { field = static_cast<T>(list[next++]); });

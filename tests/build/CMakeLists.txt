@@ -14,6 +14,31 @@ set_target_properties(build_relocatable PROPERTIES CUDA_SEPARABLE_COMPILATION ON
 set_tests_properties(build_relocatable PROPERTIES FAIL_REGULAR_EXPRESSION DIFFERS
                                                   PASS_REGULAR_EXPRESSION "across units: agrees")
 
+# The host must find each kernel's own architecture, whichever unit's copy the linker keeps.
+foreach(relocatable IN ITEMS OFF ON)
+  set(unit build_old_unit_rdc_${relocatable})
+  add_library(${unit} OBJECT units/other.cu)
+  add_library(${unit}_main OBJECT units/main.cu)
+  set_target_properties(${unit} PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+  set_target_properties(${unit} ${unit}_main PROPERTIES CUDA_SEPARABLE_COMPILATION ${relocatable})
+  target_link_libraries(${unit} PRIVATE cohort::cohort)
+  target_link_libraries(${unit}_main PRIVATE cohort::cohort)
+  add_executable(${unit}_first $<TARGET_OBJECTS:${unit}> $<TARGET_OBJECTS:${unit}_main>)
+  add_executable(${unit}_last $<TARGET_OBJECTS:${unit}_main> $<TARGET_OBJECTS:${unit}>)
+  foreach(name IN ITEMS ${unit}_first ${unit}_last)
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CUDA CUDA_RESOLVE_DEVICE_SYMBOLS ${relocatable})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS kernels)
+  endforeach()
+endforeach()
+
+cohort_add_test(old_architecture_test.cu)
+set_target_properties(build_old_architecture_test PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+target_compile_definitions(build_old_architecture_test PRIVATE NDEBUG)
+
+cohort_add_test(no_pools_test.cu)
+target_link_options(build_no_pools_test PRIVATE LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaMemPoolCreate)
+
 cohort_add_test(neighbours_test.cu)
 cohort_add_test(pytorch_macros_test.cu)
 

@@ -1,6 +1,9 @@
-foreach(topic argmin calls histogram manual reduce reproducible scan segmented_reduce segments)
+foreach(topic argmin calls histogram manual reduce reproducible scan segmented_reduce segments stamp)
   cohort_add_test(${topic}_test.cu)
 endforeach()
+if(COHORT_BACK_END STREQUAL "cuda")
+  target_compile_definitions(device_stamp_test PRIVATE NDEBUG)
+endif()
 
 if(COHORT_BACK_END STREQUAL "cuda")
   cohort_add_test(busy_test.cu)

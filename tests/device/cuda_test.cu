@@ -76,6 +76,18 @@ TEST(Graphs, ReplayACapturedCallWithNewData) {
   cudaGraphDestroy(graph);
 }
 
+TEST(Streams, LeaveAnotherThreadsCaptureAlone) {
+  pipeline captured, calls;
+  calls.fill(1);
+  cudaGraph_t graph = nullptr;
+  ASSERT_EQ(cudaStreamBeginCapture(captured.stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  captured.enqueue();
+  std::jthread{[&] { EXPECT_EQ(refusal([&] { calls.enqueue(co::checked); }), "nothing was thrown"); }}.join();
+  ASSERT_EQ(cudaStreamEndCapture(captured.stream, &graph), cudaSuccess);
+  calls.check();
+  cudaGraphDestroy(graph);
+}
+
 TEST(Streams, RunCallsFromSeveralHostThreads) {
   std::vector<std::jthread> threads;
   for (int seed = 0; seed < 4; ++seed) {

@@ -22,15 +22,15 @@ inline unsigned checked_bins(std::string_view where, std::size_t bins) {
 template <class Selector, class Call>
 void start_counting(const auto& run, const Call& call) {
   const histogram_entry<Selector, Call> entry{};
-  const auto kernel = run.inspect(entry);
+  auto kernel = run.inspect(entry);
   const int threads = kernel.policy.block_threads;
-  const std::size_t shared_bytes = call.counters.words() * sizeof(unsigned);
+  kernel.shared_bytes = call.counters.words() * sizeof(unsigned);
   const index slices = call.counters.slices;
-  const index to_fill = std::max(run.blocks_to_fill(entry, threads, shared_bytes) / slices, index{1});
+  const index to_fill = std::max(run.blocks_to_fill(entry, threads, kernel.shared_bytes) / slices, index{1});
   // A block's counters have 32 bits.
   const index readers = std::max(std::min(to_fill, divide_up(call.items, index{kernel.tile_items()})),
                                  divide_up(call.items, index{1} << 31));
-  run.start({readers * slices, threads, shared_bytes}, entry, call);
+  run.start(kernel, readers * slices, call);
 }
 
 template <class... Options, class Input, class Count, class Rule>

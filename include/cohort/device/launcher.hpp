@@ -70,14 +70,15 @@ class launcher {
   void start(kernel_shape shape, Entry entry, const Arguments&... arguments) const {
     checked_size(shape.blocks, name(), "the number of blocks that this input takes", 1, 0x7fffffff);
     if (rehearses_) return machine_.prepare(entry);
+    shape.overlaps_previous = shape.overlaps_previous && machine_.arch(entry) >= 90;
     machine_.launch(entry, shape, arguments...);
   }
 
   template <class Entry>
   void start(const tuned_kernel<Entry>& kernel, index blocks, const typename Entry::call& call,
              bool overlaps_previous = false) const {
-    start({blocks, kernel.policy.block_threads, kernel.shared_bytes, overlaps_previous && kernel.arch >= 90}, Entry{},
-          call);
+    start({blocks, kernel.policy.block_threads, kernel.shared_bytes, overlaps_previous}, Entry{}, call,
+          stamp_for(kernel.arch, kernel.policy));
   }
 
  private:

@@ -29,7 +29,7 @@ struct linked_machine {
   template <class Entry>
   [[nodiscard]] int arch(Entry /*entry*/) const {
     int found = 0;
-    check(target::compiled_arch(found, reinterpret_cast<const void*>(Entry::kernel())), name);
+    check(target::compiled_arch<Entry>(found), name);
     return found;
   }
 
@@ -41,7 +41,9 @@ struct linked_machine {
   template <class Entry>
   [[nodiscard]] int blocks_to_fill(Entry /*entry*/, int threads, std::size_t shared_bytes) const {
     int blocks = 0;
-    check(target::blocks_to_fill(blocks, reinterpret_cast<const void*>(Entry::kernel()), threads, shared_bytes), name);
+    check(target::blocks_to_fill(blocks, reinterpret_cast<const void*>(target::kernel_of<Entry>()), threads,
+                                 shared_bytes),
+          name);
     return blocks;
   }
 
@@ -60,7 +62,7 @@ struct linked_machine {
                                         .queue = queue,
                                         .overlaps_previous = shape.overlaps_previous,
                                         .shared_is_allowed = true},
-                                       Entry::kernel(), arguments...),
+                                       target::kernel_of<Entry>(), arguments...),
           name);
   }
 

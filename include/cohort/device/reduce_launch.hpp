@@ -54,7 +54,7 @@ void start_tiled(auto& run, const Arrays& all, const Segments& segments) {
   const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
   Call call{{all, segments, split.chunks()}, split};
   if (call.chunks > 1) {
-    run.take(call.ends, call.chunks * columns, kernel.ends_bytes);
+    run.take(call.ends, call.chunks * columns, ends_bytes(kernel.accumulator_bytes));
     run.take(call.finished.word, 1);
   }
   run.start(kernel, call.chunks * columns, call);
@@ -79,13 +79,12 @@ void start_by_rows(auto& run, const Arrays& all, const Segments& segments) {
   const index wanted_steps = index{kernel.policy.tiles_per_block} * kernel.policy.items_per_thread;
   const index waves = clamp((segments.items + segments.count) / (to_fill * wanted_steps), index{1}, index{4});
   Call call{{all, segments, std::min(waves * to_fill, divide_up(most_steps(segments), fewest_steps))}};
-  if (call.chunks > 1) run.take(call.ends, call.chunks * all.columns, kernel.ends_bytes);
+  if (call.chunks > 1) run.take(call.ends, call.chunks * all.columns, ends_bytes(kernel.accumulator_bytes));
   run.start(kernel, divide_up(call.chunks * all.columns, index{threads}), call);
   if (call.chunks == 1) return;
   const index warps = std::min(divide_up(call.chunks, index{target::warp_size}),
                                index{most_join_threads_for(kernel.accumulator_bytes) / target::warp_size});
-  run.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, kernel.arch >= 90},
-            column_seams_entry<Call>{}, call);
+  run.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, true}, column_seams_entry<Call>{}, call);
 }
 
 template <class... Options, class Arrays, class Segments>
@@ -96,7 +95,7 @@ void start_by_bounds(auto& run, const Arrays& all, const Segments& segments) {
   const index blocks =
       std::min(divide_up(most_steps(segments), index{kernel.tile_items()}), index{kernel.blocks_to_fill});
   Call call{{all, segments, blocks * kernel.policy.block_threads / target::warp_size}};
-  run.take(call.ends, call.chunks, kernel.ends_bytes);
+  run.take(call.ends, call.chunks, ends_bytes(kernel.accumulator_bytes));
   run.take(call.finished.word, 1);
   run.start(kernel, blocks, call);
 }

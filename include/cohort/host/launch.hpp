@@ -83,15 +83,26 @@ inline target::launch_shape checked_shape(std::string_view where, const launch_c
   return shape;
 }
 
+// Code for an older GPU would take its own block for the whole cluster.
+inline void require_cluster_code(const void* kernel) {
+  int arch = 0;
+  check(target::oldest_linked_arch(arch, kernel), "launch");
+  if (arch < 90) fail("launch", "clusters need -arch=sm_90 or later, but the kernel was compiled for sm_", arch);
+}
+
 }  // namespace detail
 
 /// Launches a kernel. On a GPU it returns at once; on the simulator it returns when the kernel has ended, and throws
 /// what the simulator reports.
-template <class... Parameters, class... Arguments>
+template <class... Parameters, class... Arguments, int NewestArch = detail::target::newest_arch_here>
 void launch(const launch_config& config, void (*kernel)(Parameters...), Arguments&&... arguments) {
   static_assert(sizeof...(Parameters) == sizeof...(Arguments), "cohort: the kernel takes another number of arguments");
   if (kernel == nullptr) detail::fail("launch", "the kernel is a null pointer");
   const auto shape = detail::checked_shape("launch", config);
+  // A unit for sm_90 may be linked with an older one, and then only its kernel can tell.
+  if (NewestArch < 90 && detail::volume(shape.cluster) > 1) {
+    detail::require_cluster_code(reinterpret_cast<const void*>(kernel));
+  }
   detail::check(detail::target::launch<Parameters...>(shape, kernel, std::forward<Arguments>(arguments)...), "launch");
 }
 

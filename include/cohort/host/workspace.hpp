@@ -26,30 +26,30 @@ inline void* place_in(std::string_view where, workspace given, std::size_t bytes
   return std::align(workspace_alignment, bytes, given.pointer, given.bytes);
 }
 
-// Lies in the caller's workspace if there is one. Otherwise it is taken from the pool, and returned in stream order.
+// Lies in the caller's workspace if there is one. Otherwise it is allocated, and released in stream order.
 class temporary {
  public:
   temporary(std::string_view where, std::size_t bytes, target::stream queue, absent /*workspace*/ = {})
-      : owned_(nullptr, releaser{queue}) {
-    if (bytes == 0) return;
-    const auto failure = target::allocate_in_order(pointer_, bytes, queue);
+      : memory_{.queue = queue}, is_owned_(bytes > 0) {
+    if (!is_owned_) return;
+    const auto failure = memory_.allocate(bytes);
     if (!failure.empty()) fail(where, "cannot allocate ", bytes, " bytes of workspace: ", failure);
-    owned_.reset(pointer_);
   }
 
-  temporary(std::string_view where, std::size_t bytes, target::stream queue, workspace given)
-      : pointer_(place_in(where, given, bytes)), owned_(nullptr, releaser{queue}) {}
+  temporary(std::string_view where, std::size_t bytes, target::stream /*queue*/, workspace given)
+      : memory_{.pointer = place_in(where, given, bytes)} {}
 
-  [[nodiscard]] void* get() const { return pointer_; }
+  temporary(const temporary&) = delete;
+  temporary& operator=(const temporary&) = delete;
+  ~temporary() {
+    if (is_owned_) memory_.release();
+  }
+
+  [[nodiscard]] void* get() const { return memory_.pointer; }
 
  private:
-  struct releaser {
-    target::stream queue;
-    void operator()(void* pointer) const { target::release_in_order(pointer, queue); }
-  };
-
-  void* pointer_ = nullptr;
-  std::unique_ptr<void, releaser> owned_;
+  target::ordered_memory memory_;
+  bool is_owned_ = false;
 };
 
 }  // namespace cohort::detail

@@ -76,11 +76,16 @@ struct alignas(greater(alignof(A), size_t{16})) chunk_ends {
   }
 };
 
+// Room for the chunk_ends of any accumulator of this size.
+COHORT_ANYWHERE constexpr size_t ends_bytes(size_t accumulator_bytes) {
+  const size_t align = clamp(accumulator_bytes & (0 - accumulator_bytes), sizeof(index), size_t{128});
+  return round_up(align + 2 * accumulator_bytes, greater(align, size_t{16}));
+}
+
 // What the kernels of segmented reduce share.
 template <class Arrays, class Segments>
 struct chunked_call : Arrays {
   using default_selector = default_segmented_reduce_selector;
-  using planned_ends = chunk_ends<typename Arrays::planned_accumulator>;
 
   Segments segments;
   index chunks = 0;      // in each column
@@ -95,6 +100,7 @@ struct chunked_call : Arrays {
 
   template <class A>
   COHORT_DEVICE chunk_ends<A>& ends_of(index column, index chunk) const {
+    static_assert(sizeof(chunk_ends<A>) <= ends_bytes(sizeof(typename Arrays::planned_accumulator)));
     return static_cast<chunk_ends<A>*>(ends)[column * chunks + chunk];
   }
 

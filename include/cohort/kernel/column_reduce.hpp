@@ -73,11 +73,10 @@ class column_window {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    column_reduce_kernel(Call call) {
+    column_reduce_kernel(Call call, launch_stamp stamp) {
   using A = accumulator_in<Call>;
-  target::assume_flat_block();
+  const auto group = checked_block<Selector, Call>(stamp);
   target::let_next_kernel_start();
-  const block<threads_of<Selector, Call>> group;
   const index rank = index{target::block_index()} * group.size() + group.rank();
   const index column = rank % call.columns;
   const index number = rank / call.columns;

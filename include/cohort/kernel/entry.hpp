@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cohort/core/traits.hpp>
+#include <cohort/group/block.hpp>
 #include <cohort/kernel/policy.hpp>
+#include <cohort/target/thread.hpp>
 
 namespace cohort::detail {
 
@@ -13,10 +15,33 @@ struct kernel_facts {
   Policy policy;
   size_t shared_bytes = 0;
   size_t accumulator_bytes = 0;
-  size_t ends_bytes = 0;  // of a chunk_ends
 };
 
-// The base of an entry whose kernel has a policy, and a Call as its one argument.
+// A digest of the architecture and the policy by which the host planned a launch.
+enum class launch_stamp : unsigned {};
+
+template <class Policy>
+constexpr launch_stamp stamp_for(int arch, Policy policy) {
+  auto digest = static_cast<unsigned>(arch);
+  for_each_field(fields{}, policy, [&](const char* /*name*/, auto value) {
+    digest = digest * 0x9e3779b1U + static_cast<unsigned>(value);
+  });
+  return launch_stamp{digest};
+}
+
+template <class Selector, class Call>
+inline constexpr launch_stamp stamp_of = stamp_for(COHORT_ARCH, policy_of<Selector, Call>);
+
+// The first step of a kernel that has a policy. It stops, in every build, unless the launch was planned for this code.
+template <class Selector, class Call>
+COHORT_DEVICE block<threads_of<Selector, Call>> checked_block(launch_stamp stamp) {
+  target::assume_flat_block();
+  target::require(stamp == stamp_of<Selector, Call> && target::block_width() == threads_of<Selector, Call>,
+                  "a kernel was launched for another policy or architecture than it was compiled with");
+  return {};
+}
+
+// The base of an entry whose kernel has a policy. Its arguments are a Call and a launch_stamp.
 template <class Selector, class Call>
 struct tuned_entry {
   using call = Call;
@@ -27,7 +52,6 @@ struct tuned_entry {
     if constexpr (requires { typename Call::planned_accumulator; }) {
       found.accumulator_bytes = sizeof(typename Call::planned_accumulator);
     }
-    if constexpr (requires { typename Call::planned_ends; }) found.ends_bytes = sizeof(typename Call::planned_ends);
     return found;
   }
 };

@@ -100,11 +100,10 @@ struct histogram_call {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    histogram_kernel(Call call) {
+    histogram_kernel(Call call, launch_stamp stamp) {
   constexpr int threads = threads_of<Selector, Call>;
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
-  target::assume_flat_block();
-  const block<threads> group;
+  const auto group = checked_block<Selector, Call>(stamp);
   for (auto i = static_cast<unsigned>(group.rank()); i < call.counters.words(); i += threads)
     dynamic_shared<unsigned>()[i] = 0;
   group.sync();

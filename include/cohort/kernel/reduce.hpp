@@ -52,12 +52,11 @@ COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    reduce_kernel(Call call) {
+    reduce_kernel(Call call, launch_stamp stamp) {
   using A = accumulator_in<Call>;
   constexpr int threads = threads_of<Selector, Call>;
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
-  target::assume_flat_block();
-  const block<threads> group;
+  const auto group = checked_block<Selector, Call>(stamp);
   const bool alone = target::block_count() == 1;
 
   // Where order does not matter, blocks take turns, so that together they move through memory in one front.

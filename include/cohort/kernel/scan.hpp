@@ -94,7 +94,7 @@ COHORT_DEVICE A scan_row(Op& op, const flag_bits<N>& heads, optional<A> running,
     for (int within = 0; within < P; ++within) {
       const int i = Reverse ? P - 1 - within : within;
       before[i] = *running;
-      x[i] = append(op, optional<A>{*running, running && !heads[first + i]}, x[i]);
+      x[i] = append(op, optional<A>{*running, !heads[first + i] && running}, x[i]);
       running = optional<A>{x[i]};
     }
     write(first, before, x);
@@ -192,9 +192,8 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    scan_kernel(Call call) {
-  target::assume_flat_block();
-  const int ticket = take_ticket(block<threads_of<Selector, Call>>{}, call.state);
+    scan_kernel(Call call, launch_stamp stamp) {
+  const int ticket = take_ticket(checked_block<Selector, Call>(stamp), call.state);
   const auto columns = static_cast<int>(count_of(call.columns));
   scan_tile<Selector>(call, ticket % columns, ticket / columns);
 }

@@ -109,9 +109,8 @@ COHORT_DEVICE bool reduce_chunk(Call& call, index column, int number) {
 // Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    segmented_reduce_kernel(Call call) {
-  target::assume_flat_block();
-  const block<threads_of<Selector, Call>> group;
+    segmented_reduce_kernel(Call call, launch_stamp stamp) {
+  const auto group = checked_block<Selector, Call>(stamp);
   const auto columns = static_cast<int>(count_of(call.columns));
   if (reduce_chunk<Selector>(call, target::block_index() % columns, target::block_index() / columns)) {
     join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), target::block_count());

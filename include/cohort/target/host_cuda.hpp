@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <mutex>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include <cohort/target/launch_shape.hpp>
 
@@ -21,17 +23,35 @@ inline status status_of(cudaError_t code) {
   return cudaGetErrorString(code);
 }
 
-inline status allocate(void*& pointer, std::size_t bytes) { return status_of(cudaMalloc(&pointer, bytes)); }
+// While any thread captures a graph, CUDA by default refuses calls that allocate or wait, and ruins that capture.
+// These have nothing to do with it, so they run in the mode that allows them.
+template <class Call>
+cudaError_t despite_captures(Call call) {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  const cudaError_t code = call();
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  return code;
+}
 
-inline void release(void* pointer) { cudaFree(pointer); }
+inline status allocate(void*& pointer, std::size_t bytes) {
+  return status_of(despite_captures([&] { return cudaMalloc(&pointer, bytes); }));
+}
 
-inline status synchronize(stream queue) { return status_of(cudaStreamSynchronize(queue)); }
+inline void release(void* pointer) {
+  despite_captures([&] { return cudaFree(pointer); });
+}
+
+inline status synchronize(stream queue) {
+  return status_of(despite_captures([&] { return cudaStreamSynchronize(queue); }));
+}
 
 inline status synchronize_device() { return status_of(cudaDeviceSynchronize()); }
 
 // Returns once the bytes have arrived, in either direction.
 inline status copy(void* to, const void* from, std::size_t bytes, stream queue) {
-  status failure = status_of(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue));
+  status failure =
+      status_of(despite_captures([&] { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue); }));
   return failure.empty() ? synchronize(queue) : failure;
 }
 
@@ -44,7 +64,7 @@ inline bool is_capturing(stream queue) {
   return cudaStreamIsCapturing(queue, &state) == cudaErrorStreamCaptureImplicit || state != cudaStreamCaptureStatusNone;
 }
 
-// Remembers an answer for each device, kernel and size. Set-up calls are allowed while a graph is being captured.
+// Remembers an answer for each device, kernel and size.
 template <class Value, class Find>
 status remembered(Value& value, const void* kernel, std::size_t size, Find find) {
   static std::mutex guard;
@@ -56,39 +76,91 @@ status remembered(Value& value, const void* kernel, std::size_t size, Find find)
     value = found->second;
     return {};
   }
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  cudaThreadExchangeStreamCaptureMode(&mode);
-  const cudaError_t code = find(device);
-  cudaThreadExchangeStreamCaptureMode(&mode);
+  const cudaError_t code = despite_captures([&] { return find(device); });
   if (code == cudaSuccess) known.emplace(std::tuple{device, kernel, size}, value);
   return status_of(code);
 }
 
-// The library has a pool of its own, because the default one gives its memory back at every synchronisation.
-inline status allocate_in_order(void*& pointer, std::size_t bytes, stream queue) {
-  cudaMemPool_t pool = nullptr;
-  const status failure = remembered(pool, nullptr, 0, [&](int device) {
+// The library has a pool of its own, because the default one gives its memory back at every synchronisation. It is null
+// on a device that has no pools.
+inline status find_pool(cudaMemPool_t& pool) {
+  return remembered(pool, nullptr, 0, [&](int device) {
+    int has_pools = 0;
+    cudaError_t code = cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device);
+    if (code != cudaSuccess || has_pools == 0) return code;
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
     properties.location.id = device;
     std::uint64_t kept_bytes = std::uint64_t{64} << 20;
-    const cudaError_t code = cudaMemPoolCreate(&pool, &properties);
+    code = cudaMemPoolCreate(&pool, &properties);
     return code != cudaSuccess ? code : cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes);
   });
-  return failure.empty() ? status_of(cudaMallocFromPoolAsync(&pointer, bytes, pool, queue)) : failure;
 }
 
-inline void release_in_order(void* pointer, stream queue) { cudaFreeAsync(pointer, queue); }
+// Memory for the work that follows on a stream.
+struct ordered_memory {
+  void* pointer = nullptr;
+  stream queue = nullptr;
+  cudaMemPool_t pool = nullptr;
 
-// The architecture that the kernel's code was compiled for, which may be older than the device.
-inline status compiled_arch(int& arch, const void* kernel) {
+  status allocate(std::size_t bytes) {
+    if (status failure = find_pool(pool); !failure.empty()) return failure;
+    if (pool != nullptr) {
+      return status_of(despite_captures([&] { return cudaMallocFromPoolAsync(&pointer, bytes, pool, queue); }));
+    }
+    if (is_capturing(queue)) return "this GPU has no memory pools, so a call that is captured needs co::workspace";
+    return target::allocate(pointer, bytes);
+  }
+
+  // With no pool, this waits for the stream.
+  void release() const {
+    despite_captures([&] {
+      return pool != nullptr ? cudaFreeAsync(pointer, queue) : (cudaStreamSynchronize(queue), cudaFree(pointer));
+    });
+  }
+};
+
+// The newest architecture that this translation unit is compiled for.
+static constexpr int newest_arch_here = std::max({__CUDA_ARCH_LIST__}) / 10;
+
+// The architecture of the oldest object that the kernel's code was linked with, which without -rdc is its own.
+inline status oldest_linked_arch(int& arch, const void* kernel) {
   return remembered(arch, kernel, 0, [&](int /*device*/) {
     cudaFuncAttributes attributes{};
     const cudaError_t code = cudaFuncGetAttributes(&attributes, kernel);
     arch = attributes.ptxVersion;
     return code;
   });
+}
+
+// An empty kernel, compiled and linked beside the entry's own, whose bound tells the host what both were compiled for.
+template <class Entry>
+__global__ void __launch_bounds__(COHORT_ARCH) arch_marker() {}
+
+// Units for different architectures may each hold both kernels. The linker keeps one of these objects, so the two
+// addresses come from one unit. If it were const, each unit could use its own for one of them.
+template <class Entry>
+inline constinit std::pair image_of{Entry::kernel(), &arch_marker<Entry>};
+
+template <class Entry>
+auto kernel_of() {
+  return image_of<Entry>.first;
+}
+
+inline status read_marker(int& arch, const void* marker) {
+  return remembered(arch, marker, 0, [&](int /*device*/) {
+    cudaFuncAttributes attributes{};
+    const cudaError_t code = cudaFuncGetAttributes(&attributes, marker);
+    arch = attributes.maxThreadsPerBlock;
+    return code;
+  });
+}
+
+// The architecture that the entry's kernel was compiled for, which may be older than the device.
+template <class Entry>
+status compiled_arch(int& arch) {
+  return read_marker(arch, reinterpret_cast<const void*>(image_of<Entry>.second));
 }
 
 // Static and dynamic shared memory together pass 48 KiB only on request.

@@ -33,13 +33,28 @@ inline status fill_bytes(void* to, int byte, std::size_t bytes, stream /*queue*/
 
 inline bool is_capturing(stream /*queue*/) { return false; }
 
-inline status allocate_in_order(void*& pointer, std::size_t bytes, stream /*queue*/) {
-  return allocate(pointer, bytes);
+struct ordered_memory {
+  void* pointer = nullptr;
+  stream queue = nullptr;
+
+  status allocate(std::size_t bytes) { return target::allocate(pointer, bytes); }
+  void release() const { target::release(pointer); }
+};
+
+inline constexpr int newest_arch_here = COHORT_ARCH;
+
+inline status oldest_linked_arch(int& arch, const void* /*kernel*/) {
+  arch = COHORT_ARCH;
+  return {};
 }
 
-inline void release_in_order(void* pointer, stream /*queue*/) { release(pointer); }
+template <class Entry>
+auto kernel_of() {
+  return Entry::kernel();
+}
 
-inline status compiled_arch(int& arch, const void* /*kernel*/) {
+template <class Entry>
+status compiled_arch(int& arch) {
   arch = COHORT_ARCH;
   return {};
 }

@@ -1,4 +1,5 @@
-// A program of two units, which is also built with -G and with -rdc=true. It checks its results against serial loops.
+// A program of two units, which is also built with -G, with -rdc=true, and with the other unit for an older
+// architecture. It checks its results against serial loops.
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
@@ -55,6 +56,7 @@ void check_other_algorithms(const std::vector<int>& values, const co::buffer<int
   co::buffer<int> scanned(values.size());
   co::device::inclusive_scan(input, scanned, co::plus);
   expect("inclusive_scan", scanned.to_host(), running);
+  expect("inclusive_scan in the other unit", scan_elsewhere(input), running);
 
   co::buffer<int> total(1);
   co::device::reduce(input, total, co::plus);
@@ -65,6 +67,15 @@ void check_other_algorithms(const std::vector<int>& values, const co::buffer<int
   co::buffer<int> counts(bins);
   co::device::histogram(input, counts);
   expect("histogram", counts.to_host(), expected);
+}
+
+__global__ void count_cluster(int* out) { out[blockIdx.x] = co::sum(co::this_cluster(), 1); }
+
+void check_cluster() {
+  if (co::detail::target::newest_arch_here < 90) return;
+  co::buffer<int> out(4);
+  co::launch({.grid = 4, .block = 1, .cluster = 4}, count_cluster, out.data());
+  expect("a cluster", out.to_host(), {4, 4, 4, 4});
 }
 
 #if defined(__CUDACC_RDC__)
@@ -94,6 +105,7 @@ int main() {
   check_collectives(values, input);
   check_segments(values, input);
   check_other_algorithms(values, input);
+  check_cluster();
 #if defined(__CUDACC_RDC__)
   check_device_call(values, input);
 #endif

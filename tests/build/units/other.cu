@@ -11,6 +11,12 @@ std::vector<int> segment_sums_elsewhere(const co::buffer<int>& values, const co:
   return sums.to_host();
 }
 
+std::vector<int> scan_elsewhere(const co::buffer<int>& values) {
+  co::buffer<int> scanned(values.size());
+  co::device::inclusive_scan(values, scanned, co::plus);
+  return scanned.to_host();
+}
+
 std::vector<int> sort_and_sum_elsewhere(const co::buffer<int>& values) {
   co::buffer<int> out(threads);
   co::launch({.block = threads}, sort_and_sum<threads>, values.data(), out.data());

@@ -19,6 +19,7 @@ __global__ void sort_and_sum(const int* values, int* out) {
 }
 
 std::vector<int> segment_sums_elsewhere(const co::buffer<int>& values, const co::buffer<int>& offsets);
+std::vector<int> scan_elsewhere(const co::buffer<int>& values);
 std::vector<int> sort_and_sum_elsewhere(const co::buffer<int>& values);
 
 #if defined(__CUDACC_RDC__)
