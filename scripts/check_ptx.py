@@ -19,7 +19,7 @@ TEST = re.compile(r"setp\.(?:eq|ne)\.\w+\s+(%p\d+), (%\w+), \d+;")
 
 
 def kept_tests(function: str) -> Iterator[str]:
-    """Yields each predicate that holds one bit of a word, and is read after many other bits of that word were tested."""
+    """Yields each predicate that holds one bit of a word, and is read after many more of its bits were tested."""
     word_of: dict[str, str] = {}
     tests_of: dict[str, int] = {}
     made: dict[str, tuple[str, int]] = {}

@@ -5,7 +5,7 @@
 #include <utility>
 #endif
 
-#include <cohort/kernel/entry.hpp>
+#include <cohort/kernel/launch/entry.hpp>
 
 #include <jit/layout.hpp>
 

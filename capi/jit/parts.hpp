@@ -4,7 +4,7 @@
 #include <cohort/core/bytes.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/options.hpp>
-#include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
 
 #include <jit/layout.hpp>
 
@@ -26,7 +26,7 @@ struct stored_init : option<kind::init> {
 // Plain data of which only an operator in LTO-IR knows more.
 template <size_t Size, size_t Align>
 struct alignas(Align) opaque {
-  using word = unsigned_of_size<lesser(Align, size_t{4})>;
+  using word = unsigned_of_size<min_of(Align, size_t{4})>;
   word words[Size / sizeof(word)];
 };
 

@@ -21,7 +21,7 @@ view<Address> view_of(const Array& array) {
 
 // Turns the choices that a description makes at run time into the types and options of a C++ call.
 struct dispatch {
-  launcher<plan_machine>& run;
+  basic_launcher<plan_machine>& launcher;
   const description& wanted;
   const cohort_arguments& call;
   std::size_t column_count = wanted.columns;
@@ -54,20 +54,20 @@ struct dispatch {
     if (wanted.is_scan()) {
       return wanted.reverse ? scan(segments, how, options..., reverse) : scan(segments, how, options...);
     }
-    const index rows = rows_of(run.name(), values, count_of(columns_in(options...)));
-    if (wanted.op == COHORT_MEAN) return reduce_by_recipe(run, values, segments, means(rows), how, options...);
+    const index rows = rows_of(launcher.name(), values, count_of(columns_in(options...)));
+    if (wanted.op == COHORT_MEAN) return reduce_by_recipe(launcher, values, segments, means(rows), how, options...);
     if (wanted.is_search()) {
-      require_index_room(run.name(), rows, wanted.output.bytes, wanted.output.family == family::signed_integer);
-      if (rows > most_narrow_rows) return reduce_by_recipe(run, values, segments, out, wide_recipe{}, options...);
+      require_index_room(launcher.name(), rows, wanted.output.bytes, wanted.output.family == family::signed_integer);
+      if (rows > most_narrow_rows) return reduce_by_recipe(launcher, values, segments, out, wide_recipe{}, options...);
     }
-    reduce_by_recipe(run, values, segments, out, how, options...);
+    reduce_by_recipe(launcher, values, segments, out, how, options...);
   }
 
   template <class Segments, class... Options>
   void scan(const Segments& segments, const recipe& how, const Options&... options) const {
     if (wanted.algorithm == COHORT_EXCLUSIVE_SCAN)
-      return scan_by_recipe<true>(run, values, segments, out, how, options...);
-    scan_by_recipe<false>(run, values, segments, out, how, options...);
+      return scan_by_recipe<true>(launcher, values, segments, out, how, options...);
+    scan_by_recipe<false>(launcher, values, segments, out, how, options...);
   }
 
   view<mean_output> means(index rows) const {
@@ -79,7 +79,7 @@ struct dispatch {
   }
 
   void count_samples() const {
-    checked_bins(run.name(), call.out.count);
+    checked_bins(launcher.name(), call.out.count);
     if (wanted.bins == COHORT_INDICES) return count_by(absent{});
     if (wanted.bins == COHORT_EDGES) return count_by(edges{view_of<edge_array>(call.edges)});
     if (wanted.edge.family == family::floating) return count_by(range<double>());
@@ -96,10 +96,11 @@ struct dispatch {
 
   template <class Bins>
   void count_by(const Bins& bins) const {
-    const index items = size_of(values, run.name(), "the size of samples");
-    const auto rule = read_bins(run, bins, out);
+    const index items = size_of(values, launcher.name(), "the size of samples");
+    const auto rule = read_bins(launcher, bins, out);
     const auto start = [&](auto* counts) {
-      start_histogram<tune<selector>>(run, values.begin(), items, counts, static_cast<unsigned>(call.out.count), rule);
+      start_histogram<tune<selector>>(launcher, values.begin(), items, counts, static_cast<unsigned>(call.out.count),
+                                      rule);
     };
     wanted.output.bytes == sizeof(unsigned) ? start(static_cast<unsigned*>(call.out.data))
                                             : start(static_cast<unsigned long long*>(call.out.data));
@@ -112,7 +113,7 @@ struct dispatch {
 std::vector<const entry_name*> list_entries(const plan& which) {
   const description& wanted = which.wanted;
   std::vector<const entry_name*> entries;
-  launcher run{plan_machine{wanted.name, &which, nullptr, &entries}};
+  basic_launcher launcher{plan_machine{wanted.name, &which, nullptr, &entries}};
   const std::size_t columns = std::min(wanted.columns, std::size_t{most_tiled_columns + 1});
   const std::size_t width = std::max(columns, std::size_t{1});
   // Small indices allow only so many rows.
@@ -125,24 +126,24 @@ std::vector<const entry_name*> list_entries(const plan& which) {
   call.ends.count = rows;
   call.edges.count = call.out.count + 1;
   call.segment_size = 1;
-  dispatch{run, wanted, call, columns}.start();
+  dispatch{launcher, wanted, call, columns}.start();
   if (wanted.algorithm == COHORT_HISTOGRAM) {
     call.out.count = most_bins;
     call.edges.count = most_bins + 1;
-    dispatch{run, wanted, call}.start();
+    dispatch{launcher, wanted, call}.start();
   }
   return entries;
 }
 
 std::size_t rehearse(const plan& which, const cohort_arguments& call) {
-  launcher run{plan_machine{which.wanted.name, &which}};
-  dispatch{run, which.wanted, call}.start();
-  return run.bytes_taken();
+  basic_launcher launcher{plan_machine{which.wanted.name, &which}};
+  dispatch{launcher, which.wanted, call}.start();
+  return launcher.bytes_taken();
 }
 
 void perform(const plan& which, const cohort_arguments& call, void* temporary_data) {
-  launcher run{plan_machine{which.wanted.name, &which, call.stream}, temporary_data, call.checked != 0};
-  dispatch{run, which.wanted, call}.start();
+  basic_launcher launcher{plan_machine{which.wanted.name, &which, call.stream}, temporary_data, call.checked != 0};
+  dispatch{launcher, which.wanted, call}.start();
 }
 
 }  // namespace cohort::detail::capi

@@ -10,8 +10,8 @@
 #include <typeinfo>
 #include <vector>
 
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/find_fault.hpp>
+#include <cohort/kernel/check/find_fault.hpp>
+#include <cohort/kernel/launch/entry.hpp>
 
 #include "plan.hpp"
 

@@ -18,13 +18,13 @@ std::string includes(const description& plan) {
   const auto is_narrow = [](const item_type& type) { return type.family == family::floating && type.bytes == 2; };
   const bool reduces = plan.algorithm == COHORT_REDUCE || plan.is_search();
   add(is_narrow(plan.input) || is_narrow(plan.output) || is_narrow(plan.edge), "jit/narrow_floats");
-  add(reduces, "cohort/kernel/reduce");
-  add(reduces, "cohort/kernel/segmented_reduce");
-  add(reduces && plan.columns > 0, "cohort/kernel/column_reduce");
-  add(reduces && plan.segments == COHORT_BOUNDS, "cohort/kernel/bounds_reduce");
-  add(plan.is_scan() || plan.segments == COHORT_BOUNDS, "cohort/kernel/scan");
-  add(plan.is_scan() && plan.segments == COHORT_BOUNDS, "cohort/kernel/rerouted");
-  add(plan.algorithm == COHORT_HISTOGRAM, "cohort/kernel/histogram");
+  add(reduces, "cohort/kernel/reduce/whole");
+  add(reduces, "cohort/kernel/reduce/segmented");
+  add(reduces && plan.columns > 0, "cohort/kernel/reduce/columns");
+  add(reduces && plan.segments == COHORT_BOUNDS, "cohort/kernel/reduce/bounds");
+  add(plan.is_scan() || plan.segments == COHORT_BOUNDS, "cohort/kernel/scan/scan");
+  add(plan.is_scan() && plan.segments == COHORT_BOUNDS, "cohort/kernel/segments/rerouted");
+  add(plan.algorithm == COHORT_HISTOGRAM, "cohort/kernel/histogram/histogram");
   if (plan.op == COHORT_SOURCE) source += fmt::format("#include <{}>\n", operator_file);
   if (plan.op == COHORT_LTO_IR) {
     source += fmt::format("extern \"C\" __device__ void {}(const void*, const void*, void*);\n", plan.op_name);
@@ -108,7 +108,7 @@ using output = output_item*;
 program write_check(const description& plan, const entry_name& entry) {
   const char* head = R"(#include <jit/exports.hpp>
 #include <jit/narrow_floats.hpp>
-#include <cohort/kernel/find_fault.hpp>
+#include <cohort/kernel/check/find_fault.hpp>
 )";
   return {assemble(plan, head, "", std::array{&entry}), 1};
 }

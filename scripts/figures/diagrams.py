@@ -52,29 +52,29 @@ def tile_split() -> Picture:
     for place, step in enumerate(step for step in steps if step.item is not None):
         cell(picture, place * CELL, 26, str(step.item), step.segment)
     picture.heading(
-        0, 82, "1. Each item is a step, and so is each segment's end (round). Blocks take equal runs of steps."
+        0, 82, "1. Each item is a step, and so is each segment's end (round). Blocks take equal chunks of steps."
     )
-    picture.heading(0, 176, f"2. A block streams the items of its run in tiles, here of {tile_items}.")
+    picture.heading(0, 176, f"2. A block streams the items of its chunk in tiles, here of {tile_items}.")
     picture.heading(
-        0, 252, "3. It writes the segments that lie wholly in its run, and leaves a partial sum for any other."
+        0, 252, "3. It writes the segments that lie wholly in its chunk, and leaves a partial sum for any other."
     )
     picture.heading(0, 392, "4. The last block to finish joins the partial sums, in order.")
 
     parts = []
     for block in range(blocks):
-        left, run = block * block_pitch, steps[block * length : (block + 1) * length]
+        left, chunk = block * block_pitch, steps[block * length : (block + 1) * length]
         picture.text(left + length * CELL / 2, 106, f"block {block}", "middle")
-        for place, (segment, item) in enumerate(run):
+        for place, (segment, item) in enumerate(chunk):
             label, rounding = (f"s{segment}", CELL / 2) if item is None else (str(item), 2)
             cell(picture, left + place * CELL, 120, label, segment, rounding)
 
-        for place, step in enumerate(step for step in run if step.item is not None):
+        for place, step in enumerate(step for step in chunk if step.item is not None):
             x = left + 3 + place * CELL + place // tile_items * 8
             if place % tile_items == 0:
                 picture.box(x - 2, 193, tile_items * CELL + 4, CELL + 4, "none", stroke=INK, rx=4)
             cell(picture, x, 196, str(step.item), step.segment)
 
-        for row, (segment, own) in enumerate(groupby(run, lambda step: step.segment)):
+        for row, (segment, own) in enumerate(groupby(chunk, lambda step: step.segment)):
             items = [step.item for step in own if step.item is not None]
             is_whole = items == segments[segment]
             if not is_whole:

@@ -18,12 +18,12 @@ template <class Tamper>
 int sum_after(Tamper tamper) {
   const co::buffer values{std::vector{1, 2, 3}};
   co::buffer<int> out(1);
-  const launcher run{linked_machine{"test"}, nullptr, false};
-  auto kernel = run.inspect(entry{});
+  const basic_launcher launcher{linked_machine{"test"}, nullptr, false};
+  auto kernel = launcher.inspect(entry{});
   kernel_shape shape{1, kernel.policy.block_threads, kernel.shared_bytes};
   tamper(kernel, shape);
-  run.start(shape, entry{}, call{{values.data(), out.data(), {}, {}}, 3, 3, nullptr, {}},
-            stamp_for(kernel.arch, kernel.policy));
+  launcher.start(shape, entry{}, call{{values.data(), out.data(), {}, {}}, 3, 3, nullptr, {}},
+                 stamp_for(kernel.arch, kernel.policy));
   return out.to_host()[0];
 }
 

@@ -66,7 +66,7 @@ struct compact_function {
     for (int i = 0; i < n; ++i) flags[i] = own.has(i) && flags[i];
     const auto [before, total] = count_flags(group, flags, counts_in<Group>(memory, size.bytes));
     const auto count = static_cast<int>(total);
-    auto values = pack(group, from_bytes<items<T, n>>(as_items<T>(x)), flags, before, memory).read_row(group.rank());
+    auto values = pack(group, from_bytes<items<T, n>>(as_items<T>(x)), flags, before, memory).read_grain(group.rank());
     release_scratch<Options...>(group);
 
     if constexpr (has_option<kind::fill, Options...>) {

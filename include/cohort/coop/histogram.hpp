@@ -50,7 +50,7 @@ struct histogram_function {
     if constexpr (sorts<Options...>) {
       constexpr int n = payload<Samples>::size;
       using wider = sorter<Group, n, Bins + 1>;
-      return either(counters, {greater(sorter<Group, n, Bins>::bytes, wider::bytes), wider::align});
+      return either(counters, {max_of(sorter<Group, n, Bins>::bytes, wider::bytes), wider::align});
     } else {
       return counters;
     }
@@ -62,21 +62,21 @@ struct histogram_function {
 
   template <class Sample>
   static constexpr bool always_in_range =
-      !signed_integer<Sample> && sizeof(Sample) <= 2 && Bins >= 1 << 8 * lesser(sizeof(Sample), size_t{2});
+      !signed_integer<Sample> && sizeof(Sample) <= 2 && Bins >= 1 << 8 * min_of(sizeof(Sample), size_t{2});
 
   // Bins are counted a window at a time, so that a whole block's counters stay within 16 KiB.
   template <class Group>
-  static constexpr int window = lesser(Bins, greater(4096 / siblings<Group>, 1));
+  static constexpr int window = min_of(Bins, max_of(4096 / siblings<Group>, 1));
 
   template <int Keys>
   using key = choose<(Keys <= 1 << 8), unsigned char, choose<(Keys <= 1 << 16), unsigned short, unsigned>>;
 
   // The fewest passes that cover the keys share their bits evenly.
   template <class Group, int Keys>
-  static constexpr int passes = divide_up(greater(bits_for(Keys), 1), widest_digit<Group>);
+  static constexpr int passes = divide_up(max_of(bits_for(Keys), 1), widest_digit<Group>);
 
   template <class Group, int N, int Keys>
-  using sorter = radix_sorter<Group, key<Keys>, N, divide_up(greater(bits_for(Keys), 1), passes<Group, Keys>)>;
+  using sorter = radix_sorter<Group, key<Keys>, N, divide_up(max_of(bits_for(Keys), 1), passes<Group, Keys>)>;
 
   template <class Group, class... Options>
   COHORT_DEVICE static constexpr int counters_per_thread() {
@@ -125,18 +125,18 @@ struct histogram_function {
       // With one window, each thread clears just the counters that it read in the last call.
       if constexpr (width < Bins) group.sync();
       COHORT_UNROLL
-      for (int i = 0; i < lesser(K, divide_up(window<Group>, min_size<Group>)); ++i) {
+      for (int i = 0; i < min_of(K, divide_up(window<Group>, min_size<Group>)); ++i) {
         const int slot = position<striped, K>(group.rank(), group.size(), i);
         if ((i + 1) * max_size<Group> <= window<Group> || slot < window<Group>) counters[slot] = 0;
       }
       group.sync();
 
-      const unsigned in_window = lesser(width, Bins - first);
+      const unsigned in_window = min_of(width, Bins - first);
       unsigned run = 0;
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
         ++run;
-        if (ByRuns && i + 1 < N && bins[i] == bins[lesser(i + 1, N - 1)]) continue;
+        if (ByRuns && i + 1 < N && bins[i] == bins[min_of(i + 1, N - 1)]) continue;
         if (bins[i] - first < in_window) target::atomic_add(counters + (bins[i] - first), run);
         run = 0;
       }

@@ -48,8 +48,8 @@ COHORT_DEVICE T reduce_ranks(const Level& level, T value, Op& op, limit<Whole> r
     const auto leader = level.leader();
     bool begun = false;
     using in_round = round_limit<Level, Whole>;
-    for_each_round<false>(level, members_of(level, ranks), [&](int first, in_round own, in_round rows) {
-      const T total = reduce_ranks<false>(leader, fold(level.read_posts(first, own), op, own), op, rows);
+    for_each_round<false>(level, members_of(level, ranks), [&](int first, in_round own, in_round grains) {
+      const T total = reduce_ranks<false>(leader, fold(level.read_posts(first, own), op, own), op, grains);
       value = append(op, optional<T>{value, begun && leader.rank() == 0}, total);
       begun = true;
     });

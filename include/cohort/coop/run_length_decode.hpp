@@ -26,7 +26,7 @@ namespace detail {
 template <class Group, class T, int Runs>
 struct run_table {
   static constexpr int most = max_size<Group> * Runs;
-  static constexpr size_t align = greater(alignof(T), target::widest_access);
+  static constexpr size_t align = max_of(alignof(T), target::widest_access);
   static constexpr size_t values_at = round_up(most * sizeof(unsigned), align);
   static constexpr size_t version_at = round_up(values_at + most * sizeof(T), sizeof(unsigned));
   static constexpr size_t bytes = version_at + sizeof(unsigned);
@@ -167,7 +167,7 @@ struct run_length_decode_function {
 };
 
 template <int N>
-struct decode_with_window : type_is<run_length_decode_function<greater(N, 1)>> {
+struct decode_with_window : type_is<run_length_decode_function<max_of(N, 1)>> {
   static_assert(N > 0, "cohort: a window of run_length_decode needs at least one item per thread");
 };
 

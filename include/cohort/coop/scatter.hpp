@@ -31,7 +31,7 @@ struct scatter_function {
     if constexpr (has_option<kind::fill, Options...>) {
       auto filled = blank<items<T, n>>();
       for (T& value : filled) value = convert<T>(get_option<kind::fill>(options...).value);
-      tile.write_row(group.rank(), filled);
+      tile.write_grain(group.rank(), filled);
       group.sync();
     }
     COHORT_UNROLL
@@ -42,7 +42,7 @@ struct scatter_function {
     }
     group.sync();
     if constexpr (is_same<layout_of<Payload>, blocked>) {
-      values = tile.read_row(group.rank());
+      values = tile.read_grain(group.rank());
     } else {
       COHORT_UNROLL
       for (int i = 0; i < n; ++i) values[i] = tile[place(i)];

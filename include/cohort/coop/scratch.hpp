@@ -22,7 +22,7 @@ namespace detail {
 inline constexpr size_t static_shared_limit = size_t{48} * 1024;
 
 COHORT_ANYWHERE constexpr scratch_size either(scratch_size a, scratch_size b) {
-  return {greater(a.bytes, b.bytes), greater(a.align, b.align)};
+  return {max_of(a.bytes, b.bytes), max_of(a.align, b.align)};
 }
 
 // Calls with the same Key share their automatic scratch, so each must leave it safe for the next.

@@ -20,7 +20,7 @@ template <class Group, class Key, int N, class Origins, bool Descending>
 struct by_digits {
   // A fifth bit doubles the counters, which costs more than the pass that it saves.
   template <bool Overlaid>
-  using sorter_with = radix_sorter<Group, Key, N, lesser(widest_digit<Group>, 4), Origins, Overlaid>;
+  using sorter_with = radix_sorter<Group, Key, N, min_of(widest_digit<Group>, 4), Origins, Overlaid>;
   using sorter = sorter_with<(sorter_with<false>::bytes * siblings<Group> > static_shared_limit / 2)>;
   static constexpr scratch_size scratch =
       either({sorter::bytes, sorter::align}, is_given<Origins> ? gather_scratch<Group, N> : scratch_size{});

@@ -36,7 +36,7 @@ struct by_selecting {
   COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
                                 const Arguments&... arguments) {
     const Group group;
-    const int k = lesser(get_option<kind::top_k>(arguments...).count, tile.count);
+    const int k = min_of(get_option<kind::top_k>(arguments...).count, tile.count);
     if (k <= 0) return;
     items<wrapping<Key>, N> ordinals;
     COHORT_UNROLL
@@ -59,14 +59,14 @@ struct by_selecting {
   }
 
  private:
-  // The thread's row of the packed items, which are sorted first if they are few.
+  // The thread's grain of the packed items, which are sorted first if they are few.
   template <class T>
   COHORT_DEVICE static items<T, N> take(shared_tile<T, N> packed, int k, int place) {
     const Group group;
     if (are_few(group, k)) move_to_place(group, packed, k, place);
-    const auto row = packed.read_row(group.rank());
+    const auto grain = packed.read_grain(group.rank());
     group.sync();
-    return row;
+    return grain;
   }
 };
 

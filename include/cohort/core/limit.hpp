@@ -35,7 +35,7 @@ struct limit {
 template <class... Options>
 COHORT_DEVICE auto valid_items(int tile, const Options&... options) {
   if constexpr (has_option<kind::valid, Options...>) {
-    return limit<false>{lesser(get_option<kind::valid>(options...).count, tile)};
+    return limit<false>{min_of(get_option<kind::valid>(options...).count, tile)};
   } else {
     return limit<true>{tile};
   }

@@ -6,18 +6,18 @@
 namespace cohort::detail {
 
 template <class T>
-COHORT_ANYWHERE constexpr T lesser(T a, T b) {
+COHORT_ANYWHERE constexpr T min_of(T a, T b) {
   return b < a ? b : a;
 }
 
 template <class T>
-COHORT_ANYWHERE constexpr T greater(T a, T b) {
+COHORT_ANYWHERE constexpr T max_of(T a, T b) {
   return a < b ? b : a;
 }
 
 template <class T>
 COHORT_ANYWHERE constexpr T clamp(T value, T low, T high) {
-  return lesser(greater(value, low), high);
+  return min_of(max_of(value, low), high);
 }
 
 template <class T>

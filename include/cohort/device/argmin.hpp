@@ -23,7 +23,8 @@ inline void require_index_room(std::string_view where, index rows, std::size_t i
 inline constexpr index most_narrow_rows = std::numeric_limits<unsigned>::max();
 
 template <bool Greatest, class Values, class Segments, class Out, class... Options>
-void run_position(auto& run, const Values& values_array, const Segments& segments, Out& out_array, Options... options) {
+void run_position(auto& launcher, const Values& values_array, const Segments& segments, Out& out_array,
+                  Options... options) {
   accepts<kind::columns, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
   const auto values = input_view(values_array);
   const auto out = writable_view(out_array);
@@ -31,14 +32,14 @@ void run_position(auto& run, const Values& values_array, const Segments& segment
   static_assert(integer<Index> && !is_same<Index, bool>,
                 "cohort: argmin and argmax write indices, so out holds integers");
 
-  const index rows = rows_of(run.name(), values, count_of(columns_in(options...)));
-  require_index_room(run.name(), rows, sizeof(Index), signed_integer<Index>);
+  const index rows = rows_of(launcher.name(), values, count_of(columns_in(options...)));
+  require_index_room(launcher.name(), rows, sizeof(Index), signed_integer<Index>);
   if constexpr (sizeof(Index) > sizeof(unsigned)) {
     if (rows > most_narrow_rows) {
-      return reduce_by_recipe(run, values, segments, out, position_recipe<Greatest, index>{}, options...);
+      return reduce_by_recipe(launcher, values, segments, out, position_recipe<Greatest, index>{}, options...);
     }
   }
-  reduce_by_recipe(run, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
+  reduce_by_recipe(launcher, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
 }
 
 template <bool Greatest>
@@ -46,8 +47,8 @@ struct position_algorithm {
   static constexpr std::string_view name = Greatest ? "argmax" : "argmin";
 
   template <class Values, class Out, class... Options>
-  static void run(auto& calls, const Values& values, Out& out, Options... options) {
-    run_position<Greatest>(calls, values, absent{}, out, options...);
+  static void run(auto& launcher, const Values& values, Out& out, Options... options) {
+    run_position<Greatest>(launcher, values, absent{}, out, options...);
   }
 };
 
@@ -56,8 +57,8 @@ struct segmented_position_algorithm {
   static constexpr std::string_view name = Greatest ? "segmented_argmax" : "segmented_argmin";
 
   template <class Values, class Segments, class Out, class... Options>
-  static void run(auto& calls, const Values& values, const Segments& segments, Out& out, Options... options) {
-    run_position<Greatest>(calls, values, segments, out, options...);
+  static void run(auto& launcher, const Values& values, const Segments& segments, Out& out, Options... options) {
+    run_position<Greatest>(launcher, values, segments, out, options...);
   }
 };
 

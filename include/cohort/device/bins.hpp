@@ -9,7 +9,7 @@
 
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/validate.hpp>
-#include <cohort/kernel/binning.hpp>
+#include <cohort/kernel/histogram/binning.hpp>
 
 namespace cohort {
 
@@ -93,22 +93,23 @@ float_scale<T> scale_floats(double low, double high, unsigned bins) {
 
 // read_bins checks the caller's option against the number of counts, and gives the kernel's rule.
 template <class Out>
-index_bins read_bins(const auto& /*run*/, absent /*option*/, const view<Out>& /*counts*/) {
+index_bins read_bins(const auto& /*launcher*/, absent /*option*/, const view<Out>& /*counts*/) {
   return {};
 }
 
 template <class Low, class High, class Out>
-auto read_bins(const auto& run, const even<Low, High>& range, const view<Out>& counts) {
+auto read_bins(const auto& launcher, const even<Low, High>& range, const view<Out>& counts) {
   constexpr bool integer_ends = integer<Low> && integer<High>;
   const auto bins = static_cast<unsigned>(counts.size());
   const auto low = static_cast<double>(static_cast<widened<Low>>(range.low));
   const auto high = static_cast<double>(static_cast<widened<High>>(range.high));
   even_bins<integer_ends> rule{};
   if constexpr (integer_ends) {
-    rule.for_integers = scale_integers(run.name(), range.low, range.high, bins);
+    rule.for_integers = scale_integers(launcher.name(), range.low, range.high, bins);
   } else {
-    if (!std::isfinite(high - low)) fail(run.name(), "co::even needs a finite range, with a width that a double holds");
-    if (low >= high) fail(run.name(), "co::even has an empty range: low is not less than high");
+    if (!std::isfinite(high - low))
+      fail(launcher.name(), "co::even needs a finite range, with a width that a double holds");
+    if (low >= high) fail(launcher.name(), "co::even has an empty range: low is not less than high");
   }
   rule.for_floats = scale_floats<float>(low, high, bins);
   rule.for_doubles = scale_floats<double>(low, high, bins);
@@ -116,13 +117,14 @@ auto read_bins(const auto& run, const even<Low, High>& range, const view<Out>& c
 }
 
 template <class Iterator, class Out>
-edge_bins<Iterator> read_bins(const auto& run, const edges<Iterator>& given, const view<Out>& counts) {
+edge_bins<Iterator> read_bins(const auto& launcher, const edges<Iterator>& given, const view<Out>& counts) {
   if (given.array.size() != counts.size() + 1) {
-    fail(run.name(), "edges has ", given.array.size(), " items, but ", counts.size(), " bins take ", counts.size() + 1);
+    fail(launcher.name(), "edges has ", given.array.size(), " items, but ", counts.size(), " bins take ",
+         counts.size() + 1);
   }
-  refuse_overlap(run.name(), given.array, "edges", counts);
+  refuse_overlap(launcher.name(), given.array, "edges", counts);
   const edge_bins<Iterator> rule{given.array.begin()};
-  validate(run, rule, static_cast<index>(given.array.size()));
+  validate(launcher, rule, static_cast<index>(given.array.size()));
   return rule;
 }
 

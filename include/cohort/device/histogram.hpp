@@ -8,7 +8,7 @@
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/bins.hpp>
 #include <cohort/device/launcher.hpp>
-#include <cohort/kernel/histogram.hpp>
+#include <cohort/kernel/histogram/histogram.hpp>
 
 namespace cohort {
 namespace detail {
@@ -20,43 +20,44 @@ inline unsigned checked_bins(std::string_view where, std::size_t bins) {
 }
 
 template <class Selector, class Call>
-void start_counting(const auto& run, const Call& call) {
+void start_counting(const auto& launcher, const Call& call) {
   const histogram_entry<Selector, Call> entry{};
-  auto kernel = run.inspect(entry);
+  auto kernel = launcher.inspect(entry);
   const int threads = kernel.policy.block_threads;
   kernel.shared_bytes = call.counters.words() * sizeof(unsigned);
   const index slices = call.counters.slices;
-  const index to_fill = std::max(run.blocks_to_fill(entry, threads, kernel.shared_bytes) / slices, index{1});
+  const index to_fill = std::max(launcher.blocks_to_fill(entry, threads, kernel.shared_bytes) / slices, index{1});
   // A block's counters have 32 bits.
   const index readers = std::max(std::min(to_fill, divide_up(call.items, index{kernel.tile_items()})),
                                  divide_up(call.items, index{1} << 31));
-  run.start(kernel, readers * slices, call);
+  launcher.start(kernel, readers * slices, call);
 }
 
 template <class... Options, class Input, class Count, class Rule>
-void start_histogram(const auto& run, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
+void start_histogram(const auto& launcher, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
   using Dense = histogram_call<Input, Count, Rule, dense_counters>;
   using Cached = histogram_call<Input, Count, Rule, cached_counters>;
   using Selector = selector_type<Dense, Options...>;
-  run.clear(counts, bins * sizeof(Count));
+  launcher.clear(counts, bins * sizeof(Count));
   if (items == 0) return;
 
-  const int shared_bytes = run.machine().most_shared_bytes();
+  const int shared_bytes = launcher.machine().most_shared_bytes();
   const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)} - 1);
-  if (static_cast<int>(slices) > run.inspect(histogram_entry<Selector, Dense>{}).policy.most_passes) {
-    return start_counting<Selector>(run, Cached{samples, items, counts, bins, rule, {}});
+  if (static_cast<int>(slices) > launcher.inspect(histogram_entry<Selector, Dense>{}).policy.most_passes) {
+    return start_counting<Selector>(launcher, Cached{samples, items, counts, bins, rule, {}});
   }
   constexpr int copied_words = 8192;
   const int copies = clamp(copied_words / next_power_of_two(static_cast<int>(bins)), 1, target::warp_size);
   start_counting<Selector>(
-      run, Dense{samples, items, counts, bins, rule, {slices, divide_up(bins, slices), static_cast<unsigned>(copies)}});
+      launcher,
+      Dense{samples, items, counts, bins, rule, {slices, divide_up(bins, slices), static_cast<unsigned>(copies)}});
 }
 
 struct histogram_algorithm {
   static constexpr std::string_view name = "histogram";
 
   template <class Samples, class Counts, class... Options>
-  static void run(auto& calls, const Samples& samples_array, Counts& counts_array, Options... options) {
+  static void run(auto& launcher, const Samples& samples_array, Counts& counts_array, Options... options) {
     accepts<kind::even, kind::edges, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
     constexpr bool is_even = has_option<kind::even, Options...>;
     static_assert(!is_even || !has_option<kind::edges, Options...>,
@@ -70,17 +71,18 @@ struct histogram_algorithm {
     const index items = size_of(samples, name, "the size of samples");
     const auto bins = checked_bins(name, counts.size());
     refuse_overlap(name, samples, "samples", counts);
-    const auto rule = read_bins(calls, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
+    const auto rule = read_bins(launcher, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
 
     using Count = unsigned_of_size<sizeof(Out)>;
     if constexpr (is_plain_pointer<Output>) {
-      start_histogram<Options...>(calls, samples.begin(), items, reinterpret_cast<Count*>(counts.begin()), bins, rule);
+      start_histogram<Options...>(launcher, samples.begin(), items, reinterpret_cast<Count*>(counts.begin()), bins,
+                                  rule);
     } else {
       Count* totals = nullptr;
-      calls.take(totals, bins);
-      start_histogram<Options...>(calls, samples.begin(), items, totals, bins, rule);
-      calls.start({divide_up(bins, unsigned{copy_threads}), copy_threads}, copy_counts_entry<Count, Output>{},
-                  static_cast<const Count*>(totals), counts.begin(), static_cast<int>(bins));
+      launcher.take(totals, bins);
+      start_histogram<Options...>(launcher, samples.begin(), items, totals, bins, rule);
+      launcher.start({divide_up(bins, unsigned{copy_threads}), copy_threads}, copy_counts_entry<Count, Output>{},
+                     static_cast<const Count*>(totals), counts.begin(), static_cast<int>(bins));
     }
   }
 };

@@ -10,7 +10,7 @@
 #include <cohort/host/error.hpp>
 #include <cohort/host/options.hpp>
 #include <cohort/host/workspace.hpp>
-#include <cohort/kernel/entry.hpp>
+#include <cohort/kernel/launch/entry.hpp>
 #include <cohort/target/host.hpp>
 
 namespace cohort {
@@ -28,10 +28,10 @@ struct tuned_kernel : kernel_facts<policy_type<typename Entry::call>> {
 // An algorithm is one function that runs twice. The rehearsal checks the arguments and adds up the workspace, but
 // starts nothing. So every refusal comes before the first launch.
 template <class Machine>
-class launcher {
+class basic_launcher {
  public:
-  explicit launcher(const Machine& machine) : machine_(machine) {}
-  launcher(const Machine& machine, void* memory, bool checked)
+  explicit basic_launcher(const Machine& machine) : machine_(machine) {}
+  basic_launcher(const Machine& machine, void* memory, bool checked)
       : machine_(machine), memory_(static_cast<char*>(memory)), rehearses_(false), validates_(checked) {}
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
@@ -96,9 +96,9 @@ using selector_type = typename choose<has_option<kind::tune, Options...>, option
 
 template <class Algorithm, class... Arguments>
 std::size_t rehearse(Arguments&... arguments) {
-  launcher rehearsal{linked_machine{Algorithm::name}};
-  Algorithm::run(rehearsal, arguments...);
-  return rehearsal.bytes_taken();
+  basic_launcher launcher{linked_machine{Algorithm::name}};
+  Algorithm::run(launcher, arguments...);
+  return launcher.bytes_taken();
 }
 
 // An entry point. Algorithm has a `name`, and `run(launcher, arguments...)`.
@@ -118,8 +118,8 @@ struct device_algorithm {
       const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
       if ((reaches(arguments, used) || ...)) fail(Algorithm::name, "the workspace overlaps an array");
     }
-    launcher performance{linked_machine{Algorithm::name, queue}, memory.get(), checked};
-    Algorithm::run(performance, arguments...);
+    basic_launcher launcher{linked_machine{Algorithm::name, queue}, memory.get(), checked};
+    Algorithm::run(launcher, arguments...);
   }
 };
 

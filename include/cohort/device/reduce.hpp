@@ -7,35 +7,35 @@
 #include <cohort/device/launcher.hpp>
 #include <cohort/device/reduce_launch.hpp>
 #include <cohort/device/segments.hpp>
-#include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
 
 namespace cohort {
 namespace detail {
 
 // Checks the sizes of a reduction by any recipe, and starts it. Segments is `absent` for one over all values.
 template <class In, class Segments, class Out, class Recipe, class... Options>
-void reduce_by_recipe(auto& run, const view<In>& values, const Segments& given, const view<Out>& out,
+void reduce_by_recipe(auto& launcher, const view<In>& values, const Segments& given, const view<Out>& out,
                       const Recipe& recipe, const Options&... options) {
   const auto columns = columns_in(options...);
   const arrays<In, Out, Recipe, bare<decltype(columns)>> all{values.begin(), out.begin(), recipe, columns};
-  const index rows = rows_of(run.name(), values, count_of(columns));
-  refuse_overlap(run.name(), values, "values", out);
+  const index rows = rows_of(launcher.name(), values, count_of(columns));
+  refuse_overlap(launcher.name(), values, "values", out);
   if constexpr (is_given<Segments>) {
-    const auto segments = read_segments(run, given, rows, out);
-    require_rows(run.name(), out, segments.count, count_of(columns), "there are ", segments.count, " segments");
-    start_segmented_reduce<Options...>(run, all, segments);
+    const auto segments = read_segments(launcher, given, rows, out);
+    require_rows(launcher.name(), out, segments.count, count_of(columns), "there are ", segments.count, " segments");
+    start_segmented_reduce<Options...>(launcher, all, segments);
   } else {
-    require_rows(run.name(), out, 1, count_of(columns), "there is one result");
+    require_rows(launcher.name(), out, 1, count_of(columns), "there is one result");
     if constexpr (has_option<kind::columns, Options...>) {
-      start_segmented_reduce<Options...>(run, all, segment_list<multiples>{{0, rows}, 1, rows});
+      start_segmented_reduce<Options...>(launcher, all, segment_list<multiples>{{0, rows}, 1, rows});
     } else {
-      start_reduce<Options...>(run, all, rows);
+      start_reduce<Options...>(launcher, all, rows);
     }
   }
 }
 
 template <class Values, class Segments, class Out, class Op, class... Options>
-void run_reduce(auto& run, const Values& values_array, const Segments& segments, Out& out_array, Op op,
+void run_reduce(auto& launcher, const Values& values_array, const Segments& segments, Out& out_array, Op op,
                 Options... options) {
   accepts<kind::init, kind::accumulate, kind::columns, kind::reproducible, kind::on, kind::workspace, kind::checked,
           kind::tune>::check<Options...>();
@@ -53,15 +53,15 @@ void run_reduce(auto& run, const Values& values_array, const Segments& segments,
                 "cohort: co::reproducible is for co::plus on floats and doubles");
   using Recipe =
       choose<float_sum && has_option<kind::reproducible, Options...>, reproducible_recipe<Init, Requested>, Plain>;
-  reduce_by_recipe(run, values, segments, out, Recipe{op, init}, options...);
+  reduce_by_recipe(launcher, values, segments, out, Recipe{op, init}, options...);
 }
 
 struct reduce_algorithm {
   static constexpr std::string_view name = "reduce";
 
   template <class Values, class Out, class Op, class... Options>
-  static void run(auto& calls, const Values& values, Out& out, Op op, Options... options) {
-    run_reduce(calls, values, absent{}, out, op, options...);
+  static void run(auto& launcher, const Values& values, Out& out, Op op, Options... options) {
+    run_reduce(launcher, values, absent{}, out, op, options...);
   }
 };
 
@@ -69,8 +69,8 @@ struct segmented_reduce_algorithm {
   static constexpr std::string_view name = "segmented_reduce";
 
   template <class Values, class Segments, class Out, class Op, class... Options>
-  static void run(auto& calls, const Values& values, const Segments& segments, Out& out, Op op, Options... options) {
-    run_reduce(calls, values, segments, out, op, options...);
+  static void run(auto& launcher, const Values& values, const Segments& segments, Out& out, Op op, Options... options) {
+    run_reduce(launcher, values, segments, out, op, options...);
   }
 };
 

@@ -6,7 +6,7 @@
 
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/validate.hpp>
-#include <cohort/kernel/segments.hpp>
+#include <cohort/kernel/segments/forms.hpp>
 
 namespace cohort {
 
@@ -37,35 +37,35 @@ namespace detail {
 
 // read_segments checks the caller's segments against `rows` values and the output, and gives the kernels' form.
 template <class Array, class Out>
-auto read_segments(const auto& run, const Array& array, index rows, const view<Out>& out) {
+auto read_segments(const auto& launcher, const Array& array, index rows, const view<Out>& out) {
   const auto offsets = input_view(array);
   static_assert(integer<known_value<input_iterator<Array>, index>>, "cohort: offsets are integers");
-  refuse_overlap(run.name(), offsets, "offsets", out);
-  const index count = size_of(offsets, run.name(), "the size of offsets");
+  refuse_overlap(launcher.name(), offsets, "offsets", out);
+  const index count = size_of(offsets, launcher.name(), "the size of offsets");
   const segment_list<input_iterator<Array>> list{offsets.begin(), std::max(count - 1, index{0}), rows};
-  if (count > 0) validate(run, list);
+  if (count > 0) validate(launcher, list);
   return list;
 }
 
 template <class Out>
-segment_list<multiples> read_segments(const auto& run, fixed_size each, index rows, const view<Out>& /*out*/) {
+segment_list<multiples> read_segments(const auto& launcher, fixed_size each, index rows, const view<Out>& /*out*/) {
   if (rows % each.size != 0)
-    fail(run.name(), "fixed_size is ", each.size, ", which does not divide ", rows, " values or rows");
+    fail(launcher.name(), "fixed_size is ", each.size, ", which does not divide ", rows, " values or rows");
   return {{0, each.size}, rows / each.size, rows};
 }
 
 template <class Begins, class Ends, class Out>
-auto read_segments(const auto& run, const bounds<Begins, Ends>& given, index rows, const view<Out>& out) {
+auto read_segments(const auto& launcher, const bounds<Begins, Ends>& given, index rows, const view<Out>& out) {
   static_assert(integer<known_value<Begins, index>> && integer<known_value<Ends, index>>,
                 "cohort: bounds are integers");
   if (given.begins.size() != given.ends.size()) {
-    fail(run.name(), "begins has ", given.begins.size(), " items, but ends has ", given.ends.size());
+    fail(launcher.name(), "begins has ", given.begins.size(), " items, but ends has ", given.ends.size());
   }
-  refuse_overlap(run.name(), given.begins, "begins", out);
-  refuse_overlap(run.name(), given.ends, "ends", out);
+  refuse_overlap(launcher.name(), given.begins, "begins", out);
+  refuse_overlap(launcher.name(), given.ends, "ends", out);
   const segment_bounds<Begins, Ends> all{given.begins.begin(), given.ends.begin(),
-                                         size_of(given.begins, run.name(), "the size of begins"), rows};
-  validate(run, all);
+                                         size_of(given.begins, launcher.name(), "the size of begins"), rows};
+  validate(launcher, all);
   return all;
 }
 

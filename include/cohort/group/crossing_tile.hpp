@@ -10,19 +10,19 @@
 
 namespace cohort::detail {
 
-// A shared_tile is free of conflicts if one access moves an item, and its rows are whole words. So a larger item is cut
-// into slices, each with a tile of its own, and a row of small items is padded if MayPad.
+// A shared_tile is free of conflicts if one access moves an item, and its grains are whole words. So a larger item is
+// cut into slices, each with a tile of its own, and a grain of small items is padded if MayPad.
 template <class Group, class T, int N, bool MayPad>
 class crossing_tile {
   static constexpr size_t width = target::access_width(sizeof(T));
   using slice = choose<!arithmetic<T> && (width >= 4 || width == sizeof(T)), target::piece<width>, T>;
   static constexpr int slices = sizeof(T) / sizeof(slice);
 
-  // Padding must not lead to a permuted row, in which a stripe would straddle two permutations.
+  // Padding must not lead to a permuted grain, in which a stripe would straddle two permutations.
   COHORT_ANYWHERE static constexpr int padded() {
     if (!MayPad || sizeof(T) > 2 || N * sizeof(T) < 4 || N * sizeof(T) % 4 == 0) return N;
-    const size_t row_bytes = round_up(N * sizeof(T), size_t{4});
-    return static_cast<int>((row_bytes % 32 == 0 ? row_bytes + 4 : row_bytes) / sizeof(T));
+    const size_t grain_bytes = round_up(N * sizeof(T), size_t{4});
+    return static_cast<int>((grain_bytes % 32 == 0 ? grain_bytes + 4 : grain_bytes) / sizeof(T));
   }
 
   static constexpr int stride = padded();
@@ -30,7 +30,7 @@ class crossing_tile {
 
  public:
   static constexpr size_t bytes = slices * tile::bytes(max_size<Group>);
-  static constexpr size_t align = greater(alignof(T), tile::align);
+  static constexpr size_t align = max_of(alignof(T), tile::align);
 
   COHORT_DEVICE explicit crossing_tile(unsigned char* memory) : memory_(memory) {}
 
@@ -39,10 +39,10 @@ class crossing_tile {
     const auto cut = from_bytes<items<slice, N * slices>>(x);
     COHORT_UNROLL
     for (int s = 0; s < slices; ++s) {
-      auto row = blank<items<slice, stride>>();
+      auto grain = blank<items<slice, stride>>();
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) (is_same<Layout, blocked> ? row[i] : stripe(s, i)) = cut[i * slices + s];
-      if constexpr (is_same<Layout, blocked>) tile_of(s).write_row(Group::rank(), row);
+      for (int i = 0; i < N; ++i) (is_same<Layout, blocked> ? grain[i] : stripe(s, i)) = cut[i * slices + s];
+      if constexpr (is_same<Layout, blocked>) tile_of(s).write_grain(Group::rank(), grain);
     }
   }
 
@@ -51,10 +51,10 @@ class crossing_tile {
     auto cut = blank<items<slice, N * slices>>();
     COHORT_UNROLL
     for (int s = 0; s < slices; ++s) {
-      auto row = blank<items<slice, stride>>();
-      if constexpr (is_same<Layout, blocked>) row = tile_of(s).read_row(Group::rank());
+      auto grain = blank<items<slice, stride>>();
+      if constexpr (is_same<Layout, blocked>) grain = tile_of(s).read_grain(Group::rank());
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) cut[i * slices + s] = is_same<Layout, blocked> ? row[i] : stripe(s, i);
+      for (int i = 0; i < N; ++i) cut[i * slices + s] = is_same<Layout, blocked> ? grain[i] : stripe(s, i);
     }
     return from_bytes<items<T, N, Layout>>(cut);
   }

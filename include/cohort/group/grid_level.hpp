@@ -19,7 +19,7 @@ template <class Group, class T, class Member>
 class level_of_blocks {
  public:
   static constexpr bool equal_members = true;
-  static constexpr bool full_rows = false;
+  static constexpr bool full_grains = false;
   static constexpr bool one_round = false;
   static constexpr bool may_narrow = false;
 
@@ -39,16 +39,16 @@ class level_of_blocks {
 template <class T, class Member>
 class cluster_level : public level_of_blocks<cluster, T, Member> {
  public:
-  static constexpr int row = longest_row<T>;
+  static constexpr int grain = longest_grain<T>;
 
  private:
-  using posts = shared_tile<T, row>;
+  using posts = shared_tile<T, grain>;
   static constexpr size_t posts_at = round_up(Member::bytes, posts::align);
-  static constexpr size_t board_at = posts_at + posts::bytes(target::max_cluster_blocks / row);
+  static constexpr size_t board_at = posts_at + posts::bytes(target::max_cluster_blocks / grain);
 
  public:
   static constexpr size_t bytes = board_at + notices * sizeof(T);
-  static constexpr size_t align = greater(Member::align, posts::align);
+  static constexpr size_t align = max_of(Member::align, posts::align);
 
   COHORT_DEVICE explicit cluster_level(unsigned char* shared) : level_of_blocks<cluster, T, Member>(shared) {}
 
@@ -71,11 +71,11 @@ class cluster_level : public level_of_blocks<cluster, T, Member> {
   }
   COHORT_DEVICE T collect() const { return own_posts()[member_index()]; }
 
-  COHORT_DEVICE items<T, row> read_posts(int first, limit<false> /*count*/) const {
-    return own_posts().read_row(first / row);
+  COHORT_DEVICE items<T, grain> read_posts(int first, limit<false> /*count*/) const {
+    return own_posts().read_grain(first / grain);
   }
-  COHORT_DEVICE void write_replies(int first, limit<false> /*count*/, const items<T, row>& replies) const {
-    own_posts().write_row(first / row, replies);
+  COHORT_DEVICE void write_replies(int first, limit<false> /*count*/, const items<T, grain>& replies) const {
+    own_posts().write_grain(first / grain, replies);
   }
 
   COHORT_DEVICE void announce(notice which, const T& value) const {
@@ -103,7 +103,7 @@ class grid_level : public level_of_blocks<grid, T, Member> {
   static constexpr int inward = 0, outward = 1;
 
  public:
-  static constexpr int row = longest_row<T>;
+  static constexpr int grain = longest_grain<T>;
   static constexpr size_t bytes = Member::bytes;
   static constexpr size_t align = Member::align;
 
@@ -126,15 +126,15 @@ class grid_level : public level_of_blocks<grid, T, Member> {
   COHORT_DEVICE T collect() const { return read(notices + member_index(), outward); }
 
   // Reading the first post in place of a missing one keeps all the loads in flight together.
-  COHORT_DEVICE items<T, row> read_posts(int first, limit<false> count) const {
-    auto posts = blank<items<T, row>>();
+  COHORT_DEVICE items<T, grain> read_posts(int first, limit<false> count) const {
+    auto posts = blank<items<T, grain>>();
     COHORT_UNROLL
-    for (int i = 0; i < row; ++i) posts[i] = read(notices + (count.has(i) ? first + i : 0), inward);
+    for (int i = 0; i < grain; ++i) posts[i] = read(notices + (count.has(i) ? first + i : 0), inward);
     return posts;
   }
-  COHORT_DEVICE void write_replies(int first, limit<false> count, const items<T, row>& replies) const {
+  COHORT_DEVICE void write_replies(int first, limit<false> count, const items<T, grain>& replies) const {
     COHORT_UNROLL
-    for (int i = 0; i < row; ++i) {
+    for (int i = 0; i < grain; ++i) {
       if (count.has(i)) write(notices + first + i, outward, replies[i]);
     }
   }

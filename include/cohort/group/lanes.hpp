@@ -74,8 +74,8 @@ COHORT_DEVICE auto lanes_around(Group group) {
   constexpr bool full_warps = divides_by<Group, warp_size>;
   constexpr bool regular = divides_by<Group, Width>;
   const int rank = group.rank();
-  const int in_warp = full_warps ? warp_size : lesser(warp_size, group.size() - rank / warp_size * warp_size);
-  return lanes<Width, regular>{first_lanes(in_warp), rank % Width, lesser(Width, group.size() - rank / Width * Width)};
+  const int in_warp = full_warps ? warp_size : min_of(warp_size, group.size() - rank / warp_size * warp_size);
+  return lanes<Width, regular>{first_lanes(in_warp), rank % Width, min_of(Width, group.size() - rank / Width * Width)};
 }
 
 }  // namespace cohort::detail

@@ -1,7 +1,7 @@
 // How a group wider than a warp splits into the next level. Reduce and scan are written once against this.
 //
 // A level divides its group into *members*, each of which is a level itself, down to lanes. Every member posts one
-// value. Between gather() and release(), the *leader* reads the posts by rows, may write a reply to each, and may
+// value. Between gather() and release(), the *leader* reads the posts by grains, may write a reply to each, and may
 // announce a total; rank 0 may announce a prefix. A member then collects its reply. No two of these steps touch the
 // same memory without a barrier between them, even across calls, so a level can be used again at once.
 #pragma once
@@ -20,17 +20,17 @@ enum notice : int { total_notice, prefix_notice, notices };
 
 // The most posts that one of the leader's threads holds in registers.
 template <class T>
-inline constexpr int longest_row = clamp(32 / next_power_of_two(sizeof(T)), 1, 8);
+inline constexpr int longest_grain = clamp(32 / next_power_of_two(sizeof(T)), 1, 8);
 
-// Members are as narrow as the leader's rows allow: on a full chip, shared memory is cheaper than shuffles.
+// Members are as narrow as the leader's grains allow: on a full chip, shared memory is cheaper than shuffles.
 template <class Group, class T>
 inline constexpr int narrowest_member =
-    next_power_of_two(divide_up(max_size<Group>, target::warp_size* longest_row<T>));
+    next_power_of_two(divide_up(max_size<Group>, target::warp_size* longest_grain<T>));
 
 // The first warp of a group that lies within one block.
 template <class Group>
 COHORT_DEVICE auto first_warp(Group group) {
-  const int size = min_size<Group> >= target::warp_size ? target::warp_size : lesser(group.size(), target::warp_size);
+  const int size = min_size<Group> >= target::warp_size ? target::warp_size : min_of(group.size(), target::warp_size);
   return lanes<target::warp_size, (min_size<Group> >= target::warp_size)>{first_lanes(size), group.rank(), size};
 }
 
@@ -50,15 +50,15 @@ class block_level {
   static constexpr int most_members = divide_up(max_size<Group>, Width);
 
  public:
-  static constexpr int row = next_power_of_two(divide_up(most_members, target::warp_size));
+  static constexpr int grain = next_power_of_two(divide_up(most_members, target::warp_size));
   static constexpr bool equal_members = divides_by<Group, Width>;
-  static constexpr bool equal_rows = divides_by<Group, Width * row>;
-  static constexpr bool full_rows = has_fixed_size<Group> && most_members == row * target::warp_size;
+  static constexpr bool equal_grains = divides_by<Group, Width * grain>;
+  static constexpr bool full_grains = has_fixed_size<Group> && most_members == grain * target::warp_size;
   static constexpr bool one_round = true;
 
  private:
-  using posts = shared_tile<T, row>;
-  static constexpr size_t post_bytes = posts::bytes(divide_up(most_members, row));
+  using posts = shared_tile<T, grain>;
+  static constexpr size_t post_bytes = posts::bytes(divide_up(most_members, grain));
 
  public:
   static constexpr size_t bytes = post_bytes + notices * sizeof(T);
@@ -94,13 +94,13 @@ class block_level {
   COHORT_DEVICE T collect() const { return posts{memory_}[member_index()]; }
 
   template <bool Whole>
-  COHORT_DEVICE items<T, row> read_posts(int first, limit<Whole> count) const {
-    const bool has_row = most_members == row * target::warp_size || !count.is_empty();
-    return has_row ? posts{memory_}.read_row(first / row) : blank<items<T, row>>();
+  COHORT_DEVICE items<T, grain> read_posts(int first, limit<Whole> count) const {
+    const bool has_grain = most_members == grain * target::warp_size || !count.is_empty();
+    return has_grain ? posts{memory_}.read_grain(first / grain) : blank<items<T, grain>>();
   }
   template <bool Whole>
-  COHORT_DEVICE void write_replies(int first, limit<Whole> count, const items<T, row>& replies) const {
-    if (!count.is_empty()) posts{memory_}.write_row(first / row, replies);
+  COHORT_DEVICE void write_replies(int first, limit<Whole> count, const items<T, grain>& replies) const {
+    if (!count.is_empty()) posts{memory_}.write_grain(first / grain, replies);
   }
 
   COHORT_DEVICE void announce(notice which, const T& value) const { board()[which] = value; }
@@ -125,27 +125,27 @@ COHORT_DEVICE limit<Whole> members_of(const Level& level, limit<Whole> ranks) {
 }
 
 template <class Level, bool Whole>
-using round_limit = limit<Whole && Level::full_rows>;
+using round_limit = limit<Whole && Level::full_grains>;
 
-// The leader takes the posts in rounds, one row to each of its threads. Only a cluster or grid may need a second round.
-// Calls step(first, own, rows) for each: where the caller's row starts, its posts, and the round's rows.
+// The leader takes the posts in rounds, one grain to each of its threads. Only a cluster or grid may need a second
+// round. Calls step(first, own, grains) for each: where the caller's grain starts, its posts, and the round's grains.
 template <bool Reverse, class Level, bool Whole, class Step>
 COHORT_DEVICE void for_each_round(const Level& level, limit<Whole> members, Step step) {
-  constexpr int row = Level::row;
+  constexpr int grain = Level::grain;
   const auto leader = level.leader();
-  const int own_first = leader.rank() * row;
+  const int own_first = leader.rank() * grain;
   if constexpr (Level::one_round) {
     leader.sync();  // Spares the shuffles a test for divergence, and the code for that case.
     const round_limit<Level, Whole> posts{members.count};
-    const round_limit<Level, Whole> all_or_none{posts.has(own_first) ? row : 0};
-    step(own_first, Whole && Level::equal_rows ? all_or_none : posts.from(own_first), posts.runs_of(row));
+    const round_limit<Level, Whole> all_or_none{posts.has(own_first) ? grain : 0};
+    step(own_first, Whole && Level::equal_grains ? all_or_none : posts.from(own_first), posts.runs_of(grain));
   } else {
-    const int size = leader.size() * row;
+    const int size = leader.size() * grain;
     COHORT_NO_UNROLL
     for (int done = 0; done < members.count; done += size) {
       const int first = Reverse ? (members.count - 1) / size * size - done : done;
-      const limit<false> posts{lesser(members.count - first, size)};
-      step(first + own_first, posts.from(own_first), posts.runs_of(row));
+      const limit<false> posts{min_of(members.count - first, size)};
+      step(first + own_first, posts.from(own_first), posts.runs_of(grain));
     }
   }
 }

@@ -22,7 +22,7 @@ struct shape_of<part<Threads, Parent>> {
   static constexpr int smallest = has_fixed_size<Parent> ? (max_size<Parent> - 1) % Threads + 1 : 1;
   static constexpr int per_parent = divide_up(max_size<Parent>, Threads);
   static constexpr group_shape value{
-      .min_size = smallest, .max_size = lesser(Threads, max_size<Parent>), .siblings = siblings<Parent> * per_parent};
+      .min_size = smallest, .max_size = min_of(Threads, max_size<Parent>), .siblings = siblings<Parent> * per_parent};
 
   COHORT_DEVICE static int sibling(part<Threads, Parent> group) {
     return shape_of<Parent>::sibling(Parent{}) * per_parent + group.index();
@@ -70,7 +70,7 @@ class part {
     if constexpr (detail::has_fixed_size<part>) {
       return detail::max_size<part>;
     } else {
-      return detail::lesser(Threads, Parent::size() - index() * Threads);
+      return detail::min_of(Threads, Parent::size() - index() * Threads);
     }
   }
 
@@ -105,7 +105,7 @@ COHORT_DEVICE auto partition(Parent parent) {
                       (detail::is_power_of_two(Threads) || Threads % warp_size == 0),
                   "cohort: a block splits by a power of two or a multiple of 32, up to 1024");
   }
-  part<detail::greater(Threads, 1), detail::choose<detail::spans_blocks<Parent>, block<>, Parent>> group;
+  part<detail::max_of(Threads, 1), detail::choose<detail::spans_blocks<Parent>, block<>, Parent>> group;
   if constexpr (detail::needs_memory_barrier<decltype(group)>) {
     parent.sync();  // An earlier partition of this kind may still be using the barriers.
     if (group.rank() == 0) detail::memory_barrier_of(group).prepare(group.size());

@@ -13,7 +13,7 @@ namespace detail::target {
 inline constexpr size_t widest_access = 16;
 
 // The widest access that moves a run of `bytes` in whole steps.
-COHORT_ANYWHERE constexpr size_t access_width(size_t bytes) { return lesser(bytes & (0 - bytes), widest_access); }
+COHORT_ANYWHERE constexpr size_t access_width(size_t bytes) { return min_of(bytes & (0 - bytes), widest_access); }
 
 COHORT_DEVICE size_t address_of(const void* pointer) { return reinterpret_cast<size_t>(pointer); }
 
@@ -22,7 +22,7 @@ COHORT_DEVICE bool is_aligned(const void* pointer, size_t alignment) { return ad
 // What one access of Width bytes moves.
 template <size_t Width>
 struct alignas(Width) piece {
-  unsigned_of_size<lesser(Width, size_t{4})> part[(Width + 3) / 4];
+  unsigned_of_size<min_of(Width, size_t{4})> part[(Width + 3) / 4];
 };
 
 template <size_t Width>

@@ -41,7 +41,7 @@ inline constexpr operator_kind kind_of_operator = !is_built_in<Op>              
 // How many blocks the compiler must leave registers for, if `resident_threads` are wanted on a multiprocessor.
 COHORT_ANYWHERE constexpr int resident_blocks_for(int arch, int block_threads, int resident_threads) {
   const int most = arch < 80 ? 1024 : (arch == 80 || (arch >= 90 && arch < 110) ? 2048 : 1536);
-  return clamp(lesser(resident_threads, most) / greater(block_threads, 1), 1, 16);
+  return clamp(min_of(resident_threads, most) / max_of(block_threads, 1), 1, 16);
 }
 
 // The shared memory that a block has on every GPU that can run code for this architecture.
@@ -49,14 +49,14 @@ COHORT_ANYWHERE constexpr int portable_shared_bytes(int arch) { return (arch < 8
 
 // The larger of an input item and an accumulator, as a power of two.
 COHORT_ANYWHERE constexpr int widest_item(problem p) {
-  return next_power_of_two(greater(p.input_bytes, p.accumulator_bytes));
+  return next_power_of_two(max_of(p.input_bytes, p.accumulator_bytes));
 }
 
-// About `most` items of this size, but no more, that make a row of an odd number of 16-byte pieces where they can. Such
-// rows meet no bank conflicts.
-COHORT_ANYWHERE constexpr int odd_row(int most, int item_bytes) {
-  const int piece = greater(16 / (item_bytes & -item_bytes), 1);
-  return most < piece ? greater(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
+// About `most` items of this size, but no more, that make a grain of an odd number of 16-byte pieces where they can.
+// Such grains meet no bank conflicts.
+COHORT_ANYWHERE constexpr int odd_grain(int most, int item_bytes) {
+  const int piece = max_of(16 / (item_bytes & -item_bytes), 1);
+  return most < piece ? max_of(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
 }
 
 // for_each_field(fields{}, policy, f) calls f(name, field) for each field of any policy.

@@ -34,8 +34,8 @@ struct reduce_policy {
 COHORT_ANYWHERE constexpr reduce_policy default_reduce_policy(problem p) {
   reduce_policy policy;
   const int item_bytes = detail::widest_item(p);
-  policy.items_per_thread = detail::odd_row(detail::lesser(80 / p.input_bytes, 384 / item_bytes), p.input_bytes);
-  policy.items_per_thread = detail::lesser(policy.items_per_thread, 48);
+  policy.items_per_thread = detail::odd_grain(detail::min_of(80 / p.input_bytes, 384 / item_bytes), p.input_bytes);
+  policy.items_per_thread = detail::min_of(policy.items_per_thread, 48);
   policy.block_threads = detail::clamp(8192 / item_bytes, 32, 256);
   if (item_bytes > 8) policy.resident_threads = 2 * policy.block_threads;
   return policy;

@@ -31,15 +31,15 @@ struct scan_policy {
 /// The policy that a call takes without co::tune.
 COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   scan_policy policy;
-  // A row of an odd number of 16-byte pieces meets no bank conflicts.
-  const int item_bytes = detail::next_power_of_two(detail::greater(p.input_bytes, p.output_bytes));
+  // A grain of an odd number of 16-byte pieces meets no bank conflicts.
+  const int item_bytes = detail::next_power_of_two(detail::max_of(p.input_bytes, p.output_bytes));
   const int both_bytes = p.input_bytes == p.output_bytes ? item_bytes : p.input_bytes + p.output_bytes;
   policy.items_per_thread = both_bytes < 4      ? 48
                             : p.input_bytes < 4 ? detail::clamp(576 / both_bytes, 1, 16)
                                                 : detail::clamp(144 / both_bytes, 1, 36);
   const int tile_bytes = p.arch < 80 ? 36864 : both_bytes == 4 ? 55296 : 73728;
-  const int row_bytes = detail::greater(policy.items_per_thread * both_bytes, 4 * p.accumulator_bytes);
-  policy.block_threads = detail::clamp(tile_bytes / row_bytes / 32, 1, 16) * 32;
+  const int grain_bytes = detail::max_of(policy.items_per_thread * both_bytes, 4 * p.accumulator_bytes);
+  policy.block_threads = detail::clamp(tile_bytes / grain_bytes / 32, 1, 16) * 32;
   if (p.accumulator_bytes > 8) policy.resident_threads = policy.block_threads;
   return policy;
 }

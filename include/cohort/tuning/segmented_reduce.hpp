@@ -46,14 +46,14 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
     }
     policy.segments_per_thread = 8;
   } else if (p.is_reproducible) {
-    policy.items_per_thread = detail::odd_row(112 / item_bytes, p.input_bytes);
+    policy.items_per_thread = detail::odd_grain(112 / item_bytes, p.input_bytes);
     policy.segments_per_thread = 1;
     policy.block_threads = 128;
   } else {
-    const int row_bytes =
+    const int grain_bytes =
         p.input_bytes == 8 || (item_bytes == 4 && p.input_bytes == 4 && p.offset_bytes == 8) ? 80 : 48;
     policy.items_per_thread =
-        detail::odd_row(detail::lesser(row_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
+        detail::odd_grain(detail::min_of(grain_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
     policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 && p.offset_bytes <= 4 ? 3 : 2;
     policy.evicts_input = p.input_bytes >= 4 && p.segments == segment_kind::by_offsets;
     if (policy.items_per_thread * item_bytes > 80) policy.block_threads = 128;

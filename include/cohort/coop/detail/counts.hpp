@@ -19,7 +19,7 @@ inline constexpr size_t counts_bytes = fits_in_warp<Group> ? 0 : level_scratch<G
 template <class Group>
 COHORT_ANYWHERE constexpr scratch_size then_counts(scratch_size other) {
   return {round_up(other.bytes, target::widest_access) + counts_bytes<Group>,
-          greater(other.align, target::widest_access)};
+          max_of(other.align, target::widest_access)};
 }
 
 template <class Group>

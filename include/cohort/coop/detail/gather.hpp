@@ -35,10 +35,10 @@ COHORT_DEVICE items<T, N> gather(Group group, items<T, N> x, const origins_of<N>
   items<words<sizeof(T)>, N> moved;
   COHORT_UNROLL
   for (int w = 0; w < words<sizeof(T)>::count; ++w) {
-    items<Word, N> row;
+    items<Word, N> grain;
     COHORT_UNROLL
-    for (int i = 0; i < N; ++i) row[i] = static_cast<Word>(to_words(x[i]).word[w]);
-    tile.write_row(group.rank(), row);
+    for (int i = 0; i < N; ++i) grain[i] = static_cast<Word>(to_words(x[i]).word[w]);
+    tile.write_grain(group.rank(), grain);
     group.sync();
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) moved[i].word[w] = tile[from[i]];

@@ -12,11 +12,11 @@
 
 namespace cohort::detail {
 
-// Each thread sorts its own row of N keys. Then each round merges pairs of runs of `width` rows: a thread searches for
-// where its row of the result begins in the two runs, and merges N keys from there.
+// Each thread sorts its own grain of N keys. Then each round merges pairs of runs of `width` grains: a thread searches
+// for where its grain of the result begins in the two runs, and merges N keys from there.
 //
-// Rows lie an odd number of keys apart in shared memory. The search goes by whole rows first, where neighbouring
-// threads read neighbouring rows and so different banks, and only its last steps fall within a row.
+// Grains lie an odd number of keys apart in shared memory. The search goes by whole grains first, where neighbouring
+// threads read neighbouring grains and so different banks, and only its last steps fall within a grain.
 template <class Group, class Key, int N>
 class merge_sorter {
   static constexpr int stride = N | 1;
@@ -29,16 +29,16 @@ class merge_sorter {
   COHORT_DEVICE static void sort(Group group, items<Key, N>& keys, Origins& origins, Before& before, limit<Whole> tile,
                                  unsigned char* memory) {
     const auto own = tile.from(group.rank() * N);
-    if (!own.is_empty()) sort_row(keys, origins, before, own);
-    Key* rows = reinterpret_cast<Key*>(memory);
+    if (!own.is_empty()) sort_grain(keys, origins, before, own);
+    Key* grains = reinterpret_cast<Key*>(memory);
     const auto round = [&](int width) {
       const bool in_warps = 2 * width <= target::warp_size;
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) rows[group.rank() * stride + i] = keys[i];
+      for (int i = 0; i < N; ++i) grains[group.rank() * stride + i] = keys[i];
       sync(group, in_warps);
       origins_of<N> sources{};
       if constexpr (is_given<Origins>) sources = own_positions<N>(group);
-      if (!own.is_empty()) merge(group.rank(), width, rows, keys, sources, before, tile);
+      if (!own.is_empty()) merge(group.rank(), width, grains, keys, sources, before, tile);
       sync(group, in_warps && !is_given<Origins> && 2 * width * N < tile.count);
       if constexpr (is_given<Origins>) origins = gather(group, origins, sources, memory);
     };
@@ -69,7 +69,7 @@ class merge_sorter {
 
   // Only neighbours are exchanged, which keeps equal keys in order.
   template <class Origins, class Before, bool Whole>
-  COHORT_DEVICE static void sort_row(items<Key, N>& keys, Origins& origins, Before& before, limit<Whole> own) {
+  COHORT_DEVICE static void sort_grain(items<Key, N>& keys, Origins& origins, Before& before, limit<Whole> own) {
     COHORT_UNROLL
     for (int round = 0; round < N; ++round) {
       COHORT_UNROLL
@@ -81,12 +81,13 @@ class merge_sorter {
     }
   }
 
-  // How many keys of the left run are among the first `row` rows of the merged runs. The right run has `count` keys.
+  // How many keys of the left run are among the first `grain` grains of the merged runs. The right run has `count`
+  // keys.
   template <class Before, bool Whole>
-  COHORT_DEVICE static int split(const Key* left, int width, int row, limit<Whole> count, Before& before) {
-    const int most = lesser(row, width) * stride;
-    int passed = greater(row - count.runs_of(N).count, 0) * stride;
-    const Key* right = left + (width + row) * stride;
+  COHORT_DEVICE static int split(const Key* left, int width, int grain, limit<Whole> count, Before& before) {
+    const int most = min_of(grain, width) * stride;
+    int passed = max_of(grain - count.runs_of(N).count, 0) * stride;
+    const Key* right = left + (width + grain) * stride;
     for (int step = width * stride; step >= stride; step >>= 1) {
       const int next = passed + step;
       if (next <= most && !before(right[-next], left[next - stride + N - 1])) passed = next;
@@ -95,35 +96,35 @@ class merge_sorter {
     left += passed;
     right -= passed + stride;
     const auto taken = static_cast<int>(static_cast<unsigned>(passed) / stride);
-    const auto in_right_row = count.from((row - taken - 1) * N);
+    const auto in_right_grain = count.from((grain - taken - 1) * N);
     int more = 0;
     COHORT_UNROLL
     for (int step = next_power_of_two(N) / 2; step > 0; step /= 2) {
       const int next = more + step;
       const bool inside = passed < most && (is_power_of_two(N) || next < N);
-      if (inside && (!in_right_row.has(N - next) || !before(right[N - next], left[next - 1]))) more = next;
+      if (inside && (!in_right_grain.has(N - next) || !before(right[N - next], left[next - 1]))) more = next;
     }
     return taken * N + more;
   }
 
   template <class Before, bool Whole>
-  COHORT_DEVICE static void merge(int rank, int width, const Key* rows, items<Key, N>& keys, origins_of<N>& sources,
+  COHORT_DEVICE static void merge(int rank, int width, const Key* grains, items<Key, N>& keys, origins_of<N>& sources,
                                   Before& before, limit<Whole> tile) {
-    const int row = rank & (2 * width - 1);
-    const int middle = (rank - row + width) * N;
+    const int grain = rank & (2 * width - 1);
+    const int middle = (rank - grain + width) * N;
     const int count = tile.template window<is_regular<Group>>(middle, width * N).count;
     if (count == 0) return;
 
-    const int taken = split(rows + (rank - row) * stride, width, row, limit<Whole>{count}, before);
+    const int taken = split(grains + (rank - grain) * stride, width, grain, limit<Whole>{count}, before);
     const int end = middle + count;
     int left = middle - width * N + taken;
-    int right = middle + row * N - taken;
+    int right = middle + grain * N - taken;
     const auto key_at = [&](int place) {
-      return rows[stride == N ? place : place + static_cast<int>(static_cast<unsigned>(place) / N)];
+      return grains[stride == N ? place : place + static_cast<int>(static_cast<unsigned>(place) / N)];
     };
     // A run that is used up reads a key of this pair that is never compared.
     Key left_key = key_at(left);
-    Key right_key = key_at(lesser(right, end - 1));
+    Key right_key = key_at(min_of(right, end - 1));
     const auto own = tile.from(rank * N);
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
@@ -132,7 +133,7 @@ class merge_sorter {
       const int source = from_right ? right : left;
       keys[i] = from_right ? right_key : left_key;
       sources[i] = static_cast<unsigned short>(source);
-      const Key next = key_at(lesser(source + 1, end - 1));
+      const Key next = key_at(min_of(source + 1, end - 1));
       if (from_right) {
         right = source + 1, right_key = next;
       } else {

@@ -55,7 +55,7 @@ struct with_neighbours {
       T* posts = reinterpret_cast<T*>(acquire_scratch<size.bytes, size.align, ends_with_barrier>(group, options...));
       posts[group.rank()] = value;
       group.sync();
-      const T incoming = posts[FromAbove ? lesser(group.rank() + 1, group.size() - 1) : greater(group.rank() - 1, 0)];
+      const T incoming = posts[FromAbove ? min_of(group.rank() + 1, group.size() - 1) : max_of(group.rank() - 1, 0)];
       group.sync();
       return incoming;
     }

@@ -17,8 +17,8 @@ namespace cohort::detail {
 // in the range by their next digit, and the first warp finds the digit at which the counts pass k.
 template <class Group, class Bits, int KeyBits>
 class radix_selector {
-  static constexpr int row = 8;
-  using counter_tile = shared_tile<unsigned, row>;
+  static constexpr int grain = 8;
+  using counter_tile = shared_tile<unsigned, grain>;
 
   struct verdict {
     unsigned digit;
@@ -37,8 +37,8 @@ class radix_selector {
     const counter_tile counters{memory};
     auto& found = *reinterpret_cast<verdict*>(memory + counter_tile::bytes(target::warp_size));
     const bool leads = group.rank() < target::warp_size;
-    const int digit_bits = target::highest_bit(static_cast<unsigned>(first_warp(group).size() * row));
-    if (leads) counters.write_row(group.rank(), {});
+    const int digit_bits = target::highest_bit(static_cast<unsigned>(first_warp(group).size() * grain));
+    if (leads) counters.write_grain(group.rank(), {});
     group.sync();
 
     // The range is the 2^shift values from `low`. A key below it wraps round to above it.
@@ -47,7 +47,7 @@ class radix_selector {
     verdict last{0, k, 0};
     COHORT_NO_UNROLL
     while (shift > 0 && last.wanted != last.present) {
-      const int width = lesser(digit_bits, shift);
+      const int width = min_of(digit_bits, shift);
       shift -= width;
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
@@ -80,15 +80,15 @@ class radix_selector {
   // Also clears the counters for the next digit.
   COHORT_DEVICE static void judge(Group group, counter_tile counters, unsigned wanted, verdict& found) {
     const auto leader = first_warp(group);
-    const auto counts = counters.read_row(group.rank());
-    counters.write_row(group.rank(), {});
+    const auto counts = counters.read_grain(group.rank());
+    counters.write_grain(group.rank(), {});
     auto before = counts;
     plus_operator add;
-    scan_items<true>(leader, before, add, limit<true>{leader.size() * row});
+    scan_items<true>(leader, before, add, limit<true>{leader.size() * grain});
     COHORT_UNROLL
-    for (int i = 0; i < row; ++i) {
+    for (int i = 0; i < grain; ++i) {
       if (wanted - before[i] - 1 < counts[i])
-        found = {static_cast<unsigned>(group.rank() * row + i), wanted - before[i], counts[i]};
+        found = {static_cast<unsigned>(group.rank() * grain + i), wanted - before[i], counts[i]};
     }
   }
 };

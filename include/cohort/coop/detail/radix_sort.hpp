@@ -37,7 +37,7 @@ class radix_sorter {
   static constexpr bool parks_origins = is_given<Origins> && !Overlaid;
   static constexpr size_t keys_at = Overlaid ? 0 : counter_bytes;
   static constexpr size_t origins_at = Overlaid ? 0 : keys_at + key_bytes;
-  static constexpr size_t scan_at = greater(greater(counter_bytes, keys_at + key_bytes), origins_at + origin_bytes);
+  static constexpr size_t scan_at = max_of(max_of(counter_bytes, keys_at + key_bytes), origins_at + origin_bytes);
 
  public:
   static constexpr int digit_bits = DigitBits;
@@ -47,7 +47,7 @@ class radix_sorter {
   // Comes before the first pass. Between passes the origins wait in shared memory, which spares their registers.
   COHORT_DEVICE static void prepare(Group group, const Origins& origins, unsigned char* memory) {
     if constexpr (parks_origins)
-      shared_tile<value_of<Origins>, N>{memory + origins_at}.write_row(group.rank(), origins);
+      shared_tile<value_of<Origins>, N>{memory + origins_at}.write_grain(group.rank(), origins);
   }
 
   // Item i's digit starts at bit `begin` of bits_of(i), and stops short of bit `end`. The pass leaves `memory` safe for
@@ -75,7 +75,7 @@ class radix_sorter {
 
   template <class T>
   COHORT_DEVICE static void receive(Group group, items<T, N>& x, unsigned char* memory) {
-    x = shared_tile<T, N>{memory}.read_row(group.rank());
+    x = shared_tile<T, N>{memory}.read_grain(group.rank());
   }
 
   template <class T>
@@ -90,19 +90,19 @@ class radix_sorter {
   COHORT_DEVICE static items<int, N> rank_by_digit(Group group, BitsOf bits_of, int begin, int end,
                                                    unsigned char* memory, Step before_last_barrier) {
     const counter_tile counters{memory};
-    const auto word = [&](int row) -> unsigned& {
+    const auto word = [&](int pair) -> unsigned& {
       constexpr bool straight_columns = divides_by<Group, counter_tile::period()>;
-      return straight_columns ? (&counters[group.rank()])[row * group.size()]
-                              : counters[row * group.size() + group.rank()];
+      return straight_columns ? (&counters[group.rank()])[pair * group.size()]
+                              : counters[pair * group.size() + group.rank()];
     };
     COHORT_UNROLL
-    for (int row = 0; row < column_words; ++row) word(row) = 0;
+    for (int pair = 0; pair < column_words; ++pair) word(pair) = 0;
 
     items<int, N> ranks;
     items<unsigned char*, N> counter_of;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      const auto digit = static_cast<int>(bits_of(i) >> begin & ((1U << lesser(DigitBits, end - begin)) - 1));
+      const auto digit = static_cast<int>(bits_of(i) >> begin & ((1U << min_of(DigitBits, end - begin)) - 1));
       counter_of[i] = reinterpret_cast<unsigned char*>(&word(digit % column_words)) + digit / column_words * 2;
       ranks[i] = target::read_wide<unsigned short>(counter_of[i]);
       target::write_wide(counter_of[i], static_cast<unsigned short>(ranks[i] + 1));
@@ -110,12 +110,12 @@ class radix_sorter {
     group.sync();
 
     // The digits in the high halves come after all those in the low halves.
-    auto counts = counters.read_row(group.rank());
+    auto counts = counters.read_grain(group.rank());
     plus_operator add;
     prefix after_low_halves{[](unsigned totals) { return totals << 16; }};
     scan_items<true>(level_in<unsigned>(group, memory + scan_at), counts, add, limit<true>{group.size() * column_words},
                      after_low_halves);
-    counters.write_row(group.rank(), counts);
+    counters.write_grain(group.rank(), counts);
     before_last_barrier();
     group.sync();
 

@@ -33,7 +33,7 @@ COHORT_DEVICE int places_before(int place, limit<Whole> count) {
 
 template <bool Reverse, bool Whole>
 COHORT_DEVICE int scanned_last(limit<Whole> count) {
-  return Reverse ? 0 : greater(count.count - 1, 0);
+  return Reverse ? 0 : max_of(count.count - 1, 0);
 }
 
 template <class Request, int Width, bool Regular, class T, class Op, bool Whole, class Prefix = absent>
@@ -79,15 +79,15 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const Level& level, const T& value, Op& op
   level.gather(member.rank() == scanned_last<reverse>(own_ranks));
   if (level.leads()) {
     // Replies to each member with the total of those before it.
-    using over_rows = scan_request<reverse, true, Request::aggregate || !Level::one_round>;
+    using over_grains = scan_request<reverse, true, Request::aggregate || !Level::one_round>;
     const auto leader = level.leader();
     optional<T> total;
     using in_round = round_limit<Level, Whole>;
-    for_each_round<reverse>(level, members, [&](int first, in_round own, in_round rows) {
-      auto row = level.read_posts(first, own);
-      const auto scan = scan_ranks<over_rows>(leader, fold<reverse>(row, op, own), op, rows);
-      scan_serially<reverse, true>(row, op, own, join(op, total, scan.before));
-      level.write_replies(first, own, row);
+    for_each_round<reverse>(level, members, [&](int first, in_round own, in_round grains) {
+      auto grain = level.read_posts(first, own);
+      const auto scan = scan_ranks<over_grains>(leader, fold<reverse>(grain, op, own), op, grains);
+      scan_serially<reverse, true>(grain, op, own, join(op, total, scan.before));
+      level.write_replies(first, own, grain);
       total = optional<T>{append(op, total, scan.aggregate)};
     });
     if (Request::aggregate && leader.rank() == 0) level.announce(total_notice, *total);

@@ -23,7 +23,7 @@ class wide_access {
   static constexpr size_t width = target::access_width(run_bytes);
   static constexpr int per_run = static_cast<int>(run_bytes / width);
   static constexpr bool has_warps = !spans_blocks<Group> && max_size<Group> >= target::warp_size;
-  static constexpr int team = is_blocked && has_warps && per_run >= TradeFrom ? lesser(per_run & -per_run, 8) : 1;
+  static constexpr int team = is_blocked && has_warps && per_run >= TradeFrom ? min_of(per_run & -per_run, 8) : 1;
   static constexpr int spacing = target::warp_size / team;  // between the lanes of a team
 
  public:

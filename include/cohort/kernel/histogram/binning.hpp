@@ -5,7 +5,7 @@
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/operators.hpp>
-#include <cohort/kernel/search.hpp>
+#include <cohort/kernel/segments/search.hpp>
 #include <cohort/target/arithmetic.hpp>
 
 namespace cohort::detail {
@@ -31,7 +31,7 @@ struct index_bins {
   template <class Sample>
   COHORT_DEVICE unsigned operator()(Sample sample, unsigned /*bins*/) const {
     static_assert(integer<Sample>, "cohort: samples are integer bin indices, unless co::even or co::edges is given");
-    return static_cast<unsigned>(lesser<wrapping<Sample>>(static_cast<wrapping<Sample>>(sample), no_bin));
+    return static_cast<unsigned>(min_of<wrapping<Sample>>(static_cast<wrapping<Sample>>(sample), no_bin));
   }
 };
 
@@ -53,7 +53,7 @@ struct integer_scale {
     const unsigned long long middle = distance * fraction_high;
     const bool carry = middle + target::high_product(distance, fraction_low) < middle;
     const auto bin = distance * whole + target::high_product(distance, fraction_high) + (carry ? 1 : 0);
-    return lesser(static_cast<unsigned>(bin), bins - 1);
+    return min_of(static_cast<unsigned>(bin), bins - 1);
   }
 };
 
@@ -69,9 +69,9 @@ struct float_scale {
   COHORT_DEVICE unsigned operator()(T sample, unsigned bins) const {
     if (!(sample >= first_edge && sample <= last_edge)) return no_bin;
     const auto near = [&](T shift) {
-      return static_cast<int>(lesser(target::fused(sample, scale, offset + shift), static_cast<T>(bins - 1)));
+      return static_cast<int>(min_of(target::fused(sample, scale, offset + shift), static_cast<T>(bins - 1)));
     };
-    return static_cast<unsigned>(search(thread{}, greater(near(-margin), 0), near(margin),
+    return static_cast<unsigned>(search(thread{}, max_of(near(-margin), 0), near(margin),
                                         [&](int bin) { return reaches_edge(sample, bin + 1); }));
   }
 

@@ -6,10 +6,10 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/arrivals.hpp>
-#include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/grid/arrivals.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
@@ -28,7 +28,7 @@ COHORT_DEVICE auto read_and_fold(Recipe& recipe, const Input& input, int count, 
   for (int i = 0; i < N; ++i) {
     if (i < count) x[i] = convert<Item, value_at<Input>>(first[i]);
   }
-  return fold_row(recipe, x, count, position);
+  return fold_grain(recipe, x, count, position);
 }
 
 // The total of a range, in every thread of the group, which is one thread or a warp.
@@ -38,10 +38,10 @@ COHORT_DEVICE auto fold_range(Group group, Recipe& recipe, const Input& values, 
   optional<A> total;
   COHORT_NO_UNROLL
   for (index first = range.begin; first < range.end; first += group.size() * N) {
-    const auto count = static_cast<int>(lesser(range.end - first, index{group.size() * N}));
-    const A row = read_and_fold<Item, N>(recipe, values, count - group.rank() * N, first + group.rank() * N);
-    total =
-        optional<A>{append(recipe.op, total, reduce(group, row, recipe.op, valid{divide_up(count, N)}, accumulate<A>))};
+    const auto count = static_cast<int>(min_of(range.end - first, index{group.size() * N}));
+    const A grain = read_and_fold<Item, N>(recipe, values, count - group.rank() * N, first + group.rank() * N);
+    total = optional<A>{
+        append(recipe.op, total, reduce(group, grain, recipe.op, valid{divide_up(count, N)}, accumulate<A>))};
   }
   return total;
 }
@@ -64,8 +64,8 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   constexpr int longest_for_lane = n * policy_of<Selector, Call>.segments_per_thread;
   const warp group;
-  const even_cut from = find_cut(group, call.segments.in_a_row(), number, call.chunks);
-  const even_cut to = find_cut(group, call.segments.in_a_row(), number + 1, call.chunks);
+  const even_cut from = find_cut(group, call.segments.in_a_grain(), number, call.chunks);
+  const even_cut to = find_cut(group, call.segments.in_a_grain(), number + 1, call.chunks);
   const index last = to.segment + (to.taken > 0 ? 1 : 0);
   auto& ends = call.template ends_of<A>(0, number);
   if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);

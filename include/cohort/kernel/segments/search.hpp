@@ -28,8 +28,8 @@ COHORT_DEVICE index search(warp group, index low, index high, IsBefore is_before
     const auto stride = static_cast<index>(divide_up(static_cast<size_t>(high - low), size_t{target::warp_size}));
     const index probe = low + (group.rank() + 1) * stride - 1;
     low += stride *
-           target::count_bits(target::ballot(target::all_lanes, is_before(lesser(probe, high - 1)) && probe < high));
-    high = lesser(high, low + stride - 1);
+           target::count_bits(target::ballot(target::all_lanes, is_before(min_of(probe, high - 1)) && probe < high));
+    high = min_of(high, low + stride - 1);
   }
   return low;
 }

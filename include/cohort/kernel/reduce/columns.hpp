@@ -5,10 +5,10 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/columns.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/recipes.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/rows/columns.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/grid.hpp>
 #include <cohort/target/transfer.hpp>
 
@@ -44,7 +44,7 @@ class column_window {
     while (count > 0) {
       if (static_cast<size_t>(row - first_) >= static_cast<size_t>(held_)) read(row, readable_end);
       const auto begin = static_cast<int>(row - first_);
-      const auto taken = static_cast<int>(lesser(count, index{held_ - begin}));
+      const auto taken = static_cast<int>(min_of(count, index{held_ - begin}));
       total = fold_part(recipe, total, x_, begin, begin + taken, first_);
       row += taken;
       count -= taken;
@@ -55,7 +55,7 @@ class column_window {
  private:
   COHORT_DEVICE void read(index row, index readable_end) {
     first_ = row;
-    held_ = static_cast<int>(lesser(readable_end - row, index{N}));
+    held_ = static_cast<int>(min_of(readable_end - row, index{N}));
     auto from = source_of(column_ + row);
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
@@ -85,7 +85,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto values = column_of(call.values, column, call.columns);
   const auto out = column_of(call.out, column, call.columns);
   column_window<item_in<Call>, policy_of<Selector, Call>.items_per_thread, bare<decltype(values)>> window{values};
-  const even_cut from = find_cut(thread{}, call.segments.in_a_row(), number, call.chunks);
+  const even_cut from = find_cut(thread{}, call.segments.end_to_end(), number, call.chunks);
   const auto ends = [&]() -> auto& { return call.template ends_of<A>(column, number); };
   if (call.chunks > 1) ends().describe(from.taken > 0, false, 0);
 
@@ -94,9 +94,9 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   index steps = from.steps;
   for (index segment = from.segment; segment < call.segments.count; ++segment) {
     const item_range rows = call.segments.range(segment);
-    const index begin = lesser(rows.begin + taken, rows.end);
+    const index begin = min_of(rows.begin + taken, rows.end);
     const index length = rows.end - begin;
-    const auto total = window.fold(call.recipe, begin, lesser(length, steps), greater(rows.end, gapless_end));
+    const auto total = window.fold(call.recipe, begin, min_of(length, steps), max_of(rows.end, gapless_end));
     if (length > steps) {
       if (call.chunks > 1) ends().last = *total;
       break;

@@ -5,9 +5,9 @@
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/binning.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/types.hpp>
+#include <cohort/kernel/histogram/binning.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/launch/types.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/signals.hpp>
 #include <cohort/tuning/histogram.hpp>
@@ -27,7 +27,7 @@ struct dense_counters {
   template <class Count>
   COHORT_DEVICE void add(unsigned bin, unsigned /*bins*/, Count* /*counts*/) const {
     unsigned* own_copy = dynamic_shared<unsigned>() + (static_cast<unsigned>(target::lane()) & (copies - 1));
-    target::atomic_add(own_copy + lesser(bin - first_bin(), slice_bins) * copies, 1U);
+    target::atomic_add(own_copy + min_of(bin - first_bin(), slice_bins) * copies, 1U);
   }
 
   template <int Threads, class Count>
@@ -122,7 +122,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const index readers = target::block_count() / slices;
   index aligned = 0;
   if constexpr (wide)
-    aligned = lesser(static_cast<index>((0 - target::address_of(source)) / sizeof(stored) % run), call.items);
+    aligned = min_of(static_cast<index>((0 - target::address_of(source)) / sizeof(stored) % run), call.items);
   const index tiles = (call.items - aligned) / (threads * n);
   for (index tile = reader; tile < tiles; tile += readers) {
     auto runs = blank<items<items<stored, run>, n / run>>();

@@ -3,8 +3,8 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/kernel/binning.hpp>
-#include <cohort/kernel/segments.hpp>
+#include <cohort/kernel/histogram/binning.hpp>
+#include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/memory.hpp>
 
 namespace cohort::detail {
@@ -24,7 +24,7 @@ COHORT_DEVICE fault offset_fault(Offset value, Earlier earlier, index items) {
 
 template <class Offsets>
 COHORT_DEVICE fault fault_at(const segment_list<Offsets>& list, index i) {
-  return offset_fault<value_at<Offsets>, value_at<Offsets>>(list.offsets[i], list.offsets[greater(i - 1, index{0})],
+  return offset_fault<value_at<Offsets>, value_at<Offsets>>(list.offsets[i], list.offsets[max_of(i - 1, index{0})],
                                                             list.items);
 }
 
@@ -37,7 +37,7 @@ COHORT_DEVICE fault fault_at(const segment_bounds<Begins, Ends>& bounds, index i
 template <class Edges>
 COHORT_DEVICE fault fault_at(const edge_bins<Edges>& rule, index i) {
   const value_at<Edges> edge = rule.edges[i];
-  const value_at<Edges> earlier = rule.edges[greater(i - 1, index{0})];
+  const value_at<Edges> earlier = rule.edges[max_of(i - 1, index{0})];
   return !at_most(edge, edge) ? fault::not_a_number : at_most(earlier, edge) ? fault::none : fault::descending;
 }
 

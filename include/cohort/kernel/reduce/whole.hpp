@@ -5,11 +5,11 @@
 #include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/arrivals.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/recipes.hpp>
-#include <cohort/kernel/staged_tile.hpp>
-#include <cohort/kernel/types.hpp>
+#include <cohort/kernel/grid/arrivals.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/rows/staged_tile.hpp>
 #include <cohort/tuning/reduce.hpp>
 
 namespace cohort::detail {
@@ -32,20 +32,21 @@ struct reduce_call : Arrays {
 };
 
 // The total, at rank 0, of the tiles that start every `step` items within `count` items. fold_own(start, n) folds the
-// first n items of the thread's row in the tile at `start`.
+// first n items of the thread's grain in the tile at `start`.
 template <int N, class A, int Threads, class Recipe, class FoldOwn>
 COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index count, index step, FoldOwn fold_own) {
   constexpr bool any_order = Recipe::template takes_any_order<A>;
-  const auto items_at = [&](index start) { return static_cast<int>(lesser(count - start, index{Threads * N})); };
+  const auto items_at = [&](index start) { return static_cast<int>(min_of(count - start, index{Threads * N})); };
   const auto across_threads = [&](const A& value, index start) {
     return *reduce_to_root(group, value, recipe.op, valid{divide_up(items_at(start), N)}, accumulate<A>);
   };
   optional<A> total;
   for (index start = 0; start < count; start += step) {
     const int own = clamp(items_at(start) - group.rank() * N, 0, N);
-    const A row = fold_own(start, own);
-    total = join(recipe.op, total,
-                 any_order ? optional<A>{row, own > 0} : optional<A>{across_threads(row, start), group.rank() == 0});
+    const A grain = fold_own(start, own);
+    total =
+        join(recipe.op, total,
+             any_order ? optional<A>{grain, own > 0} : optional<A>{across_threads(grain, start), group.rank() == 0});
   }
   return any_order ? optional<A>{across_threads(*total, 0), count > 0} : total;
 }
@@ -62,22 +63,22 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   // Where order does not matter, blocks take turns, so that together they move through memory in one front.
   constexpr bool takes_turns = Call::recipe_type::template takes_any_order<A>;
   const index first = index{target::block_index()} * (takes_turns ? threads * n : call.chunk_items);
-  const index count = takes_turns ? call.items - first : lesser(call.items - first, call.chunk_items);
+  const index count = takes_turns ? call.items - first : min_of(call.items - first, call.chunk_items);
   const index step = index{threads * n} * (takes_turns ? target::block_count() : 1);
   const tile_stream<item_in<Call>, typename Call::input, threads, n, false, index> tiles{
       dynamic_shared<unsigned char>(), call.values + first, count, step};
   if (!alone) call.finished.enter(group);
   auto total = fold_tiles<n, A>(group, call.recipe, count, step, [&](index start, int own) {
-    return fold_row(call.recipe, tiles.take(start), own, first + start + group.rank() * n);
+    return fold_grain(call.recipe, tiles.take(start), own, first + start + group.rank() * n);
   });
 
   if (!alone) {
-    constexpr int row = clamp(32 / static_cast<int>(sizeof(A)), 1, 8);
+    constexpr int grain = clamp(32 / static_cast<int>(sizeof(A)), 1, 8);
     A* totals = static_cast<A*>(call.totals);
     if (group.rank() == 0) totals[target::block_index()] = *total;
     if (!call.finished.is_last(group)) return;
-    total = fold_tiles<row, A>(group, call.recipe, target::block_count(), threads * row, [&](index start, int own) {
-      return fold(load<row>(group, totals + start, valid{target::block_count() - start}), call.recipe.op,
+    total = fold_tiles<grain, A>(group, call.recipe, target::block_count(), threads * grain, [&](index start, int own) {
+      return fold(load<grain>(group, totals + start, valid{target::block_count() - start}), call.recipe.op,
                   limit<false>{own});
     });
   }

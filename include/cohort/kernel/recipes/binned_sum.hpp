@@ -37,7 +37,7 @@ class binned_sum {
     }
     // The highest kept bin is the lowest in which every item is less than 2^21 units.
     const auto needed = static_cast<unsigned>(exponent - bias - least_exponent + 1) / bin_bits;
-    sum.lowest_ = greater(static_cast<int>(needed) - (kept - 1), 0);
+    sum.lowest_ = max_of(static_cast<int>(needed) - (kept - 1), 0);
 
     // Adding `shifter` rounds to a whole number, and leaves that number in the low bits.
     constexpr auto shifter = static_cast<T>(3LL << (fraction_bits - 1));
@@ -99,7 +99,7 @@ class binned_sum {
   COHORT_DEVICE static int largest_exponent(const items<T, N>& x) {
     unsigned largest = 0;
     COHORT_UNROLL
-    for (const T item : x) largest = greater(largest, to_words(item).word[is_float ? 0 : 1] * 2);
+    for (const T item : x) largest = max_of(largest, to_words(item).word[is_float ? 0 : 1] * 2);
     return static_cast<int>(largest >> (fraction_bits % 32 + 1));
   }
 
@@ -115,12 +115,12 @@ class binned_sum {
 
   COHORT_DEVICE void raise_to(int new_lowest) {
     COHORT_NO_UNROLL
-    for (int steps = lesser(new_lowest - lowest_, int{kept}); steps > 0; --steps) {
+    for (int steps = min_of(new_lowest - lowest_, int{kept}); steps > 0; --steps) {
       COHORT_UNROLL
       for (int bin = kept - 1; bin > 0; --bin) bins_[bin] = bins_[bin - 1];
       bins_[0] = 0;
     }
-    lowest_ = greater(lowest_, new_lowest);
+    lowest_ = max_of(lowest_, new_lowest);
   }
 
   long long bins_[kept];  // from the highest down

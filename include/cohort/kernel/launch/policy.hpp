@@ -69,8 +69,7 @@ struct checked_policy : checked_selector<Selector, selects_for<Selector, Call>> 
   static constexpr bool fits =
       !shaped || Call::shared_bytes(chosen) + Call::static_bytes(chosen) <= portable_shared_bytes(COHORT_ARCH);
   static constexpr problem sizes = Call::describe(COHORT_ARCH);
-  static constexpr bool too_wide =
-      greater(sizes.input_bytes, greater(sizes.accumulator_bytes, sizes.output_bytes)) > 512;
+  static constexpr bool too_wide = max_of(sizes.input_bytes, max_of(sizes.accumulator_bytes, sizes.output_bytes)) > 512;
 
   static_assert(fits || too_wide,
                 "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
@@ -98,7 +97,7 @@ COHORT_ANYWHERE constexpr size_t tile_bytes(Policy policy, int item_bytes) {
 // An upper bound on the automatic scratch of one reduce or scan of values of this size, and on a kernel's small
 // variables.
 COHORT_ANYWHERE constexpr size_t collective_bytes(int threads, size_t value_bytes) {
-  return 1024 + (threads <= target::warp_size ? 0 : greater(size_t{2048}, 32 * value_bytes) + 4 * value_bytes);
+  return 1024 + (threads <= target::warp_size ? 0 : max_of(size_t{2048}, 32 * value_bytes) + 4 * value_bytes);
 }
 
 }  // namespace cohort::detail

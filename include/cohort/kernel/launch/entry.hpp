@@ -4,7 +4,7 @@
 
 #include <cohort/core/traits.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/policy.hpp>
+#include <cohort/kernel/launch/policy.hpp>
 #include <cohort/target/thread.hpp>
 
 namespace cohort::detail {

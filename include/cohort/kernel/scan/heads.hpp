@@ -5,9 +5,9 @@
 #include <cohort/coop/detail/restarts.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/head_marks.hpp>
-#include <cohort/kernel/search.hpp>
-#include <cohort/kernel/segments.hpp>
+#include <cohort/kernel/segments/forms.hpp>
+#include <cohort/kernel/segments/head_marks.hpp>
+#include <cohort/kernel/segments/search.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/signals.hpp>
 
@@ -25,18 +25,19 @@ COHORT_DEVICE index first_head_from(Group group, const Segments& list, index ite
   return search(group, index{0}, list.count + 1, [&](index i) { return head_at<Reverse>(list, i) < item; });
 }
 
-// The heads in the thread's row of the tile at `start`, which come from offsets [first, last).
+// The heads in the thread's grain of the tile at `start`, which come from offsets [first, last).
 template <bool Reverse, int N, int Threads, class Segments>
 COHORT_DEVICE flag_bits<N> find_heads(block<Threads> group, const Segments& list, index start, index first,
                                       index last) {
   constexpr int batch = 4;
-  auto* rows =
+  auto* grains =
       reinterpret_cast<flag_bits<N>*>(target::static_shared<Threads * sizeof(flag_bits<N>), 8, flag_bits<N>>());
   const auto mark = [&](index item) {
     const auto position = static_cast<unsigned>(item - start);
-    if (position < Threads * N) target::set_bits(&rows[position / N].word[position % N / 32], 1U << position % N % 32);
+    if (position < Threads * N)
+      target::set_bits(&grains[position / N].word[position % N / 32], 1U << position % N % 32);
   };
-  rows[group.rank()] = {};
+  grains[group.rank()] = {};
   group.sync();
   if (last - first <= 16 * Threads * N) {
     COHORT_NO_UNROLL
@@ -56,7 +57,7 @@ COHORT_DEVICE flag_bits<N> find_heads(block<Threads> group, const Segments& list
     }
   }
   group.sync();
-  return rows[group.rank()];
+  return grains[group.rank()];
 }
 
 }  // namespace cohort::detail

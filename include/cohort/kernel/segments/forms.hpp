@@ -4,7 +4,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/math.hpp>
-#include <cohort/kernel/types.hpp>
+#include <cohort/kernel/launch/types.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
@@ -40,13 +40,13 @@ struct segment_list {
 
   COHORT_DEVICE item_range range(index segment) const {
     const index begin = offset(segment);
-    return {begin, greater(begin, offset(segment + 1))};
+    return {begin, max_of(begin, offset(segment + 1))};
   }
 
   // Every item from a segment up to here lies in some segment.
   COHORT_DEVICE index gapless_end() const { return offset(count); }
 
-  COHORT_DEVICE const segment_list& in_a_row() const { return *this; }
+  COHORT_DEVICE const segment_list& end_to_end() const { return *this; }
 };
 
 // Segments that lie anywhere.
@@ -71,7 +71,7 @@ struct segment_bounds {
   COHORT_DEVICE static index gapless_end() { return 0; }
 
   // The same lengths, laid end to end. Work is divided by these.
-  COHORT_DEVICE segment_list<const index*> in_a_row() const { return {summed_lengths, count, index{1} << 61}; }
+  COHORT_DEVICE segment_list<const index*> end_to_end() const { return {summed_lengths, count, index{1} << 61}; }
 };
 
 // The lengths of the segments, and then 0.
@@ -80,7 +80,7 @@ struct length_of {
   Segments segments;
 
   COHORT_DEVICE index operator()(index segment) const {
-    const item_range items = segments.range(lesser(segment, segments.count - 1));
+    const item_range items = segments.range(min_of(segment, segments.count - 1));
     return segment < segments.count ? items.end - items.begin : 0;
   }
 };

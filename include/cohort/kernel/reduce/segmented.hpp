@@ -4,15 +4,15 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/arrivals.hpp>
-#include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/head_marks.hpp>
-#include <cohort/kernel/running_totals.hpp>
-#include <cohort/kernel/segment_cursor.hpp>
-#include <cohort/kernel/staged_tile.hpp>
-#include <cohort/kernel/tile_chunk.hpp>
-#include <cohort/kernel/types.hpp>
+#include <cohort/kernel/grid/arrivals.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/reduce/running_totals.hpp>
+#include <cohort/kernel/rows/staged_tile.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
+#include <cohort/kernel/segments/cursor.hpp>
+#include <cohort/kernel/segments/head_marks.hpp>
+#include <cohort/kernel/segments/tile_chunk.hpp>
 
 namespace cohort::detail {
 
@@ -76,11 +76,11 @@ COHORT_DEVICE bool reduce_chunk(Call& call, index column, int number) {
   }
 
   for (int start = 0;; start += tile_items) {
-    const int count = lesser(work.end - start, tile_items);
+    const int count = min_of(work.end - start, tile_items);
     const auto tile_start = static_cast<unsigned>(work.origin + start);
     const auto total_before = [&](unsigned end, auto length) {
-      const unsigned within = lesser(end, unsigned{tile_items});
-      const auto in_chunk = lesser<decltype(length)>(length, within + static_cast<unsigned>(start - work.begin));
+      const unsigned within = min_of(end, unsigned{tile_items});
+      const auto in_chunk = min_of<decltype(length)>(length, within + static_cast<unsigned>(start - work.begin));
       return totals.total_before(call.recipe, within, static_cast<unsigned>(in_chunk));
     };
 

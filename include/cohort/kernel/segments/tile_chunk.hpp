@@ -4,8 +4,8 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/block_cuts.hpp>
-#include <cohort/kernel/chunks.hpp>
+#include <cohort/kernel/segments/block_cuts.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 
@@ -67,11 +67,11 @@ COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Of
     constexpr int values_each = 4096 / item_bytes;
     if (group.rank() != Threads - 1 || list.count > few_segments || list.items > few_items) return;
     const int count = static_cast<int>(list.count);
-    const int first = lesser(target::block_index() * offsets_each, count);
-    target::prefetch(list.offsets + first, list.offsets + lesser(first + offsets_each, count));
+    const int first = min_of(target::block_index() * offsets_each, count);
+    target::prefetch(list.offsets + first, list.offsets + min_of(first + offsets_each, count));
     const int share = static_cast<int>(list.items) / target::block_count();
     const auto* own = source_of(input) + share * target::block_index();
-    target::prefetch(own, own + lesser(share, values_each));
+    target::prefetch(own, own + min_of(share, values_each));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/traits.hpp>
-#include <cohort/kernel/columns.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/target/lambdas.hpp>
 #include <cohort/target/thread.hpp>
 #include <cohort/tuning/problem.hpp>
@@ -44,10 +44,10 @@ struct arrays {
                   "cohort: an item, accumulator or output may be aligned to at most 128 bytes, as shared memory is");
     return {.arch = arch,
             .input_bytes = sizeof(stored),
-            .accumulator_bytes = Recipe::sums_rows ? sizeof(planned_item) : sizeof(planned_accumulator),
+            .accumulator_bytes = Recipe::sums_grains ? sizeof(planned_item) : sizeof(planned_accumulator),
             .output_bytes = sizeof(output),
             .op = Recipe::kind,
-            .is_reproducible = Recipe::sums_rows};
+            .is_reproducible = Recipe::sums_grains};
   }
 };
 

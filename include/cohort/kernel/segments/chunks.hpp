@@ -8,9 +8,9 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
-#include <cohort/kernel/search.hpp>
-#include <cohort/kernel/segments.hpp>
-#include <cohort/kernel/span_total.hpp>
+#include <cohort/kernel/segments/forms.hpp>
+#include <cohort/kernel/segments/search.hpp>
+#include <cohort/kernel/segments/span_total.hpp>
 #include <cohort/tuning/segmented_reduce.hpp>
 
 namespace cohort::detail {
@@ -28,7 +28,7 @@ struct cut {
 // The steps of all segments, which start at item `first`.
 template <class Offsets>
 COHORT_DEVICE index count_steps(const segment_list<Offsets>& list, index first) {
-  return greater(list.offset(list.count) - first, index{0}) + list.count;
+  return max_of(list.offset(list.count) - first, index{0}) + list.count;
 }
 
 // The step at which a segment's last item is taken, counted like a goal.
@@ -63,7 +63,7 @@ COHORT_DEVICE even_cut find_cut(Group group, const segment_list<Offsets>& list, 
 
 // What a chunk leaves for the segments that cross its two seams.
 template <class A>
-struct alignas(greater(alignof(A), size_t{16})) chunk_ends {
+struct alignas(max_of(alignof(A), size_t{16})) chunk_ends {
   static constexpr index starts_fresh = -1;    // no segment crosses into the chunk
   static constexpr index passes_through = -2;  // one does, and crosses out again
 
@@ -79,7 +79,7 @@ struct alignas(greater(alignof(A), size_t{16})) chunk_ends {
 // Room for the chunk_ends of any accumulator of this size.
 COHORT_ANYWHERE constexpr size_t ends_bytes(size_t accumulator_bytes) {
   const size_t align = clamp(accumulator_bytes & (0 - accumulator_bytes), sizeof(index), size_t{128});
-  return round_up(align + 2 * accumulator_bytes, greater(align, size_t{16}));
+  return round_up(align + 2 * accumulator_bytes, max_of(align, size_t{16}));
 }
 
 // What the kernels of segmented reduce share.

@@ -4,7 +4,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/kernel/chunks.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/thread.hpp>
 #include <cohort/target/transfer.hpp>
 
@@ -46,10 +46,10 @@ class segment_cursor {
   // Asking for more would push those of other blocks out of the L2 cache before they are used.
   COHORT_DEVICE void prefetch() const {
     if constexpr (is_plain_pointer<Offsets>) {
-      const int moved = lesser(next_ - first_, 8 * Threads);
+      const int moved = min_of(next_ - first_, 8 * Threads);
       if (moved < Batch * Threads) return;
-      target::prefetch(offsets_ + lesser(next_ + Batch * Threads, segments_),
-                       offsets_ + lesser(next_ + moved + (Batch + 1) * Threads, segments_));
+      target::prefetch(offsets_ + min_of(next_ + Batch * Threads, segments_),
+                       offsets_ + min_of(next_ + moved + (Batch + 1) * Threads, segments_));
     }
   }
 
@@ -78,7 +78,7 @@ class segment_cursor {
 
  private:
   COHORT_DEVICE void read_ahead() {
-    const Offsets from = offsets_ + lesser(next_, segments_);
+    const Offsets from = offsets_ + min_of(next_, segments_);
     COHORT_UNROLL
     for (int i = 0; i < Batch; ++i) {
       if (next_ + i * Threads < segments_) ends_[i] = static_cast<unsigned>(static_cast<offset>(from[i * Threads + 1]));

@@ -6,8 +6,8 @@
 #include <cohort/core/math.hpp>
 #include <cohort/group/lanes.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/chunks.hpp>
-#include <cohort/kernel/segments.hpp>
+#include <cohort/kernel/segments/chunks.hpp>
+#include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/warp.hpp>
 
 namespace cohort::detail {
@@ -25,7 +25,7 @@ struct division {
   // How many parts lie before a chunk.
   COHORT_DEVICE index parts_before(int number) const {
     const auto passed = [&](int first) { return clamp(number - first, 0, tapered); };
-    return index{lesser(number, shares - tapered)} * parts +
+    return index{min_of(number, shares - tapered)} * parts +
            (12 * passed(shares - tapered) + 3 * passed(shares) + passed(shares + tapered));
   }
 };
@@ -44,7 +44,7 @@ template <class Offsets>
 COHORT_DEVICE cut snapped(const segment_list<Offsets>& list, const cut& found, index reach) {
   if (found.taken == 0) return found;
   const index left = list.offset(found.segment + 1) - found.item;
-  if (lesser(found.taken, left) > reach) return found;
+  if (min_of(found.taken, left) > reach) return found;
   return found.taken <= left ? cut{found.segment, found.item - found.taken, 0}
                              : cut{found.segment + 1, found.item + left, 0};
 }
@@ -67,7 +67,7 @@ COHORT_DEVICE cut find_block_cut(const segment_list<Offsets>& list, index first,
   const index low = passed > 0 ? lanes.broadcast(probe, passed - 1) + 1 : 0;
   const index high = passed < target::warp_size ? lanes.broadcast(probe, passed) : list.count;
   if (number == 0) return {0, first, 0};
-  return snapped(list, cut_at(warp{}, list, goal, low, high), lesser(part * division::parts / 4, longest_reach));
+  return snapped(list, cut_at(warp{}, list, goal, low, high), min_of(part * division::parts / 4, longest_reach));
 }
 
 }  // namespace cohort::detail

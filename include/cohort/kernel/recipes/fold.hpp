@@ -2,7 +2,7 @@
 //
 // A recipe converts each input value to its `item` type, lifts an item and its position to an `accumulator`, combines
 // those with `op`, and finishes a total, which may be missing, as an output. That is a `result` if the output does not
-// say. One that `sums_rows` has no lift: it takes a thread's whole row at once, and zero stands for no item.
+// say. One that `sums_grains` has no lift: it takes a thread's whole grain at once, and zero stands for no item.
 #pragma once
 
 #include <cohort/coop/detail/fold.hpp>
@@ -10,7 +10,7 @@
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>
 #include <cohort/core/operators.hpp>
-#include <cohort/kernel/binned_sum.hpp>
+#include <cohort/kernel/recipes/binned_sum.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
@@ -35,7 +35,7 @@ struct fold_recipe {
   using result = Item;
   template <class A>
   static constexpr bool takes_any_order = commutes<Op, A>;
-  static constexpr bool sums_rows = false;
+  static constexpr bool sums_grains = false;
   static constexpr operator_kind kind = kind_of_operator<Op>;
 
   Op op;
@@ -69,7 +69,7 @@ struct position_recipe {
   using result = index;
   template <class A>
   static constexpr bool takes_any_order = false;
-  static constexpr bool sums_rows = false;
+  static constexpr bool sums_grains = false;
   static constexpr operator_kind kind = operator_kind::extremum;
 
   struct first_best {
@@ -105,7 +105,7 @@ struct reproducible_recipe {
   using result = Item;
   template <class A>
   static constexpr bool takes_any_order = true;
-  static constexpr bool sums_rows = true;
+  static constexpr bool sums_grains = true;
   static constexpr operator_kind kind = operator_kind::addition;
 
   plus_operator op;
@@ -120,7 +120,7 @@ struct reproducible_recipe {
 };
 
 template <class Recipe, class Item, int N>
-COHORT_DEVICE auto lift_row(const items<Item, N>& x, index position) {
+COHORT_DEVICE auto lift_grain(const items<Item, N>& x, index position) {
   auto lifted = blank<items<typename Recipe::template accumulator<Item>, N>>();
   COHORT_UNROLL
   for (int i = 0; i < N; ++i) lifted[i] = Recipe::lift(x[i], position + i);
@@ -129,7 +129,7 @@ COHORT_DEVICE auto lift_row(const items<Item, N>& x, index position) {
 
 // The sum of the items in [begin, end).
 template <class T, int N>
-COHORT_DEVICE binned_sum<T> sum_row(items<T, N> x, int begin, int end) {
+COHORT_DEVICE binned_sum<T> sum_grain(items<T, N> x, int begin, int end) {
   if (begin > 0 || end < N) {
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) x[i] = i >= begin && i < end ? x[i] : T{};
@@ -137,22 +137,22 @@ COHORT_DEVICE binned_sum<T> sum_row(items<T, N> x, int begin, int end) {
   return binned_sum<T>::of(x);
 }
 
-// The total of the first `count` items of a row that starts at `position`. A placeholder if there are none.
+// The total of the first `count` items of a grain that starts at `position`. A placeholder if there are none.
 template <class Recipe, class Item, int N>
-COHORT_DEVICE auto fold_row(Recipe& recipe, const items<Item, N>& x, int count, index position) {
-  if constexpr (Recipe::sums_rows) {
-    return sum_row(x, 0, count);
+COHORT_DEVICE auto fold_grain(Recipe& recipe, const items<Item, N>& x, int count, index position) {
+  if constexpr (Recipe::sums_grains) {
+    return sum_grain(x, 0, count);
   } else {
-    return fold(lift_row<Recipe>(x, position), recipe.op, limit<false>{count});
+    return fold(lift_grain<Recipe>(x, position), recipe.op, limit<false>{count});
   }
 }
 
-// `earlier`, and then items [begin, end) of such a row, of which there is at least one.
+// `earlier`, and then items [begin, end) of such a grain, of which there is at least one.
 template <class Recipe, class A, class Item, int N>
 COHORT_DEVICE optional<A> fold_part(Recipe& recipe, const optional<A>& earlier, const items<Item, N>& x, int begin,
                                     int end, index position) {
-  if constexpr (Recipe::sums_rows) {
-    return optional<A>{append(recipe.op, earlier, sum_row(x, begin, end))};
+  if constexpr (Recipe::sums_grains) {
+    return optional<A>{append(recipe.op, earlier, sum_grain(x, begin, end))};
   } else {
     using mask = choose<(N <= 32), unsigned, unsigned long long>;
     const mask within = (mask{2} << (end - 1)) - (mask{1} << begin);

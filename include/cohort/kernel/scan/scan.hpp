@@ -1,16 +1,16 @@
 // Scans in one pass, plain or segmented. A block takes one large tile, which waits in shared memory while the tiles
-// before it finish. Each thread goes over its row twice: for its total, and for the results.
+// before it finish. Each thread goes over its grain twice: for its total, and for the results.
 #pragma once
 
 #include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/entry.hpp>
-#include <cohort/kernel/scan_heads.hpp>
-#include <cohort/kernel/staged_tile.hpp>
-#include <cohort/kernel/tile_chain.hpp>
-#include <cohort/kernel/types.hpp>
+#include <cohort/kernel/grid/tile_chain.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/rows/staged_tile.hpp>
+#include <cohort/kernel/scan/heads.hpp>
 #include <cohort/target/grid.hpp>
 #include <cohort/tuning/scan.hpp>
 
@@ -81,10 +81,10 @@ COHORT_DEVICE int take_ticket(block<Threads> group, const scan_state& state) {
   return ticket;
 }
 
-// Scans a row in parts of P from `running`, and gives its total. read(first) gives a part, and write(first, before,
+// Scans a grain in parts of P from `running`, and gives its total. read(first) gives a part, and write(first, before,
 // through) gets the totals before and through each of its items.
 template <bool Reverse, int P, class A, int N, class Op, class Read, class Write>
-COHORT_DEVICE A scan_row(Op& op, const flag_bits<N>& heads, optional<A> running, Read read, Write write) {
+COHORT_DEVICE A scan_grain(Op& op, const flag_bits<N>& heads, optional<A> running, Read read, Write write) {
   COHORT_UNROLL
   for (int step = 0; step < N; step += P) {
     const int first = Reverse ? N - P - step : step;
@@ -102,10 +102,10 @@ COHORT_DEVICE A scan_row(Op& op, const flag_bits<N>& heads, optional<A> running,
   return *running;
 }
 
-// The fewest items that fill whole 16-byte accesses in a row of N, or else that divide it.
+// The fewest items that fill whole 16-byte accesses in a grain of N, or else that divide it.
 COHORT_ANYWHERE constexpr int part_items(int n, size_t input_bytes, size_t output_bytes) {
-  const size_t unit = lesser(target::access_width(input_bytes), target::access_width(output_bytes));
-  return lesser(static_cast<int>(target::widest_access / unit), n & -n);
+  const size_t unit = min_of(target::access_width(input_bytes), target::access_width(output_bytes));
+  return min_of(static_cast<int>(target::widest_access / unit), n & -n);
 }
 
 template <class Selector, class Call>
@@ -143,50 +143,52 @@ COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
                                    alone ? call.segments.count + 1 : state.first_offsets[tile + 1]);
   }
   if constexpr (!asks_early) input.request(values, begin, end);
-  const int row_begin = begin - group.rank() * n;
-  const int row_end = end - group.rank() * n;
-  add_heads_outside(heads, row_begin + (reverse ? 0 : 1), row_end - (reverse ? 1 : 0));
+  const int grain_begin = begin - group.rank() * n;
+  const int grain_end = end - group.rank() * n;
+  add_heads_outside(heads, grain_begin + (reverse ? 0 : 1), grain_end - (reverse ? 1 : 0));
 
   input.wait();
-  const auto read = [&](int first) { return input.template read<p>(values, first, row_begin, row_end); };
+  const auto read = [&](int first) { return input.template read<p>(values, first, grain_begin, grain_end); };
   joining<decltype(call.recipe.op)> op{call.recipe.op};
-  const span_total<A> row{scan_row<reverse, p>(op.op, heads, optional<A>{}, read, [](int, auto, auto) {}),
-                          heads.any() ? span::closed : span::open};
-  const auto rows = [&] {
+  const span_total<A> grain{scan_grain<reverse, p>(op.op, heads, optional<A>{}, read, [](int, auto, auto) {}),
+                            heads.any() ? span::closed : span::open};
+  const auto grains = [&] {
     const init nothing{blank<span_total<A>>()};
     if constexpr (reverse) {
-      return exclusive_scan(group, row, op, nothing, with_aggregate, cohort::reverse);
+      return exclusive_scan(group, grain, op, nothing, with_aggregate, cohort::reverse);
     } else {
-      return exclusive_scan(group, row, op, nothing, with_aggregate);
+      return exclusive_scan(group, grain, op, nothing, with_aggregate);
     }
   }();
 
-  span_total<A> before_row = rows.values;
+  span_total<A> before_grain = grains.values;
   if (state.tiles > 1) {
-    auto& before_tile =
-        *reinterpret_cast<span_total<A>*>(target::static_shared<sizeof(row), alignof(span_total<A>), span_total<A>>());
+    auto& before_tile = *reinterpret_cast<span_total<A>*>(
+        target::static_shared<sizeof(grain), alignof(span_total<A>), span_total<A>>());
     if (group.rank() < target::warp_size) {
       const tile_chain<A> chain{state.signals + 1 + column * chain_signals(state.tiles, sizeof(A)), state.tiles};
-      const auto found = chain.exchange(order, rows.aggregate, op);
+      const auto found = chain.exchange(order, grains.aggregate, op);
       if (group.rank() == 0) before_tile = found;
     }
     group.sync();
-    before_row = op(before_tile, before_row);
+    before_grain = op(before_tile, before_grain);
   }
 
-  // A row with nothing before it starts with a head.
+  // A grain with nothing before it starts with a head.
   auto* results = reinterpret_cast<Out*>(dynamic_shared<unsigned char>() + Call::results_at(policy));
-  scan_row<reverse, p>(op.op, heads, optional<A>{before_row.value}, read, [&](int first, auto before, auto through) {
-    constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
-    auto part = blank<items<Out, p>>();
-    COHORT_UNROLL
-    for (int i = 0; i < p; ++i) {
-      if (!harmless && (first + i < row_begin || first + i >= row_end)) continue;
-      part[i] = call.recipe.template finish<Out>(Call::exclusive ? optional<A>{before[i], !heads[first + i]}
-                                                                 : optional<A>{through[i]});
-    }
-    target::write_wide(results + (group.rank() * n + first), part);
-  });
+  scan_grain<reverse, p>(
+      op.op, heads, optional<A>{before_grain.value}, read, [&](int first, auto before, auto through) {
+        constexpr bool harmless =
+            arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
+        auto part = blank<items<Out, p>>();
+        COHORT_UNROLL
+        for (int i = 0; i < p; ++i) {
+          if (!harmless && (first + i < grain_begin || first + i >= grain_end)) continue;
+          part[i] = call.recipe.template finish<Out>(Call::exclusive ? optional<A>{before[i], !heads[first + i]}
+                                                                     : optional<A>{through[i]});
+        }
+        target::write_wide(results + (group.rank() * n + first), part);
+      });
   write_out<n>(results, column_of(call.out, column, call.columns) + start, begin, end);
 }
 

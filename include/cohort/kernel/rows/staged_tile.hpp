@@ -1,15 +1,15 @@
-// Tiles on their way between global memory and the threads' rows.
+// Tiles on their way between global memory and the threads' grains.
 //
-// A thread works on a row of N neighbouring items, but memory is fast only when a warp's lanes touch neighbouring
-// addresses. So a tile passes through shared memory. Each warp moves its own rows, which needs no block barrier.
-// Rows of an odd number of 16-byte pieces meet no bank conflicts.
+// A thread works on a grain of N neighbouring items, but memory is fast only when a warp's lanes touch neighbouring
+// addresses. So a tile passes through shared memory. Each warp moves its own grains, which needs no block barrier.
+// Grains of an odd number of 16-byte pieces meet no bank conflicts.
 #pragma once
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/columns.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 
@@ -18,14 +18,14 @@ namespace cohort::detail {
 // Where the dynamic shared memory after `bytes` goes on, aligned for any type.
 COHORT_ANYWHERE constexpr size_t shared_step(size_t bytes) { return round_up(bytes, size_t{128}); }
 
-// Where the calling warp's rows of N items start in a tile.
+// Where the calling warp's grains of N items start in a tile.
 template <int N>
 COHORT_DEVICE int warp_start() {
   return target::thread_in_block() / target::warp_size * target::warp_size * N;
 }
 
 // Calls move(position in the tile) for this lane's share of the warp's items within [begin, end).
-template <int N, int Unroll = lesser(N, 4), class Move>
+template <int N, int Unroll = min_of(N, 4), class Move>
 COHORT_DEVICE void for_warp_items(int begin, int end, Move move) {
   COHORT_NO_UNROLL
   for (int first = 0; first < N; first += Unroll) {
@@ -72,8 +72,8 @@ class staged_input {
     warp::sync();
   }
 
-  // P items of the thread's row from `first`, a multiple of P. No map or conversion sees what lies outside [begin, end)
-  // of the row.
+  // P items of the thread's grain from `first`, a multiple of P. No map or conversion sees what lies outside [begin,
+  // end) of the grain.
   template <int P>
   COHORT_DEVICE items<Item, P> read(const Input& input, int first, int begin, int end) const {
     constexpr bool has_maps = lies_in_memory<Input> && !is_memory<Input>;
@@ -101,7 +101,7 @@ class staged_input {
     if constexpr (alignof(stored) < 4) {
       to = from;
     } else {
-      constexpr size_t width = lesser(alignof(stored), target::widest_access);
+      constexpr size_t width = min_of(alignof(stored), target::widest_access);
       COHORT_UNROLL
       for (size_t i = 0; i < sizeof(stored); i += width) {
         target::start_copy<width>(reinterpret_cast<char*>(&to) + i, reinterpret_cast<const char*>(&from) + i);
@@ -112,7 +112,7 @@ class staged_input {
   stored* tile_;
 };
 
-// Writes items [begin, end) of a tile in shared memory, whose rows the warp has just filled.
+// Writes items [begin, end) of a tile in shared memory, whose grains the warp has just filled.
 template <int N, class T, class Output>
 COHORT_DEVICE void write_out(const T* tile, const Output& first, int begin, int end) {
   warp::sync();
@@ -144,9 +144,9 @@ class tile_stream {
     staged_.template request<Evicts>(first, 0, items_at(0));
   }
 
-  COHORT_DEVICE int items_at(Index start) const { return static_cast<int>(lesser(count_ - start, Index{Threads * N})); }
+  COHORT_DEVICE int items_at(Index start) const { return static_cast<int>(min_of(count_ - start, Index{Threads * N})); }
 
-  // The thread's row of the tile at `start`.
+  // The thread's grain of the tile at `start`.
   COHORT_DEVICE items<Item, N> take(Index start) const {
     staged_.wait();
     const auto x = staged_.template read<N>(first_, 0, 0, items_at(start) - target::thread_in_block() * N);

@@ -3,7 +3,7 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/kernel/search.hpp>
+#include <cohort/kernel/segments/search.hpp>
 
 namespace cohort::detail {
 

@@ -10,7 +10,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/lanes.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/span_total.hpp>
+#include <cohort/kernel/segments/span_total.hpp>
 #include <cohort/target/signals.hpp>
 
 namespace cohort::detail {

@@ -1,0 +1,124 @@
+// Lets any thread look up the total of any segment that ends within a tile.
+#pragma once
+
+#include <cohort/coop/detail/flag_bits.hpp>
+#include <cohort/coop/scan.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/group/shared_tile.hpp>
+#include <cohort/group/warp.hpp>
+#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/target/memory.hpp>
+
+namespace cohort::detail {
+
+// The tile is scanned in parts that stay apart: each thread's grain by itself, and each warp's grains' totals. A
+// look-up joins the parts that its segment reaches. That costs about one operation a segment where a full scan would
+// cost one an item, and it takes one barrier. For a recipe that sums grains, a grain keeps its items, and a look-up
+// sums those that it needs.
+template <class Recipe, class Item, int Threads, int N>
+class running_totals {
+  using A = typename Recipe::template accumulator<Item>;
+  using grain_tile = shared_tile<choose<Recipe::sums_grains, Item, A>, N>;
+  static constexpr int warps = Threads / target::warp_size;
+
+  struct across_grains {
+    // For each grain, the total from the last head before it, or from the start of the earlier grain's warp. For the
+    // first grain it is what the earlier tiles carry in.
+    A before_grain[Threads + 1];
+    bool warp_has_head[warps];
+  };
+
+ public:
+  // `grains` holds a tile of what the grains keep.
+  COHORT_DEVICE explicit running_totals(unsigned char* grains)
+      : within_grain_{grains},
+        shared_{*reinterpret_cast<across_grains*>(
+            target::static_shared<sizeof(across_grains), alignof(across_grains), running_totals>())} {}
+
+  // The thread's grain starts at `position`. The first tile has a head.
+  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
+    const block<Threads> group;
+    const int lane = warp::rank();
+    const unsigned lanes_with_heads = target::ballot(target::all_lanes, heads.any());
+    A total = scan_grain(recipe, x, heads, position, lanes_with_heads != 0);
+    if (lanes_with_heads == 0) {
+      // Look-ups pass over this warp whole.
+      total = reduce(warp{}, total, recipe.op, accumulate<A>);
+    } else {
+      const int reach = lane - target::highest_bit((lanes_with_heads & first_lanes(lane + 1)) | 1);
+      COHORT_UNROLL
+      for (int distance = 1; distance < target::warp_size; distance *= 2) {
+        const A earlier =
+            target::shuffle<target::route::from_below>(target::all_lanes, total, distance, distance <= reach);
+        if (distance <= reach) total = combine(recipe.op, earlier, total);
+      }
+    }
+    shared_.before_grain[group.rank() + 1] = total;
+    if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
+    if (group.rank() == Threads - 1) shared_.before_grain[0] = carry_;
+    group.sync();
+    if (group.rank() == Threads - 1) carry_ = total_at_end(recipe);
+  }
+
+  // The total of the `length` items before `end`, which may reach back past the tile. A placeholder if there are none.
+  COHORT_DEVICE A total_before(Recipe& recipe, unsigned end, unsigned length) const {
+    const unsigned in_grain = end % N;
+    auto grain = static_cast<int>(end / N);
+    A total = shared_.before_grain[grain];
+    if (in_grain != 0 && length != 0) {
+      const A own = total_in_grain(end, length);
+      total = length > in_grain ? combine(recipe.op, total, own) : own;
+    }
+    COHORT_NO_UNROLL
+    for (grain = (grain - 1) & -target::warp_size; grain >= 0 && length > end - grain * N; grain -= target::warp_size) {
+      total = combine(recipe.op, shared_.before_grain[grain], total);
+    }
+    return total;
+  }
+
+ private:
+  // The total from the grain's last head on. No look-up falls within a grain that has none.
+  COHORT_DEVICE A scan_grain(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
+                             [[maybe_unused]] bool warp_has_head) const {
+    const int rank = block<Threads>::rank();
+    if constexpr (Recipe::sums_grains) {
+      if (heads.any()) within_grain_.write_grain(rank, x);
+      return sum_grain(x, N - 1 - heads.template places_before_first<true>(), N);
+    } else {
+      const auto lifted = lift_grain<Recipe>(x, position);
+      if (!warp_has_head) return reduce(thread{}, lifted, recipe.op, accumulate<A>);
+      const auto grain = inclusive_scan(thread{}, lifted, recipe.op, restart_at{heads}, accumulate<A>);
+      if (heads.any()) within_grain_.write_grain(rank, grain);
+      return grain[N - 1];
+    }
+  }
+
+  COHORT_DEVICE A total_in_grain(unsigned end, [[maybe_unused]] unsigned length) const {
+    if constexpr (Recipe::sums_grains) {
+      const unsigned in_grain = end % N;
+      return sum_grain(within_grain_.read_grain(static_cast<int>(end / N)),
+                       length < in_grain ? static_cast<int>(in_grain - length) : 0, static_cast<int>(in_grain));
+    } else {
+      return within_grain_[static_cast<int>(end - 1)];
+    }
+  }
+
+  COHORT_DEVICE A total_at_end(Recipe& recipe) const {
+    A total = shared_.before_grain[Threads];
+    bool reaches = true;
+    COHORT_UNROLL
+    for (int later = warps - 1; later >= 0; --later) {
+      const A earlier = shared_.before_grain[later * target::warp_size];
+      reaches &= !shared_.warp_has_head[later];
+      if (reaches) total = combine(recipe.op, earlier, total);
+    }
+    return total;
+  }
+
+  grain_tile within_grain_;
+  across_grains& shared_;
+  A carry_ = blank<A>();  // in the last thread
+};
+
+}  // namespace cohort::detail
