@@ -12,6 +12,7 @@ namespace co = cohort;
 
 // [sampling]
 // One block for each row. k is at least 1, at most the vocabulary, and less than a tile. A draw lies in [0, 1).
+// A row's greatest logit is finite.
 __global__ void sample(const float* logits, int vocabulary, int k, const float* draws, int* chosen) {
   constexpr int n = 4, tile = 128 * n;
   const auto block = co::this_block<128>();
@@ -30,10 +31,14 @@ __global__ void sample(const float* logits, int vocabulary, int k, const float* 
 
   const float top = co::broadcast(block, best.keys[0], 0);
   const auto weights = co::transform(best.keys, [&](float logit) { return expf(logit - top); });
-  const auto [through, total] = co::inclusive_sum(block, weights, co::valid{k}, co::with_aggregate);
+
+  // A scan of floats can fall by a rounding, even over zeros. So tokens of no weight, which come last, stay out of it.
+  const auto has_weight = co::transform(weights, [](float weight) { return weight > 0 ? 1 : 0; });
+  const int candidates = co::sum(block, has_weight, co::valid{k});
+  const auto [through, total] = co::inclusive_sum(block, weights, co::valid{candidates}, co::with_aggregate);
   const float mark = draws[blockIdx.x] * total;
   const auto passed = co::transform(through, [&](float weight) { return weight <= mark ? 1 : 0; });
-  const int winner = co::sum(block, passed, co::valid{k - 1});
+  const int winner = co::sum(block, passed, co::valid{candidates - 1});
   for (int i = 0; i < n; ++i) {
     if (own_first + i == winner) chosen[blockIdx.x] = best.values[i];
   }
@@ -43,9 +48,17 @@ __global__ void sample(const float* logits, int vocabulary, int k, const float* 
 int main() {
   constexpr int vocabulary = 1500;
   constexpr int k = 50;
-  const std::vector<float> draws{0, 0.3F, 0.6F, 0.999F};
+  std::vector<float> draws{0, 0.3F, 0.6F, 0.999F};
   std::vector<float> logits(draws.size() * vocabulary);
   for (std::size_t i = 0; i < logits.size(); ++i) logits[i] = std::round(90 * std::sin(static_cast<float>(i))) / 4;
+
+  // Rows that are masked but for a few tokens. The greatest draw must give the last of those.
+  for (int unmasked = 1; unmasked <= 24; ++unmasked) {
+    draws.push_back(std::nextafter(1.0F, 0.0F));
+    for (int token = 0; token < vocabulary; ++token) {
+      logits.push_back(token < unmasked ? static_cast<float>(-token) / 8 : -INFINITY);
+    }
+  }
 
   const co::buffer<float> device_logits{logits};
   const co::buffer<float> device_draws{draws};

@@ -12,7 +12,7 @@ block = coop.block(128)
 
 
 def sample(logits: Any, k: Any, draw: Any, chosen: Any) -> None:
-    """There are at most 1,024 logits, k[0] is from 1 to their number, and draw[0] lies in [0, 1)."""
+    """Of at most 1,024 logits, the greatest is finite. k[0] is from 1 to their number, and draw[0] lies in [0, 1)."""
     tokens, weights = cuda.local.array(ITEMS, np.int32), cuda.local.array(ITEMS, np.float32)
     for i in range(ITEMS):
         tokens[i] = block.rank() * ITEMS + i
@@ -22,10 +22,14 @@ def sample(logits: Any, k: Any, draw: Any, chosen: Any) -> None:
     top = coop.broadcast(block, best[0], 0)
     for i in range(ITEMS):
         weights[i] = math.exp(best[i] - top)
-    through, total = coop.inclusive_sum(block, weights, valid=k[0], with_aggregate=True)
+        tokens[i] = weights[i] > 0
+
+    # A scan of floats can fall by a rounding, even over zeros. So tokens of no weight, which come last, stay out of it.
+    candidates = coop.sum(block, tokens, valid=k[0])
+    through, total = coop.inclusive_sum(block, weights, valid=candidates, with_aggregate=True)
     for i in range(ITEMS):
         tokens[i] = through[i] <= draw[0] * total
-    winner = coop.sum(block, tokens, valid=k[0] - 1)
+    winner = coop.sum(block, tokens, valid=candidates - 1)
     if winner // ITEMS == block.rank():
         chosen[0] = ids[winner % ITEMS]
 

@@ -32,6 +32,16 @@ def test_top_k_sampling(run):
         assert chosen[0] == best[np.searchsorted(through, draw * through[-1], "right")]
 
 
+@pytest.mark.parametrize("mask", [-np.inf, -1000])
+def test_sampling_never_picks_a_token_of_no_weight(run, mask):
+    for unmasked in range(1, 50):
+        logits, chosen = np.full(700, mask, "float32"), np.zeros(1, "int32")
+        logits[:unmasked] = -np.arange(unmasked) / 8
+        for draw in (np.nextafter(np.float32(1), np.float32(0)), np.nextafter(1, 0)):
+            run(top_k_sampling.sample, 128, logits, np.array([50]), np.array([draw], "float64"), chosen)
+            assert chosen[0] == unmasked - 1
+
+
 def test_run_lengths(run):
     random = np.random.default_rng(2)
     for size in (0, 1, 200, 256):
