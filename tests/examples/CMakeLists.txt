@@ -1,1 +1,2 @@
+cohort_add_test(edge_list_test.cu)
 cohort_add_test(pagerank_test.cu)

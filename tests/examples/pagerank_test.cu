@@ -2,21 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdio>
-#include <fstream>
-#include <memory>
 #include <random>
 #include <string>
 #include <vector>
 
-namespace {
+#include "read_text.hpp"
 
-graph read_text(const std::string& text) {
-  const std::string path = testing::TempDir() + "cohort_edges_" + std::to_string(std::random_device{}());
-  std::ofstream{path, std::ios::binary} << text;
-  const std::unique_ptr<const char, int (*)(const char*)> remover{path.c_str(), std::remove};
-  return read_edge_list(path);
-}
+namespace {
 
 TEST(PageRank, MatchesASerialLoop) {
   std::mt19937 source{1};  // NOLINT(cert-msc51-cpp)
@@ -43,29 +35,16 @@ TEST(PageRank, MatchesASerialLoop) {
   for (std::size_t i = 0; i < nodes; ++i) ASSERT_NEAR(found[i], expected[i], 1e-9) << i;
 }
 
-TEST(EdgeList, ReadsAFileAsPeopleSaveIt) {
-  const graph links = read_text(
-      "\xEF\xBB\xBF"
-      "a\tb\r\n\r\n# a remark\r\n  c   b \r\nb a");
-  EXPECT_EQ(links.names, (std::vector<std::string>{"a", "b", "c"}));
-  EXPECT_EQ(links.offsets, (std::vector<long long>{0, 1, 3, 3}));
-  EXPECT_EQ(links.sources, (std::vector{1, 0, 2}));
-}
-
-TEST(EdgeList, NamesWhatIsWrong) {
-  const auto message = [](const auto& read) -> std::string {
-    try {
-      read();
-    } catch (const std::exception& failure) {
-      return failure.what();
-    }
-    return "";
-  };
-  EXPECT_TRUE(message([] {
-                read_text("a b\nc\n");
-              }).ends_with("line 2: an edge is two names in UTF-8, parted by spaces or tabs"));
-  EXPECT_TRUE(message([] { read_text("\n"); }).ends_with("has no edges"));
-  EXPECT_EQ(message([] { read_edge_list("/"); }), "cannot read /: Is a directory");
+TEST(PageRank, SharesRankByWeight) {
+  // Node a gives b and c a quarter and three quarters. Their edges weigh nothing, so they share with all.
+  for (const char* text :
+       {"a b 1\na c 3\nb c 0\n", "from to weight\na b 0.5e308\na c 1.5e308\n", "a b\na c\na c\na c\n"}) {
+    const auto found = pagerank(read_text(text));
+    const double a = 1 / (3 + damping);
+    EXPECT_NEAR(found[0], a, 1e-9);
+    EXPECT_NEAR(found[1], a * (1 + damping / 4), 1e-9);
+    EXPECT_NEAR(found[2], a * (1 + damping * 3 / 4), 1e-9);
+  }
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <exception>
+#include <iostream>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -53,11 +55,14 @@ class Lines : public testing::Test {
     try {
       found = read(path);
     } catch (const std::runtime_error& refusal) {
-      const std::string message = refusal.what();
-      EXPECT_TRUE(message.starts_with(path + ", line ") || message.starts_with(path + " has no ")) << message;
-      return;
+      return expect_names_the_file(refusal);
     }
     EXPECT_EQ(found, plainly(damaged));
+  }
+
+  void expect_names_the_file(const std::exception& refusal) const {
+    const std::string message = refusal.what();
+    EXPECT_TRUE(message.starts_with(path + ", line ") || message.starts_with(path + " has no ")) << message;
   }
 
   capi::scratch_folder folder;
@@ -78,23 +83,59 @@ edges read_edges(const std::string& path) {
   return all;
 }
 
+// The edges of a text that has only remarks and pairs of numbers. Nothing for any other.
+std::optional<edges> plain_edges(std::string_view text) {
+  const auto is_digits = [](const std::string& word) { return word.find_first_not_of("0123456789") == word.npos; };
+  if (text.find('\r') != text.npos) return {};
+  edges all;
+  for (const words& line : split(text)) {
+    if (line.empty() || line[0][0] == '#') continue;
+    if (line.size() != 2 || !is_digits(line[0]) || !is_digits(line[1])) return {};
+    all.emplace(line[0], line[1]);
+  }
+  return all;
+}
+
+// Each way to write a graph reads as that graph. Damage gives a refusal that names the file, or a sound graph.
 TEST_F(Lines, OfEdges) {
-  stress::play_rounds(300, [&](fuzz::random& source, std::uint32_t /*round*/) {
-    std::string clean = "# a remark\n";
-    for (auto lines = 1 + source() % 12; lines > 0; --lines) {
-      clean += std::to_string(source() % 6) + " \t"[lines % 2];
-      clean += std::to_string(source() % 12) + '\n';
+  const words separators{" ", "\t", ",", ", ", ";", " ; ", "   "};
+  std::cerr.setstate(std::ios::failbit);  // Silences the notes.
+  stress::play_rounds(1000, [&](fuzz::random& source, std::uint32_t /*round*/) {
+    const bool is_plain = source() % 3 == 0, is_matrix = !is_plain && source() % 4 == 0;
+    const bool has_weights = !is_plain && source() % 2 == 0;
+    const std::string& separator = separators[source() % (is_plain || is_matrix ? 2 : separators.size())];
+    const std::string prefix = is_plain || is_matrix || source() % 2 == 0 ? "" : "n";
+    const auto row = [&](const std::string& from, const std::string& to, const std::string& weight) {
+      return from + separator + to + (has_weights ? separator + weight : "") + '\n';
+    };
+    const auto count = 1 + source() % 12;
+    std::string clean = is_plain ? "# a remark\n" : "% a remark, or two\n";
+    if (is_matrix) {
+      clean = std::string{"%%MatrixMarket matrix coordinate "} + (has_weights ? "real" : "pattern") + " general\n" +
+              clean + "12 12 " + std::to_string(count) + '\n';
+    } else if (!is_plain && source() % 2 == 0) {
+      clean += row("source", "target", "weight");
     }
-    try_variants(source, clean, read_edges, [](std::string_view text) {
-      edges all;
-      for (const words& line : split(text)) {
-        if (line.empty() || line[0][0] == '#') continue;
-        EXPECT_EQ(line.size(), 2U);
-        all.emplace(line[0], line.back());
-      }
-      return all;
-    });
+    edges expected;
+    while (expected.size() < count) {
+      const std::string from = prefix + std::to_string(1 + source() % 6);
+      const std::string to = prefix + std::to_string(1 + source() % 12);
+      expected.emplace(from, to);
+      clean += row(from, to, "0.5");
+    }
+    capi::write_file(path, fuzz::resaved(source, clean));
+    EXPECT_EQ(read_edges(path), expected) << clean;
+
+    const std::string damaged = fuzz::mutated(source, clean);
+    capi::write_file(path, damaged);
+    try {
+      const edges found = read_edges(path);
+      EXPECT_EQ(found, plain_edges(damaged).value_or(found)) << damaged;
+    } catch (const std::runtime_error& refusal) {
+      expect_names_the_file(refusal);
+    }
   });
+  std::cerr.clear();
 }
 
 TEST_F(Lines, OfLengths) {
