@@ -64,8 +64,8 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   constexpr int longest_for_lane = n * policy_of<Selector, Call>.segments_per_thread;
   const warp group;
-  const even_cut from = find_cut(group, call.segments.in_a_grain(), number, call.chunks);
-  const even_cut to = find_cut(group, call.segments.in_a_grain(), number + 1, call.chunks);
+  const even_cut from = find_cut(group, call.segments.end_to_end(), number, call.chunks);
+  const even_cut to = find_cut(group, call.segments.end_to_end(), number + 1, call.chunks);
   const index last = to.segment + (to.taken > 0 ? 1 : 0);
   auto& ends = call.template ends_of<A>(0, number);
   if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);
