@@ -5,6 +5,8 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/options.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/recipes/position.hpp>
+#include <cohort/kernel/recipes/reproducible.hpp>
 
 #include <jit/layout.hpp>
 

@@ -7,5 +7,6 @@
 #include <cohort/device/reduce.hpp>
 #include <cohort/device/scan.hpp>
 #include <cohort/host/buffer.hpp>
+#include <cohort/host/chain_buffer.hpp>
 #include <cohort/host/launch.hpp>
 #include <cohort/host/view.hpp>

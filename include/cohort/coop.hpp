@@ -4,11 +4,14 @@
 #include <cohort/coop/adjacent_difference.hpp>
 #include <cohort/coop/argmin.hpp>
 #include <cohort/coop/broadcast.hpp>
+#include <cohort/coop/chain.hpp>
 #include <cohort/coop/compact.hpp>
 #include <cohort/coop/exchange.hpp>
 #include <cohort/coop/head_flags.hpp>
 #include <cohort/coop/histogram.hpp>
 #include <cohort/coop/load.hpp>
+#include <cohort/coop/load_balance.hpp>
+#include <cohort/coop/partition_point.hpp>
 #include <cohort/coop/reduce.hpp>
 #include <cohort/coop/reduce_each.hpp>
 #include <cohort/coop/run_length_decode.hpp>
@@ -18,6 +21,7 @@
 #include <cohort/coop/shift.hpp>
 #include <cohort/coop/sort.hpp>
 #include <cohort/coop/store.hpp>
+#include <cohort/coop/stream.hpp>
 #include <cohort/coop/top_k.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/grid.hpp>

@@ -1,3 +1,3 @@
-foreach(subject IN ITEMS arrange cases groups histogram movement options reduce scan scratch types)
+foreach(subject IN ITEMS arrange cases chain groups histogram load_balance movement options reduce scan scratch stream types)
   cohort_add_test(${subject}_test.cu)
 endforeach()

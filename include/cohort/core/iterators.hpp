@@ -1,4 +1,4 @@
-// What the library knows about an iterator, and the two that it makes itself.
+// What the library knows about an iterator, and those that it makes itself.
 #pragma once
 
 #include <cohort/core/config.hpp>
@@ -41,6 +41,17 @@ struct counter {
   COHORT_ANYWHERE counter operator+(index i) const { return {first + i}; }
 };
 
+// Every step-th item of another iterator.
+template <class Source>
+struct spaced {
+  using value_type = output_at<Source, void>;
+  Source first;
+  index step;
+
+  COHORT_DEVICE decltype(auto) operator[](index i) const { return first[i * step]; }
+  COHORT_DEVICE spaced operator+(index i) const { return {first + i * step, step}; }
+};
+
 // A function of each item of another iterator.
 template <class Source, class F>
 struct mapped {
@@ -78,6 +89,15 @@ template <class Source, class F>
 struct source_type_of<mapped<Source, F>> : source_type_of<Source> {};
 template <class Iterator>
 using source_type = typename source_type_of<Iterator>::type;
+
+template <class Source>
+inline constexpr bool is_memory = is_plain_pointer<Source>;
+template <class Source>
+inline constexpr bool is_memory<spaced<Source>> = is_plain_pointer<Source>;
+
+// Whether the items beneath an input's maps have addresses.
+template <class Input>
+inline constexpr bool lies_in_memory = is_memory<source_type<Input>>;
 
 // What the iterator gives for an item of its source.
 template <class Iterator, class T>

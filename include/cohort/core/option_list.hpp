@@ -26,8 +26,8 @@ struct not_an_option {
   }
 };
 
-// An option that has reported a mistake of its own. Every call ignores it, so that the compiler says no more.
-struct mistaken {
+// Every call ignores an option of this kind: one that is switched off, or that has reported a mistake of its own.
+struct ignored {
   template <bool Applies, int Times>
   COHORT_ANYWHERE static constexpr bool check() {
     return true;
@@ -64,6 +64,15 @@ struct accepts {
                    ...));
   }
 };
+
+template <bool Given, class Option>
+COHORT_ANYWHERE constexpr auto option_if([[maybe_unused]] Option given) {
+  if constexpr (Given) {
+    return given;
+  } else {
+    return option<kind::ignored>{};
+  }
+}
 
 template <class Kind, class... Options>
 struct option_search : type_is<absent> {};

@@ -84,6 +84,7 @@ template <class T>
 init(T) -> init<T>;
 
 /// Rank 0 calls f(aggregate) once, and the scan folds the result in first. An lvalue is held by reference.
+/// Given a chain_link in place of f, the scan goes on from the chain's earlier tiles.
 template <class F>
 struct prefix : detail::option<detail::kind::prefix> {
   F function;
@@ -96,7 +97,7 @@ prefix(F&&) -> prefix<F>;
 /// A scan starts again at each item whose flag is set. The flags have the shape of the scanned payload.
 template <class Flags>
 struct restart_at
-    : detail::option<detail::choose<detail::flag_payload<Flags>, detail::kind::restart_at, detail::kind::mistaken>> {
+    : detail::option<detail::choose<detail::flag_payload<Flags>, detail::kind::restart_at, detail::kind::ignored>> {
   static_assert(!detail::address<Flags>, "cohort: co::restart_at takes the thread's flags, not a pointer to them");
   static_assert(detail::address<Flags> || detail::flag_payload<Flags>,
                 "cohort: co::restart_at takes flags that convert to bool; for a predicate, pass co::transform(x, f)");

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <cohort/device/reduce.hpp>
+#include <cohort/kernel/recipes/position.hpp>
 
 namespace cohort {
 namespace detail {

@@ -8,6 +8,7 @@
 #include <cohort/device/reduce_launch.hpp>
 #include <cohort/device/segments.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/recipes/reproducible.hpp>
 
 namespace cohort {
 namespace detail {

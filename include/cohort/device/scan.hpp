@@ -24,12 +24,13 @@ void start_scan(auto& launcher, Call call) {
   state.tiles = static_cast<int>(tiles);
   if (tiles > 1) {
     constexpr bool segmented = is_given<decltype(call.segments)>;
-    state.signal_count = 1 + columns * chain_signals(tiles, kernel.accumulator_bytes);
-    launcher.take(state.signals, state.signal_count);
+    state.chain_words = chain_words(tiles, kernel.accumulator_bytes);
+    const index words = columns * state.chain_words;
+    launcher.take(state.chains, words);
     if (segmented) launcher.take(state.first_offsets, tiles + 1);
-    const index threads = std::max(state.signal_count, segmented ? (tiles + 1) * target::warp_size : 0);
+    const index threads = std::max(words, segmented ? (tiles + 1) * target::warp_size : 0);
     launcher.start({divide_up(threads, index{prepare_threads}), prepare_threads},
-                   prepare_scan_entry<Call::reverse, decltype(call.segments)>{}, state, call.segments,
+                   prepare_scan_entry<Call::reverse, decltype(call.segments)>{}, state, words, call.segments,
                    kernel.tile_items());
   }
   launcher.start(kernel, tiles * columns, call, tiles > 1);

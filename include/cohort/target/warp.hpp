@@ -48,6 +48,12 @@ COHORT_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
 COHORT_DEVICE int lowest_bit(unsigned bits) { return __clz(static_cast<int>(__brev(bits))); }
 COHORT_DEVICE int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 
+// How far the nearest set bit lies below `place`, or above it. 0 if its own is set, and 32 if there is none.
+template <bool Above>
+COHORT_DEVICE int distance_to_bit(unsigned bits, int place) {
+  return __clz(static_cast<int>(Above ? __brev(bits >> place) : bits << (31 - place)));
+}
+
 // Whether one instruction reduces a warp's values.
 template <class Op, class T>
 inline constexpr bool has_warp_reduction =

@@ -25,6 +25,11 @@ struct restarting {
   }
 };
 
+template <class Op>
+inline constexpr bool is_restarting = false;
+template <class Op>
+inline constexpr bool is_restarting<restarting<Op>> = true;
+
 // A prefix function, if there is one, on flagged values.
 template <class T, class Prefix>
 COHORT_DEVICE auto on_flagged([[maybe_unused]] Prefix prefix) {

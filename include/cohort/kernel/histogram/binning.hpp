@@ -1,11 +1,12 @@
 // The rules that give a sample its bin. Each gives `bins` or more for a sample that is not counted.
 #pragma once
 
+#include <cohort/coop/partition_point.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/operators.hpp>
-#include <cohort/kernel/segments/search.hpp>
+#include <cohort/group/warp.hpp>
 #include <cohort/target/arithmetic.hpp>
 
 namespace cohort::detail {
@@ -71,8 +72,8 @@ struct float_scale {
     const auto near = [&](T shift) {
       return static_cast<int>(min_of(target::fused(sample, scale, offset + shift), static_cast<T>(bins - 1)));
     };
-    return static_cast<unsigned>(search(thread{}, max_of(near(-margin), 0), near(margin),
-                                        [&](int bin) { return reaches_edge(sample, bin + 1); }));
+    return static_cast<unsigned>(partition_point(thread{}, max_of(near(-margin), 0), near(margin),
+                                                 [&](int bin) { return reaches_edge(sample, bin + 1); }));
   }
 
   COHORT_DEVICE bool reaches_edge(T sample, int edge) const {
@@ -112,7 +113,7 @@ struct edge_bins {
     static_assert(arithmetic<Sample>, "cohort: a histogram's samples are numbers");
     const auto edge = [&](unsigned i) -> value_at<Edges> { return edges[i]; };
     if (!at_most(edge(0), sample) || !at_most(sample, edge(bins))) return no_bin;
-    return search(thread{}, 0U, bins - 1, [&](unsigned bin) { return at_most(edge(bin + 1), sample); });
+    return partition_point(thread{}, 0U, bins - 1, [&](unsigned bin) { return at_most(edge(bin + 1), sample); });
   }
 };
 

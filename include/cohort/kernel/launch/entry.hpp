@@ -9,6 +9,9 @@
 
 namespace cohort::detail {
 
+// Where the dynamic shared memory after `bytes` goes on, aligned for any type.
+COHORT_ANYWHERE constexpr size_t shared_step(size_t bytes) { return round_up(bytes, size_t{128}); }
+
 // All that host code needs to know about a kernel's types and policy.
 template <class Policy>
 struct kernel_facts {

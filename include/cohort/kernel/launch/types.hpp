@@ -20,7 +20,7 @@ inline constexpr bool hides_value<mapped<Source, F>> = target::hides_result<F> |
 template <class Iterator, class Guess>
 using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, iterator_value<Iterator>>::type;
 
-// What every kernel gets: the arrays, and a recipe (see recipes.hpp). Columns is `index`, or `absent` for one.
+// What every kernel gets: the arrays, and a recipe (see recipes/fold.hpp). Columns is `index`, or `absent` for one.
 // Host and kernel both plan with the `planned` types, which they agree on even if only the kernel knows the input's
 // type, and which are at least as large as the real ones.
 template <class Input, class Output, class Recipe, class Columns = absent>

@@ -8,7 +8,8 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/grid/arrivals.hpp>
 #include <cohort/kernel/launch/entry.hpp>
-#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/transfer.hpp>
 

@@ -6,7 +6,8 @@
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/launch/entry.hpp>
-#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/rows/columns.hpp>
 #include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/grid.hpp>

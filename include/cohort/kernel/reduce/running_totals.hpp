@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cohort/coop/detail/flag_bits.hpp>
+#include <cohort/coop/detail/restarts.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/shared_tile.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/recipes/fold.hpp>
+#include <cohort/kernel/recipes/grains.hpp>
 #include <cohort/target/memory.hpp>
 
 namespace cohort::detail {
@@ -30,6 +31,8 @@ class running_totals {
   };
 
  public:
+  static constexpr int tile_items = Threads * N;
+
   // `grains` holds a tile of what the grains keep.
   COHORT_DEVICE explicit running_totals(unsigned char* grains)
       : within_grain_{grains},
@@ -46,13 +49,8 @@ class running_totals {
       // Look-ups pass over this warp whole.
       total = reduce(warp{}, total, recipe.op, accumulate<A>);
     } else {
-      const int reach = lane - target::highest_bit((lanes_with_heads & first_lanes(lane + 1)) | 1);
-      COHORT_UNROLL
-      for (int distance = 1; distance < target::warp_size; distance *= 2) {
-        const A earlier =
-            target::shuffle<target::route::from_below>(target::all_lanes, total, distance, distance <= reach);
-        if (distance <= reach) total = combine(recipe.op, earlier, total);
-      }
+      const flagged<A> own{total, heads.any() ? 1U : 0U};
+      total = inclusive_scan(warp{}, own, restarting<decltype(recipe.op)>{recipe.op}).value;
     }
     shared_.before_grain[group.rank() + 1] = total;
     if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
@@ -84,7 +82,7 @@ class running_totals {
     const int rank = block<Threads>::rank();
     if constexpr (Recipe::sums_grains) {
       if (heads.any()) within_grain_.write_grain(rank, x);
-      return sum_grain(x, N - 1 - heads.template places_before_first<true>(), N);
+      return Recipe::sum_grain(x, N - 1 - heads.template places_before_first<true>(), N);
     } else {
       const auto lifted = lift_grain<Recipe>(x, position);
       if (!warp_has_head) return reduce(thread{}, lifted, recipe.op, accumulate<A>);
@@ -97,8 +95,8 @@ class running_totals {
   COHORT_DEVICE A total_in_grain(unsigned end, [[maybe_unused]] unsigned length) const {
     if constexpr (Recipe::sums_grains) {
       const unsigned in_grain = end % N;
-      return sum_grain(within_grain_.read_grain(static_cast<int>(end / N)),
-                       length < in_grain ? static_cast<int>(in_grain - length) : 0, static_cast<int>(in_grain));
+      return Recipe::sum_grain(within_grain_.read_grain(static_cast<int>(end / N)),
+                               length < in_grain ? static_cast<int>(in_grain - length) : 0, static_cast<int>(in_grain));
     } else {
       return within_grain_[static_cast<int>(end - 1)];
     }

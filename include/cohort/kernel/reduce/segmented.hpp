@@ -2,17 +2,18 @@
 // to finish joins the segments that cross the seams.
 #pragma once
 
+#include <cohort/coop/stream.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/grid/arrivals.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/reduce/chunk_results.hpp>
 #include <cohort/kernel/reduce/running_totals.hpp>
-#include <cohort/kernel/rows/staged_tile.hpp>
-#include <cohort/kernel/segments/chunks.hpp>
+#include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/segments/cursor.hpp>
-#include <cohort/kernel/segments/head_marks.hpp>
 #include <cohort/kernel/segments/tile_chunk.hpp>
+#include <cohort/kernel/segments/tile_heads.hpp>
 
 namespace cohort::detail {
 
@@ -30,7 +31,7 @@ struct tiled_call : chunked_call<Arrays, Segments> {
   COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy policy) {
     using A = typename Arrays::planned_accumulator;
     return tile_bytes(policy, 1) + static_cast<size_t>(policy.block_threads + 2) * sizeof(A) +
-           collective_bytes(policy.block_threads, sizeof(span_total<A>));
+           collective_bytes(policy.block_threads, sizeof(flagged<A>));
   }
 };
 
@@ -42,67 +43,35 @@ COHORT_DEVICE int first_owned(block<Threads> group, const tile_chunk& work) {
 }
 
 // Gives whether it falls to this block to join the seams.
-template <class Selector, class Call>
-COHORT_DEVICE bool reduce_chunk(Call& call, index column, int number) {
-  using Item = item_in<Call>;
-  using A = accumulator_in<Call>;
+template <class Selector, class Call, int Threads>
+COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, int number) {
   constexpr auto policy = policy_of<Selector, Call>;
-  constexpr int threads = policy.block_threads;
   constexpr int n = policy.items_per_thread;
-  constexpr int tile_items = threads * n;
-  const block<threads> group;
-  auto values = column_of(call.values, column, call.columns);
+  const auto values = column_of(call.values, column, call.columns);
   unsigned char* memory = dynamic_shared<unsigned char>();
+  if (call.chunks > 1) call.finished.enter(group);
+  tile_heads<Threads, n> heads;
 
-  const bool alone = call.chunks == 1;
-  if (!alone) call.finished.enter(group);
-  head_marks<threads, n> flags;
-  const tile_chunk work = find_tile_chunk<tile_items>(group, call.segments, values, number, call.split);
-  const tile_stream<Item, decltype(values), threads, n, policy.evicts_input> tiles{memory, values + work.origin,
-                                                                                   work.end};
-  segment_cursor<threads, policy.segments_per_thread, decltype(call.segments.offsets)> cursor{
-      call.segments.offsets + work.first_segment, work.segments, first_owned(group, work)};
-  running_totals<typename Call::recipe_type, Item, threads, n> totals{memory + Call::input_tile_bytes(policy)};
-  const auto out = column_of(call.out, column, call.columns) + work.first_segment;
-  const auto ends = [&]() -> auto& { return call.template ends_of<A>(column, number); };
-  if (!alone && group.rank() == threads - 1) {
-    ends().describe(work.continues_segment, work.segments > 0, work.first_segment * count_of(call.columns) + column);
-    if (work.has_seams()) {
-      call.finished.will_leave_something();
-    } else {
-      ends().last = blank<A>();
-      call.finished.leave_early();
-    }
-  }
+  // Find the block's part of the merge path, and start to read its items and its offsets.
+  const tile_chunk chunk = find_tile_chunk<Threads * n>(group, call.segments, values, number, call.split);
+  auto tiles = stream<n>(group, values + chunk.origin, chunk.end, scratch{memory, Call::input_tile_bytes(policy)},
+                         accumulate<item_in<Call>>, option_if<policy.evicts_input>(evict_first));
+  segment_cursor<Threads, policy.segments_per_thread, decltype(call.segments.offsets)> cursor{
+      call.segments.offsets + chunk.first_segment, chunk.segments, first_owned(group, chunk)};
 
-  for (int start = 0;; start += tile_items) {
-    const int count = min_of(work.end - start, tile_items);
-    const auto tile_start = static_cast<unsigned>(work.origin + start);
-    const auto total_before = [&](unsigned end, auto length) {
-      const unsigned within = min_of(end, unsigned{tile_items});
-      const auto in_chunk = min_of<decltype(length)>(length, within + static_cast<unsigned>(start - work.begin));
-      return totals.total_before(call.recipe, within, static_cast<unsigned>(in_chunk));
-    };
+  // Say what the chunk will leave at its seams.
+  const auto out = column_of(call.out, column, call.columns) + chunk.first_segment;
+  const chunk_results<Call, bare<decltype(out)>> results{call, chunk, out, column, number};
+  results.announce(group);
 
-    cursor.advance(tile_start, static_cast<unsigned>(count), [&](unsigned end) { flags.mark(end); });
-    group.sync();
-    const auto heads = flags.take(start == 0 ? work.begin : -1, count);
-    totals.scan(call.recipe, tiles.take(start), heads, work.origin + start + group.rank() * n);
-    if (group.rank() == 0) cursor.prefetch();
-    cursor.revisit(tile_start, [&](int segment, unsigned end, auto length) {
-      const optional<A> total{total_before(end, length), length != 0};
-      if (segment == 0 && work.continues_segment) {
-        ends().first = *total;
-      } else {
-        out[segment] = call.result(total);
-      }
-    });
-
-    if (start + tile_items < work.end) continue;
-    if (alone || !work.has_seams()) return !alone && call.finished.joins();
-    if (group.rank() == 0)
-      ends().last = total_before(static_cast<unsigned>(count), static_cast<unsigned>(work.open_items));
-    return call.finished.is_last(group);
+  running_totals<typename Call::recipe_type, item_in<Call>, Threads, n> totals{memory + Call::input_tile_bytes(policy)};
+  for (;;) {
+    // Mark where segments start, scan within them, and store those that end here.
+    const chunk_tile tile = chunk.tile_at(tiles.start(), tiles.count());
+    const auto flags = heads.mark(group, cursor, tile);
+    totals.scan(call.recipe, tiles.take().values, flags, chunk.origin + tile.start + group.rank() * n);
+    results.store_finished(cursor, totals, tile);
+    if (!tiles) return results.leave_unfinished(group, totals, tile);
   }
 }
 
@@ -112,7 +81,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     segmented_reduce_kernel(Call call, launch_stamp stamp) {
   const auto group = checked_block<Selector, Call>(stamp);
   const auto columns = static_cast<int>(count_of(call.columns));
-  if (reduce_chunk<Selector>(call, target::block_index() % columns, target::block_index() / columns)) {
+  if (reduce_chunk<Selector>(group, call, target::block_index() % columns, target::block_index() / columns)) {
     join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), target::block_count());
   }
 }

@@ -3,13 +3,13 @@
 
 #include <cohort/coop/load.hpp>
 #include <cohort/coop/reduce.hpp>
+#include <cohort/coop/stream.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/grid/arrivals.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
-#include <cohort/kernel/recipes/fold.hpp>
-#include <cohort/kernel/rows/staged_tile.hpp>
+#include <cohort/kernel/recipes/grains.hpp>
 #include <cohort/tuning/reduce.hpp>
 
 namespace cohort::detail {
@@ -56,7 +56,8 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     reduce_kernel(Call call, launch_stamp stamp) {
   using A = accumulator_in<Call>;
   constexpr int threads = threads_of<Selector, Call>;
-  constexpr int n = policy_of<Selector, Call>.items_per_thread;
+  constexpr auto policy = policy_of<Selector, Call>;
+  constexpr int n = policy.items_per_thread;
   const auto group = checked_block<Selector, Call>(stamp);
   const bool alone = target::block_count() == 1;
 
@@ -65,11 +66,11 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const index first = index{target::block_index()} * (takes_turns ? threads * n : call.chunk_items);
   const index count = takes_turns ? call.items - first : min_of(call.items - first, call.chunk_items);
   const index step = index{threads * n} * (takes_turns ? target::block_count() : 1);
-  const tile_stream<item_in<Call>, typename Call::input, threads, n, false, index> tiles{
-      dynamic_shared<unsigned char>(), call.values + first, count, step};
+  auto tiles = stream<n>(group, call.values + first, count, stride{step}, accumulate<item_in<Call>>,
+                         scratch{dynamic_shared<unsigned char>(), Call::shared_bytes(policy)});
   if (!alone) call.finished.enter(group);
   auto total = fold_tiles<n, A>(group, call.recipe, count, step, [&](index start, int own) {
-    return fold_grain(call.recipe, tiles.take(start), own, first + start + group.rank() * n);
+    return fold_grain(call.recipe, tiles.take().values, own, first + start + group.rank() * n);
   });
 
   if (!alone) {

@@ -7,17 +7,6 @@
 
 namespace cohort::detail {
 
-// Every step-th item of another iterator.
-template <class Source>
-struct spaced {
-  using value_type = output_at<Source, void>;
-  Source first;
-  index step;
-
-  COHORT_DEVICE decltype(auto) operator[](index i) const { return first[i * step]; }
-  COHORT_DEVICE spaced operator+(index i) const { return {first + i * step, step}; }
-};
-
 template <class Iterator>
 COHORT_DEVICE Iterator column_of(const Iterator& first, index /*column*/, absent /*columns*/) {
   return first;
@@ -37,14 +26,5 @@ COHORT_DEVICE auto column_of(const mapped<Source, F>& first, index column, index
 
 COHORT_ANYWHERE constexpr index count_of(absent /*columns*/) { return 1; }
 COHORT_ANYWHERE constexpr index count_of(index columns) { return columns; }
-
-template <class Source>
-inline constexpr bool is_memory = is_plain_pointer<Source>;
-template <class Source>
-inline constexpr bool is_memory<spaced<Source>> = is_plain_pointer<Source>;
-
-// Whether the items beneath an input's maps have addresses.
-template <class Input>
-inline constexpr bool lies_in_memory = is_memory<source_type<Input>>;
 
 }  // namespace cohort::detail

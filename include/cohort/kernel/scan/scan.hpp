@@ -2,27 +2,19 @@
 // before it finish. Each thread goes over its grain twice: for its total, and for the results.
 #pragma once
 
-#include <cohort/coop/detail/flag_bits.hpp>
+#include <cohort/coop/chain.hpp>
+#include <cohort/coop/load_balance.hpp>
 #include <cohort/coop/scan.hpp>
+#include <cohort/coop/stream.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/grid/tile_chain.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
-#include <cohort/kernel/rows/staged_tile.hpp>
-#include <cohort/kernel/scan/heads.hpp>
+#include <cohort/kernel/scan/prepare.hpp>
 #include <cohort/target/grid.hpp>
 #include <cohort/tuning/scan.hpp>
 
 namespace cohort::detail {
-
-// What the tiles of a scan share, if there are several.
-struct scan_state {
-  int tiles = 1;                      // in each column
-  target::signal* signals = nullptr;  // the count of tiles begun, and then each column's chain
-  index signal_count = 0;
-  index* first_offsets = nullptr;  // for each tile and for the end, the first offset that may give it a head
-};
 
 // Segments is a segment_list, or `absent`.
 template <class Arrays, class Segments, bool Exclusive, bool Reverse>
@@ -47,59 +39,63 @@ struct scan_call : Arrays {
     return results_at(policy) + tile_bytes(policy, describe(0).output_bytes);
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(scan_policy policy) {
-    return collective_bytes(policy.block_threads, sizeof(span_total<typename Arrays::planned_accumulator>)) +
+    return collective_bytes(policy.block_threads, sizeof(flagged<typename Arrays::planned_accumulator>)) +
            (is_given<Segments> ? static_cast<size_t>(policy.block_threads) * 8 : 0);
   }
 };
 
-inline constexpr int prepare_threads = 256;
+// A block's tile. Its places count from its start, and stop just outside its ends.
+template <class A, int Items>
+struct scan_tile {
+  index column;
+  chain_link<A> link;
+  int number;  // in memory's order, which a reverse scan's chain goes against
 
-// Clears the signals. With segments, a warp also finds each tile's offsets.
-template <bool Reverse, class Segments>
-__global__ void __launch_bounds__(prepare_threads)
-    prepare_scan_kernel(scan_state state, Segments segments, int tile_items) {
-  target::assume_flat_block();
-  target::let_next_kernel_start();
-  const index rank = index{target::block_index()} * prepare_threads + block<prepare_threads>::rank();
-  if (rank < state.signal_count) state.signals[rank] = 0;
-  if constexpr (is_given<Segments>) {
-    const index tile = rank / target::warp_size;
-    if (tile > state.tiles) return;
-    const index first = first_head_from<Reverse>(warp{}, segments, tile * tile_items);
-    if (warp::rank() == 0) state.first_offsets[tile] = first;
+  COHORT_DEVICE index start() const { return index{number} * Items; }
+  COHORT_DEVICE int place_of(index row) const {
+    return static_cast<int>(clamp(row - start(), index{-1}, index{Items + 1}));
   }
+};
+
+// Blocks with neighbouring numbers take different columns, so that they share what they read.
+template <int N, int Threads, class Call>
+COHORT_DEVICE auto take_tile(block<Threads> group, const Call& call) {
+  const scan_state& state = call.state;
+  const index column = target::block_index() % static_cast<int>(count_of(call.columns));
+  chain_link<accumulator_in<Call>> link{{state.chains + column * state.chain_words, state.tiles}, 0};
+  if (state.tiles > 1) {
+    target::wait_for_previous_kernel();
+    link = next_tile(group, link.chain);
+  }
+  return scan_tile<accumulator_in<Call>, Threads * N>{column, link,
+                                                      Call::reverse ? state.tiles - 1 - link.tile : link.tile};
 }
 
-// Tiles are numbered as they begin, so every tile that one waits for is already running.
-template <int Threads>
-COHORT_DEVICE int take_ticket(block<Threads> group, const scan_state& state) {
-  if (state.tiles == 1) return target::block_index();
-  int& ticket = *reinterpret_cast<int*>(target::static_shared<sizeof(int), alignof(int), scan_state>());
-  target::wait_for_previous_kernel();
-  if (group.rank() == 0) ticket = static_cast<int>(target::atomic_add(state.signals, target::signal{1}));
-  group.sync();
-  return ticket;
-}
+// The places [begin, end) of a tile lie in the segments.
+template <int N>
+struct tile_segments {
+  int begin, end;
+  flag_bits<N> heads;
+};
 
-// Scans a grain in parts of P from `running`, and gives its total. read(first) gives a part, and write(first, before,
-// through) gets the totals before and through each of its items.
-template <bool Reverse, int P, class A, int N, class Op, class Read, class Write>
-COHORT_DEVICE A scan_grain(Op& op, const flag_bits<N>& heads, optional<A> running, Read read, Write write) {
-  COHORT_UNROLL
-  for (int step = 0; step < N; step += P) {
-    const int first = Reverse ? N - P - step : step;
-    items<A, P> x = read(first);
-    auto before = x;
-    COHORT_UNROLL
-    for (int within = 0; within < P; ++within) {
-      const int i = Reverse ? P - 1 - within : within;
-      before[i] = *running;
-      x[i] = append(op, optional<A>{*running, !heads[first + i] && running}, x[i]);
-      running = optional<A>{x[i]};
-    }
-    write(first, before, x);
+// Items outside the segments count as heads, so that no operator sees them.
+template <int N, int Threads, class Call, class Tile>
+COHORT_DEVICE tile_segments<N> find_segments(block<Threads> group, const Call& call, const Tile& tile) {
+  tile_segments<N> found{tile.place_of(0), tile.place_of(call.rows), {}};
+  if constexpr (is_given<decltype(call.segments)>) {
+    const auto& list = call.segments;
+    const index* first = call.state.first_offsets;
+    found.begin = tile.place_of(list[0]);
+    found.end = tile.place_of(list[list.count]);
+    const among near =
+        call.state.tiles == 1 ? among{0, list.count + 1} : among{first[tile.number], first[tile.number + 1]};
+    found.heads =
+        segment_heads<N>(group, list.offsets, list.count, tile.start(), near, option_if<Call::reverse>(reverse));
   }
-  return *running;
+  const int own = group.rank() * N;
+  add_heads_outside(found.heads, found.begin - own + (Call::reverse ? 0 : 1),
+                    found.end - own - (Call::reverse ? 1 : 0));
+  return found;
 }
 
 // The fewest items that fill whole 16-byte accesses in a grain of N, or else that divide it.
@@ -108,106 +104,81 @@ COHORT_ANYWHERE constexpr int part_items(int n, size_t input_bytes, size_t outpu
   return min_of(static_cast<int>(target::widest_access / unit), n & -n);
 }
 
-template <class Selector, class Call>
-COHORT_DEVICE void scan_tile(Call& call, index column, int order) {
-  using A = accumulator_in<Call>;
+template <int N>
+struct part_heads {
+  const flag_bits<N>& all;
+  int first;
+
+  COHORT_DEVICE bool operator[](int i) const { return all[first + i]; }
+};
+
+// Scans the thread's grain from `running`, a few items at a time, and gives its total. use(first, part) gets each part.
+template <class Call, class Input, int N, class A, class Use>
+COHORT_DEVICE A scan_grain(Call& call, const Input& input, const flag_bits<N>& heads, optional<A> running, Use use) {
+  constexpr int p = part_items(N, sizeof(typename Input::stored), sizeof(typename Call::output));
+  COHORT_UNROLL
+  for (int step = 0; step < N; step += p) {
+    const int first = Call::reverse ? N - p - step : step;
+    auto part = input.template peek<p>(first);
+    running = optional<A>{scan_serially<Call::reverse, Call::exclusive>(part, call.recipe.op, limit<true>{p}, running,
+                                                                        part_heads<N>{heads, first})};
+    use(first, part);
+  }
+  return *running;
+}
+
+// The results for a scanned part of the thread's grain. No conversion that could go wrong sees what lies in no segment.
+template <class Call, int N, class A, int P>
+COHORT_DEVICE auto finish_part(Call& call, const tile_segments<N>& segments, int first, const items<A, P>& part) {
   using Out = typename Call::output;
-  constexpr auto policy = policy_of<Selector, Call>;
-  constexpr int n = policy.items_per_thread;
-  constexpr int tile_items = policy.block_threads * n;
-  constexpr bool reverse = Call::reverse;
-  const block<policy.block_threads> group;
-  const scan_state& state = call.state;
-  const int tile = reverse ? state.tiles - 1 - order : order;
-  const index start = index{tile} * tile_items;
-  const auto values = column_of(call.values, column, call.columns) + start;
-  const auto in_tile = [&](index item) {
-    return static_cast<int>(clamp(item - start, index{-1}, index{tile_items + 1}));
-  };
-
-  const staged_input<A, bare<decltype(values)>, n, typename Call::planned_item> input{dynamic_shared<unsigned char>()};
-  constexpr int p = part_items(n, sizeof(typename decltype(input)::stored), sizeof(Out));
-  // Memory is asked for at once. Other input is computed, and only within the segments.
-  constexpr bool asks_early = lies_in_memory<typename Call::input>;
-  if constexpr (asks_early) input.request(values, 0, in_tile(call.rows));
-
-  // Items outside the segments count as heads, so that no operator sees them.
-  int begin = in_tile(0);
-  int end = in_tile(call.rows);
-  flag_bits<n> heads{};
-  if constexpr (is_given<decltype(call.segments)>) {
-    begin = in_tile(call.segments.offset(0));
-    end = in_tile(call.segments.offset(call.segments.count));
-    const bool alone = state.tiles == 1;
-    heads = find_heads<reverse, n>(group, call.segments, start, alone ? 0 : state.first_offsets[tile],
-                                   alone ? call.segments.count + 1 : state.first_offsets[tile + 1]);
+  constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
+  const int own = target::thread_in_block() * N;
+  auto results = blank<items<Out, P>>();
+  COHORT_UNROLL
+  for (int i = 0; i < P; ++i) {
+    if (!harmless && (first + i < segments.begin - own || first + i >= segments.end - own)) continue;
+    results[i] = call.recipe.template finish<Out>(optional<A>{part[i], !Call::exclusive || !segments.heads[first + i]});
   }
-  if constexpr (!asks_early) input.request(values, begin, end);
-  const int grain_begin = begin - group.rank() * n;
-  const int grain_end = end - group.rank() * n;
-  add_heads_outside(heads, grain_begin + (reverse ? 0 : 1), grain_end - (reverse ? 1 : 0));
-
-  input.wait();
-  const auto read = [&](int first) { return input.template read<p>(values, first, grain_begin, grain_end); };
-  joining<decltype(call.recipe.op)> op{call.recipe.op};
-  const span_total<A> grain{scan_grain<reverse, p>(op.op, heads, optional<A>{}, read, [](int, auto, auto) {}),
-                            heads.any() ? span::closed : span::open};
-  const auto grains = [&] {
-    const init nothing{blank<span_total<A>>()};
-    if constexpr (reverse) {
-      return exclusive_scan(group, grain, op, nothing, with_aggregate, cohort::reverse);
-    } else {
-      return exclusive_scan(group, grain, op, nothing, with_aggregate);
-    }
-  }();
-
-  span_total<A> before_grain = grains.values;
-  if (state.tiles > 1) {
-    auto& before_tile = *reinterpret_cast<span_total<A>*>(
-        target::static_shared<sizeof(grain), alignof(span_total<A>), span_total<A>>());
-    if (group.rank() < target::warp_size) {
-      const tile_chain<A> chain{state.signals + 1 + column * chain_signals(state.tiles, sizeof(A)), state.tiles};
-      const auto found = chain.exchange(order, grains.aggregate, op);
-      if (group.rank() == 0) before_tile = found;
-    }
-    group.sync();
-    before_grain = op(before_tile, before_grain);
-  }
-
-  // A grain with nothing before it starts with a head.
-  auto* results = reinterpret_cast<Out*>(dynamic_shared<unsigned char>() + Call::results_at(policy));
-  scan_grain<reverse, p>(
-      op.op, heads, optional<A>{before_grain.value}, read, [&](int first, auto before, auto through) {
-        constexpr bool harmless =
-            arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
-        auto part = blank<items<Out, p>>();
-        COHORT_UNROLL
-        for (int i = 0; i < p; ++i) {
-          if (!harmless && (first + i < grain_begin || first + i >= grain_end)) continue;
-          part[i] = call.recipe.template finish<Out>(Call::exclusive ? optional<A>{before[i], !heads[first + i]}
-                                                                     : optional<A>{through[i]});
-        }
-        target::write_wide(results + (group.rank() * n + first), part);
-      });
-  write_out<n>(results, column_of(call.out, column, call.columns) + start, begin, end);
+  return results;
 }
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     scan_kernel(Call call, launch_stamp stamp) {
-  const int ticket = take_ticket(checked_block<Selector, Call>(stamp), call.state);
-  const auto columns = static_cast<int>(count_of(call.columns));
-  scan_tile<Selector>(call, ticket % columns, ticket / columns);
+  using A = accumulator_in<Call>;
+  constexpr auto policy = policy_of<Selector, Call>;
+  constexpr int n = policy.items_per_thread;
+  const auto group = checked_block<Selector, Call>(stamp);
+  unsigned char* memory = dynamic_shared<unsigned char>();
+
+  // Take the next tile, and find its heads while its items arrive.
+  const auto tile = take_tile<n>(group, call);
+  auto input =
+      stream<n>(group, column_of(call.values, tile.column, call.columns) + tile.start(), tile.place_of(call.rows),
+                scratch{memory, Call::shared_bytes(policy)}, accumulate<A>, room_of<typename Call::planned_item>{});
+  const auto segments = find_segments<n>(group, call, tile);
+  input.narrow(segments.begin, segments.end);
+  input.wait();
+
+  // Scan the grains' totals, across the block and the earlier tiles. A grain with nothing before it starts with a head.
+  const flagged<A> total{scan_grain(call, input, segments.heads, optional<A>{}, [](int, const auto&) {}),
+                         segments.heads.any() ? 1U : 0U};
+  const flagged<A> before =
+      exclusive_scan(group, total, restarting<decltype(call.recipe.op)>{call.recipe.op}, init{blank<flagged<A>>()},
+                     prefix{tile.link}, option_if<Call::reverse>(reverse));
+
+  // Scan each grain again from there, and write the results by way of shared memory.
+  auto* results = reinterpret_cast<typename Call::output*>(memory + Call::results_at(policy));
+  scan_grain(call, input, segments.heads, optional<A>{before.value}, [&](int first, const auto& part) {
+    target::write_wide(results + (group.rank() * n + first), finish_part(call, segments, first, part));
+  });
+  write_out<n>(group, results, column_of(call.out, tile.column, call.columns) + tile.start(), segments.begin,
+               segments.end);
 }
 
 template <class Selector, class Call>
 struct scan_entry : tuned_entry<Selector, Call> {
   static constexpr auto kernel() { return &scan_kernel<Selector, Call>; }
-};
-
-template <bool Reverse, class Segments>
-struct prepare_scan_entry {
-  static constexpr auto kernel() { return &prepare_scan_kernel<Reverse, Segments>; }
 };
 
 }  // namespace cohort::detail

@@ -38,6 +38,9 @@ struct segment_list {
     return clamp(static_cast<index>(value), index{0}, items);
   }
 
+  // As an array, it gives those offsets.
+  COHORT_DEVICE index operator[](index segment) const { return offset(segment); }
+
   COHORT_DEVICE item_range range(index segment) const {
     const index begin = offset(segment);
     return {begin, max_of(begin, offset(segment + 1))};

@@ -1,9 +1,10 @@
 // The rows of segments that lie anywhere, as if they followed each other. Each access searches for its segment.
 #pragma once
 
+#include <cohort/coop/partition_point.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/kernel/segments/search.hpp>
+#include <cohort/group/warp.hpp>
 
 namespace cohort::detail {
 
@@ -18,8 +19,8 @@ struct rerouted {
 
   COHORT_DEVICE auto operator[](index i) const -> decltype(source[i]) {
     const index row = (first + i) / columns;
-    const index segment =
-        search(thread{}, index{0}, bounds.count - 1, [&](index s) { return bounds.summed_lengths[s + 1] <= row; });
+    const index segment = partition_point(thread{}, index{0}, bounds.count - 1,
+                                          [&](index s) { return bounds.summed_lengths[s + 1] <= row; });
     return source[first + i + (bounds.range(segment).begin - bounds.summed_lengths[segment]) * columns];
   }
   COHORT_DEVICE rerouted operator+(index i) const { return {source, bounds, columns, first + i}; }

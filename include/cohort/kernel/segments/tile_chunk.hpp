@@ -11,6 +11,14 @@
 
 namespace cohort::detail {
 
+// One of a chunk's tiles.
+struct chunk_tile {
+  int start;  // counted from the chunk's origin, as is chunk_begin
+  int count;
+  int chunk_begin;
+  unsigned origin;  // the low bits of its first item's position
+};
+
 struct tile_chunk {
   index first_segment;
   int segments;  // how many end within the chunk
@@ -21,6 +29,10 @@ struct tile_chunk {
   int end;
 
   COHORT_DEVICE bool has_seams() const { return continues_segment || open_items > 0; }
+
+  COHORT_DEVICE chunk_tile tile_at(int start, int count) const {
+    return {start, count, begin, static_cast<unsigned>(origin + start)};
+  }
 };
 
 // The inverse of an odd number, modulo the size of a cache line.

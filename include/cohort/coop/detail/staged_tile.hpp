@@ -9,29 +9,25 @@
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/group/warp.hpp>
-#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
-// Where the dynamic shared memory after `bytes` goes on, aligned for any type.
-COHORT_ANYWHERE constexpr size_t shared_step(size_t bytes) { return round_up(bytes, size_t{128}); }
-
 // Where the calling warp's grains of N items start in a tile.
-template <int N>
+template <int N, class Group>
 COHORT_DEVICE int warp_start() {
-  return target::thread_in_block() / target::warp_size * target::warp_size * N;
+  return Group::rank() / target::warp_size * target::warp_size * N;
 }
 
 // Calls move(position in the tile) for this lane's share of the warp's items within [begin, end).
-template <int N, int Unroll = min_of(N, 4), class Move>
+template <int N, class Group, int Unroll = min_of(N, 4), class Move>
 COHORT_DEVICE void for_warp_items(int begin, int end, Move move) {
   COHORT_NO_UNROLL
   for (int first = 0; first < N; first += Unroll) {
     COHORT_UNROLL
     for (int i = 0; i < Unroll; ++i) {
-      const int position = warp_start<N>() + (first + i) * target::warp_size + warp::rank();
+      const int position = warp_start<N, Group>() + (first + i) * target::warp_size + warp::rank();
       if ((N % Unroll == 0 || first + i < N) && position >= begin && position < end) move(position);
     }
   }
@@ -39,7 +35,7 @@ COHORT_DEVICE void for_warp_items(int begin, int end, Move move) {
 
 // Memory is staged as it lies, beneath any maps, and arrives while the kernel does other work.
 // Other input is staged as items, each in the room of a Cell.
-template <class Item, class Input, int N, class Cell = Item>
+template <class Group, class Item, class Input, int N, class Cell>
 class staged_input {
  public:
   using stored = choose<lies_in_memory<Input>, value_at<source_type<Input>>,
@@ -52,18 +48,18 @@ class staged_input {
   template <bool Evicts = false>
   COHORT_DEVICE void request(const Input& first, [[maybe_unused]] int skipped, int count) const {
     if constexpr (!lies_in_memory<Input>) {
-      for_warp_items<N, N>(skipped, count, [&](int i) {
+      for_warp_items<N, Group, N>(skipped, count, [&](int i) {
         *reinterpret_cast<Item*>(tile_ + i) = convert<Item, value_at<Input>>(first[i]);
       });
     } else {
       const auto source = source_of(first);
-      const int begin = warp_start<N>();
+      const int begin = warp_start<N, Group>();
       if constexpr (is_plain_pointer<source_type<Input>>) {
         if (begin + target::warp_size * N <= count && target::is_aligned(source, target::widest_access)) {
           return target::start_warp_copy<target::warp_size * N * sizeof(stored), Evicts>(tile_ + begin, source + begin);
         }
       }
-      if (begin < count) for_warp_items<N>(0, count, [&](int i) { copy_item(tile_[i], source[i]); });
+      if (begin < count) for_warp_items<N, Group>(0, count, [&](int i) { copy_item(tile_[i], source[i]); });
     }
   }
 
@@ -80,7 +76,7 @@ class staged_input {
     constexpr bool harmless =
         !has_maps && !is_same<stored, bool> &&
         (is_same<stored, Item> || (arithmetic<stored> && floating<Item>) || (integer<stored> && integer<Item>));
-    const auto part = target::read_wide<items<stored, P>>(tile_ + (target::thread_in_block() * N + first));
+    const auto part = target::read_wide<items<stored, P>>(tile_ + (Group::rank() * N + first));
     auto x = blank<items<Item, P>>();
     COHORT_UNROLL
     for (int i = 0; i < P; ++i) {
@@ -113,13 +109,13 @@ class staged_input {
 };
 
 // Writes items [begin, end) of a tile in shared memory, whose grains the warp has just filled.
-template <int N, class T, class Output>
-COHORT_DEVICE void write_out(const T* tile, const Output& first, int begin, int end) {
+template <int N, class Group, class T, class Output>
+COHORT_DEVICE void write_out(Group /*group*/, const T* tile, const Output& first, int begin, int end) {
   warp::sync();
   if constexpr (is_plain_pointer<Output>) {
     using piece = target::piece<target::widest_access>;
     constexpr int pieces = target::warp_size * N * sizeof(T) / sizeof(piece);
-    const int start = warp_start<N>();
+    const int start = warp_start<N, Group>();
     if (target::is_aligned(first, sizeof(piece)) && start >= begin && start + target::warp_size * N <= end) {
       COHORT_UNROLL
       for (int step = 0; step < pieces; step += target::warp_size) {
@@ -131,36 +127,7 @@ COHORT_DEVICE void write_out(const T* tile, const Output& first, int begin, int 
       return;
     }
   }
-  for_warp_items<N>(begin, end, [&](int i) { first[i] = tile[i]; });
+  for_warp_items<N, Group>(begin, end, [&](int i) { first[i] = tile[i]; });
 }
-
-// The tiles that start every `step` items, within `count` items. The next is always on its way while the block works
-// on one.
-template <class Item, class Input, int Threads, int N, bool Evicts = false, class Index = int>
-class tile_stream {
- public:
-  COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, Index count, Index step = Threads * N)
-      : staged_{memory}, first_(first), count_(count), step_(step) {
-    staged_.template request<Evicts>(first, 0, items_at(0));
-  }
-
-  COHORT_DEVICE int items_at(Index start) const { return static_cast<int>(min_of(count_ - start, Index{Threads * N})); }
-
-  // The thread's grain of the tile at `start`.
-  COHORT_DEVICE items<Item, N> take(Index start) const {
-    staged_.wait();
-    const auto x = staged_.template read<N>(first_, 0, 0, items_at(start) - target::thread_in_block() * N);
-    warp::sync();
-    if (const Index next = start + step_; next < count_)
-      staged_.template request<Evicts>(first_ + next, 0, items_at(next));
-    return x;
-  }
-
- private:
-  staged_input<Item, Input, N> staged_;
-  Input first_;
-  Index count_;
-  Index step_;
-};
 
 }  // namespace cohort::detail

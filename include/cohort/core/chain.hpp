@@ -1,0 +1,38 @@
+// chain: the memory through which the tiles of one launch hand on a running total.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/core/traits.hpp>
+
+namespace cohort {
+namespace detail {
+
+inline constexpr int batch_tiles = 32;
+
+// The count of tiles begun, a slot for each tile's total, and one for each batch's. A word carries 32 bits of a total.
+COHORT_ANYWHERE constexpr index chain_words(index tiles, size_t total_bytes) {
+  return 1 + (tiles + divide_up(tiles, index{batch_tiles})) * static_cast<index>(divide_up(total_bytes, size_t{4}));
+}
+
+}  // namespace detail
+
+/// A kernel's argument: `words_for(tiles)` words of global memory that are zero when the kernel starts.
+template <class T>
+struct chain {
+  unsigned long long* words;
+  int tiles;
+
+  COHORT_ANYWHERE static constexpr detail::size_t words_for(int tiles) {
+    return static_cast<detail::size_t>(detail::chain_words(tiles, sizeof(T)));
+  }
+};
+
+/// One tile of a chain, from next_tile.
+template <class T>
+struct chain_link {
+  cohort::chain<T> chain;
+  int tile;
+};
+
+}  // namespace cohort

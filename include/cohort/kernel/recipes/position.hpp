@@ -1,0 +1,53 @@
+// The recipe of argmin and argmax.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/operators.hpp>
+#include <cohort/core/optional.hpp>
+#include <cohort/tuning/problem.hpp>
+
+namespace cohort::detail {
+
+template <class T, class Index>
+struct located {
+  T value;
+  Index position;
+};
+
+// The position of the first least or greatest item. A NaN beats every number, as in minimum and maximum.
+template <bool Greatest, class Index>
+struct position_recipe {
+  template <class In, class Out>
+  using item = widened<In>;
+  template <class Item>
+  using accumulator = located<Item, Index>;
+  template <class Item>
+  using result = index;
+  template <class A>
+  static constexpr bool takes_any_order = false;
+  static constexpr bool sums_grains = false;
+  static constexpr operator_kind kind = operator_kind::extremum;
+
+  struct first_best {
+    template <class T>
+    COHORT_DEVICE located<T, Index> operator()(const located<T, Index>& a, const located<T, Index>& b) const {
+      if constexpr (floating<T>) {
+        return (Greatest ? b.value <= a.value : a.value <= b.value) || is_nan(a.value) ? a : b;
+      } else {
+        return (Greatest ? a.value < b.value : b.value < a.value) ? b : a;
+      }
+    }
+  } op;
+
+  template <class T>
+  COHORT_DEVICE static located<T, Index> lift(const T& item, index position) {
+    return {item, static_cast<Index>(position)};
+  }
+
+  template <class Out, class T>
+  COHORT_DEVICE static Out finish(const optional<located<T, Index>>& best) {
+    return best ? static_cast<Out>(best->position) : static_cast<Out>(-1);
+  }
+};
+
+}  // namespace cohort::detail
