@@ -1,5 +1,5 @@
 # Each kernel example checks its own results, so it is a test too.
-foreach(name IN ITEMS softmax rms_norm linear_recurrence histogram grid_sum top_k_sampling run_length)
+foreach(name IN ITEMS softmax rms_norm linear_recurrence histogram grid_sum top_k_sampling run_length compaction)
   cohort_add_program(example_${name} ${name}.cu)
   add_test(NAME example_${name} COMMAND example_${name})
   set_tests_properties(example_${name} PROPERTIES LABELS kernels)

@@ -60,12 +60,17 @@ class timed_case {
         row_{.name = name, .floor_us = floor_us(static_cast<double>(input_bytes + expected.size() * sizeof(Out)))} {}
 
   template <class Algorithm, class... Arguments>
+    requires(sizeof...(Arguments) > 0)
   void ours(Algorithm algorithm, Arguments&&... arguments) {
     co::buffer<char> memory(co::device::required_workspace(algorithm, arguments...));
     run_.note(row_.name, "workspace_bytes", static_cast<long long>(memory.size()), "1% of the input + 64 KiB",
               static_cast<long long>(input_bytes_ / 100 + 65536));
+    ours([&] { algorithm(arguments..., co::workspace{memory.data(), memory.size()}); });
+  }
+
+  void ours(const std::function<void()>& call) {
     poison();
-    row_.ours_us = time_us([&] { algorithm(arguments..., co::workspace{memory.data(), memory.size()}); });
+    row_.ours_us = time_us(call);
     require(same_bits(out, expected_), row_.name);
   }
 
@@ -110,5 +115,6 @@ inline std::vector<std::string> telling_shapes(const session& run) {
 void add_reductions(case_list& cases);
 void add_scans(case_list& cases);
 void add_histograms(case_list& cases);
+void add_compactions(case_list& cases);
 
 }  // namespace bench

@@ -6,5 +6,6 @@ void bench::run_device(const session& run) {
   add_reductions(cases);
   add_scans(cases);
   add_histograms(cases);
+  add_compactions(cases);
   cases.finish();
 }

@@ -133,6 +133,7 @@ def against_cub(case: Case) -> bool:
 def device_wide_page(results: Results) -> dict[str, str]:
     segmented, device = results.suite("segmented"), results.suite("device")
     int_sums, other_types = split(segmented, INT_SUM)
+    compactions, device = split(device, "example_compaction")
     histograms, folds = split(device, "histogram")
     h200_int_sums, h200_other_types = split(results.suite("segmented", "h200"), INT_SUM)
     h200_in_registers, h200_through_memory, _ = group_suite(results, "h200")
@@ -142,6 +143,7 @@ def device_wide_page(results: Results) -> dict[str, str]:
         "other-types": table(other_types, DEVICE_WIDE),
         "folds": table(folds, DEVICE_WIDE),
         "histograms": table(histograms, DEVICE_WIDE),
+        "compaction": table(compactions, DEVICE_WIDE),
         "h200-int-sums": by_size(h200_int_sums),
         "h200-device": table(h200_other_types + results.suite("device", "h200"), TIMES),
         "h200-in-registers": table(h200_in_registers + results.suite("arrange", "h200"), IN_REGISTERS),

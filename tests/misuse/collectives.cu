@@ -26,9 +26,19 @@ __global__ void kernel(int* data) {
   co::exclusive_scan(block, x, first);
 #elif defined(INIT_AND_PREFIX)   // cohort: a scan takes co::init or co::prefix, not both
   co::inclusive_sum(block, x, co::init{1}, co::prefix{[](int total) { return total; }});
-#elif defined(WRONG_FLAGS)       // cohort: co::restart_at needs one blocked flag for each item
+#elif defined(CHAIN_TYPE)        // cohort: a chain must hold the type in which the scan computes
+  co::inclusive_sum(block, x, co::prefix{co::chain_link<float>{}});
+#elif defined(CHAIN_START)     // cohort: an exclusive scan along a chain needs co::init or an operator with an identity
+  co::exclusive_scan(block, x, first, co::prefix{co::chain_link<int>{}});
+#elif defined(CHAIN_GROUP)     // cohort: a tile of a chain belongs to a block or a part of one, of at least 32 threads
+  co::chained_prefix(co::this_thread(), co::chain_link<int>{}, 1, co::plus);
+#elif defined(STREAM_SCRATCH)  // cohort: a stream keeps its tile between calls, so it needs co::scratch
+  co::stream<4>(block, data, 1000);
+#elif defined(STREAM_GROUP)    // cohort: a stream needs a group of whole warps within a block, whose size is known
+  co::stream<4>(co::this_block(), data, 1000, co::scratch{data, 1000});
+#elif defined(WRONG_FLAGS)     // cohort: co::restart_at needs one blocked flag for each item
   co::inclusive_sum(block, x, co::restart_at{true});
-#elif defined(POINTER_TO_FLAGS)  // cohort: co::restart_at takes the thread's flags, not a pointer to them
+#elif defined(POINTER_TO_FLAGS)      // cohort: co::restart_at takes the thread's flags, not a pointer to them
   co::inclusive_sum(block, 1, co::restart_at{data});
 #elif defined(PREDICATE_AS_FLAGS)    // cohort: co::restart_at takes flags that convert to bool; for a predicate
   co::inclusive_sum(block, x, co::restart_at{[](int v) { return v > 0; }});
