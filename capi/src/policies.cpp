@@ -9,10 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cohort/host/error.hpp>
-#include <cohort/tuning/histogram.hpp>
-#include <cohort/tuning/reduce.hpp>
-#include <cohort/tuning/scan.hpp>
-#include <cohort/tuning/segmented_reduce.hpp>
+#include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail::capi {
 namespace {
@@ -21,6 +18,7 @@ using nlohmann::json;
 
 constexpr int tuning_version = 1;
 
+// The released struct, which gains no members.
 const std::map<std::string_view, int cohort_policy::*> c_members{
     {"block_threads", &cohort_policy::block_threads},
     {"items_per_thread", &cohort_policy::items_per_thread},
@@ -30,27 +28,9 @@ const std::map<std::string_view, int cohort_policy::*> c_members{
     {"most_passes", &cohort_policy::most_passes},
     {"evicts_input", &cohort_policy::evicts_input}};
 
-struct field {
-  std::string_view name;
-  bool is_flag = false;
-};
-
-struct policy_kind {
-  std::string_view name;
-  std::vector<field> members{};
-
-  template <class Policy>
-  policy_kind(std::string_view type, Policy policy) : name(type) {
-    for_each_field(fields{}, policy,
-                   [&]<class T>(const char* member, T) { members.push_back({member, is_same<T, bool>}); });
-  }
-};
-
-policy_kind kind_for(const description& plan) {
-  if (plan.algorithm == COHORT_HISTOGRAM) return {"histogram_policy", histogram_policy{}};
-  if (plan.is_scan()) return {"scan_policy", scan_policy{}};
-  if (plan.segments == COHORT_NO_SEGMENTS && plan.columns == 0) return {"reduce_policy", reduce_policy{}};
-  return {"segmented_reduce_policy", segmented_reduce_policy{}};
+const field_info* find_field(const std::vector<field_info>& list, std::string_view name) {
+  const auto found = std::ranges::find(list, name, &field_info::name);
+  return found == list.end() ? nullptr : &*found;
 }
 
 // The cause quotes the file, which may hold any bytes, so it is cut to one short line of plain text.
@@ -63,58 +43,65 @@ template <class... Parts>
   fail("the tuning file", cause);
 }
 
+bool is_enumerator(const std::string& name, const schema::enumeration& type) {
+  return name.find(',') == std::string::npos &&
+         fmt::format(", {},", type.enumerators).find(", " + name + ",") != std::string::npos;
+}
+
 // Only a number, a flag or a known name comes out of the file, so none of its text is compiled.
-std::string spell(const json& section, const field& member) {
-  const json& value = section.at(member.name);
+std::string spell(const json& value, const field_info& field) {
+  if (field.enumeration.name != nullptr) {
+    const auto name = value.get<std::string>();
+    if (!is_enumerator(name, field.enumeration)) refuse_file("'", field.name, "' cannot be '", name, "'");
+    return fmt::format("{}::{}", field.enumeration.name, name);
+  }
   constexpr json::number_unsigned_t most = std::numeric_limits<int>::max();
   const bool fits =
-      member.is_flag ? value.is_boolean() : value.is_number_unsigned() && value.get<json::number_unsigned_t>() <= most;
-  if (!fits) refuse_file("'", member.name, "' cannot be ", value.is_primitive() ? value.dump() : value.type_name());
+      field.is_flag ? value.is_boolean() : value.is_number_unsigned() && value.get<json::number_unsigned_t>() <= most;
+  if (!fits) refuse_file("'", field.name, "' cannot be ", value.is_primitive() ? value.dump() : value.type_name());
   return value.dump();
 }
 
-std::string spell(const json& section, std::string_view member, const std::vector<std::string>& names) {
-  const auto name = section.at(member).get<std::string>();
-  if (std::ranges::find(names, name) == names.end()) refuse_file("'", member, "' cannot be '", name, "'");
-  return name;
+// Statements that give `variable` the members of a section. One that the file lacks keeps the value that it has.
+std::string assignments(const json& file, const char* section, const std::vector<field_info>& known,
+                        std::string_view variable) {
+  const json& members = file.at(section);
+  if (!members.is_object()) refuse_file("'", section, "' cannot be ", members.type_name());
+  std::string source;
+  for (const auto& [name, value] : members.items()) {
+    const field_info* field = find_field(known, name);
+    if (field == nullptr) refuse_file("'", section, "' has a member that this release does not know: '", name, "'");
+    source += fmt::format("    {}.{} = {};\n", variable, field->name, spell(value, *field));
+  }
+  return source;
 }
 
-std::string tuned_choice(const policy_kind& kind, const char* text) try {
+std::string tuned_choice(const policy_info& policy, const char* text) try {
   const json file = json::parse(text);
   if (!file.is_object() || file.value("format", "") != "cohort-tuning") refuse_file("'format' is not 'cohort-tuning'");
-  if (const auto version = spell(file, {"version"}); version != std::to_string(tuning_version)) {
+  if (const auto version = spell(file.at("version"), {"version"}); version != std::to_string(tuning_version)) {
     refuse_file("'version' is ", version, ", but this release reads ", tuning_version);
   }
-  if (const auto type = file.at("policy_type").get<std::string>(); type != kind.name) {
-    refuse_file("it holds a ", type, ", but this algorithm takes a ", kind.name);
+  if (const auto type = file.at("policy_type").get<std::string>(); type != policy.name) {
+    refuse_file("it holds a ", type, ", but this algorithm takes a ", policy.name);
   }
-  const json& tuned = file.at("problem");
-  std::string source = "    if (p == problem{";
-  for (const char* size : {"arch", "input_bytes", "accumulator_bytes", "output_bytes", "offset_bytes"}) {
-    source += spell(tuned, {size}) + ", ";
-  }
-  source += fmt::format("operator_kind::{}, segment_kind::{}, {}, {}}}) policy = {{",
-                        spell(tuned, "op", {"other", "addition", "multiplication", "extremum", "bitwise"}),
-                        spell(tuned, "segments", {"none", "by_offsets", "by_size", "by_bounds"}),
-                        spell(tuned, {"by_rows", true}), spell(tuned, {"is_reproducible", true}));
-  for (const field& member : kind.members) source += spell(file.at("best"), member) + ", ";
-  return source + "};\n";
+  const std::string tuned = assignments(file, "problem", fields_of<problem>(), "tuned");
+  return fmt::format("    problem tuned;\n{}    if (p == tuned) {{\n{}    }}\n", tuned,
+                     assignments(file, "best", policy.fields, "policy"));
 } catch (const json::exception& error) {
   refuse_file(error.what());
 }
 
 }  // namespace
 
-std::string selector_source(const description& plan, const char* tuning, const cohort_policy& policy) {
-  const policy_kind kind = kind_for(plan);
-  std::string changes = tuning != nullptr ? tuned_choice(kind, tuning) : "";
-  for (const auto& [name, c_member] : c_members) {
-    const int value = policy.*c_member;
-    if (value == 0) continue;
-    const auto member = std::ranges::find(kind.members, name, &field::name);
-    if (member == kind.members.end()) fail(plan.name, "a ", kind.name, " has no ", name);
-    changes += fmt::format("    policy.{} = {};\n", name,
-                           member->is_flag ? int{value > 0} : checked_size(value, plan.name, name, 1));
+std::string selector_source(const policy_info& policy, std::string_view algorithm, const char* tuning,
+                            std::span<const field_value> settings) {
+  std::string changes = tuning != nullptr ? tuned_choice(policy, tuning) : "";
+  for (const auto& [name, value] : settings) {
+    const field_info* field = find_field(policy.fields, name);
+    if (field == nullptr) fail(algorithm, "a ", policy.name, " has no ", name);
+    changes += fmt::format("    policy.{} = {};\n", field->name,
+                           field->is_flag ? int{value > 0} : checked_size(value, algorithm, field->name, 1));
   }
   return fmt::format(R"(struct selector {{
   constexpr {0} operator()(problem p) const {{
@@ -123,17 +110,35 @@ std::string selector_source(const description& plan, const char* tuning, const c
   }}
 }};
 )",
-                     kind.name, changes);
+                     policy.name, changes);
 }
 
-cohort_policy read_policy(const description& plan, const fact_list& facts) {
-  cohort_policy policy{};
-  int next = size_facts;
-  for (const policy_kind kind = kind_for(plan); const field& member : kind.members) {
-    const auto value = static_cast<int>(facts[next++]);
-    policy.*c_members.at(member.name) = member.is_flag && value == 0 ? -1 : value;
+std::vector<field_value> read_policy(const policy_info& policy, const fact_list& facts) {
+  std::vector<field_value> values;
+  values.reserve(policy.fields.size());
+  for (int next = size_facts; const field_info& field : policy.fields) {
+    values.push_back({std::string{field.name}, static_cast<int>(facts[next++])});
   }
-  return policy;
+  return values;
+}
+
+std::vector<field_value> settings_of(const cohort_policy& given) {
+  std::vector<field_value> settings;
+  for (const auto& [name, member] : c_members) {
+    if (given.*member != 0) settings.push_back({std::string{name}, given.*member});
+  }
+  return settings;
+}
+
+cohort_policy as_c_policy(const policy_info& policy, std::span<const field_value> values) {
+  cohort_policy result{};
+  for (const auto& [name, value] : values) {
+    const auto member = c_members.find(name);
+    const field_info* field = find_field(policy.fields, name);
+    if (member == c_members.end() || field == nullptr) continue;
+    result.*member->second = field->is_flag && value == 0 ? -1 : value;
+  }
+  return result;
 }
 
 }  // namespace cohort::detail::capi

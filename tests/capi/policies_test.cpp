@@ -48,6 +48,19 @@ TEST(Policies, AFileCountsForItsProblemAndFieldsCountLast) {
                                                                             .evicts_input = true});
 }
 
+TEST(Policies, AMemberThatAFileLacksTakesItsDefault) {
+  std::string tuning = replaced(stored_tuning(), "\"by_rows\": false,", "");
+  tuning = replaced(tuning, "\"items_per_thread\": 48,", "");
+  tuning = replaced(tuning, "\"block_threads\": 192", "\"block_threads\": 96");
+  auto description = segment_sums;
+  description.input_type = COHORT_UINT8;
+  description.output_type = COHORT_UINT32;
+  description.tuning = tuning.c_str();
+  const cohort_policy found = policy_on_simulator(description);
+  EXPECT_EQ(found.block_threads, 96);
+  EXPECT_EQ(found.items_per_thread, 48) << "that of the default policy for bytes, not the declared 12";
+}
+
 TEST(Policies, AnImpossibleOneDoesNotCompile) {
   auto description = segment_sums;
   description.policy.block_threads = 33;
@@ -67,6 +80,10 @@ TEST(Policies, ABadFileIsRefusedWithItsCause) {
            {replaced(good, "\"block_threads\": 192", "\"block_threads\": \"1}; int x\""), "'block_threads' cannot be"},
            {replaced(good, "\"arch\": 90", "\"arch\": 18446744073709551615"), "'arch' cannot be 18446744073709551615"},
            {replaced(good, "addition", "a\\nb"), "'op' cannot be 'a?b'"},
+           {replaced(good, "by_rows", "by_tiles"),
+            "'problem' has a member that this release does not know: 'by_tiles'"},
+           {replaced(good, "evicts_input", "stages"), "'best' has a member that this release does not know: 'stages'"},
+           {replaced(good, "addition", "other, addition"), "'op' cannot be"},
            {replaced(good, "addition", "other, 1"), "'op' cannot be"}}) {
     auto description = segment_sums;
     description.tuning = text.c_str();

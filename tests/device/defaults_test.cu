@@ -17,7 +17,7 @@ void expect_fit() {
     const auto policy = typename Call::default_selector{}(p);
     EXPECT_LE(Call::shared_bytes(policy) + Call::static_bytes(policy), portable_shared_bytes(arch))
         << "sm_" << arch << ", " << p.input_bytes << " to " << p.accumulator_bytes << " bytes: " << policy;
-    EXPECT_TRUE(policy.block_threads % 32 == 0 && policy.items_per_thread <= most_per_thread && all_positive(policy));
+    EXPECT_TRUE(all_positive(policy) && keeps_limits(policy)) << policy;
   }
 }
 
@@ -47,5 +47,21 @@ void expect_all_fit() {
 }
 
 TEST(DefaultPolicies, FitEverySize) { expect_all_fit<1, 3, 4, 8, 16, 24, 128, 256, 512>(); }
+
+TEST(DefaultPolicies, ComeFromTheFirstRowThatApplies) {
+  const auto threads = [](cohort::problem p) {
+    const default_row<cohort::scan_policy> table[]{
+        {sm_range{80, 89}, p.input_bytes == 2, {32}},
+        {any_sm(), p.input_bytes <= 2, {64}},
+        {any_sm(), true, {96}},
+    };
+    return look_up_default(table, p).block_threads;
+  };
+  EXPECT_EQ(threads({.arch = 80, .input_bytes = 2}), 32);
+  EXPECT_EQ(threads({.arch = 89, .input_bytes = 2}), 32);
+  EXPECT_EQ(threads({.arch = 75, .input_bytes = 2}), 64);
+  EXPECT_EQ(threads({.arch = 90, .input_bytes = 2}), 64);
+  EXPECT_EQ(threads({.arch = 80, .input_bytes = 4}), 96);
+}
 
 }  // namespace

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include <cohort/host/error.hpp>
+#include <cohort/tuning/segmented_reduce.hpp>
 
 #include "fuzz/mutate.hpp"
 #include "src/cache.hpp"
@@ -24,22 +26,19 @@ const char* const capi::embedded_headers_digest = "none";
 namespace {
 
 std::string selector_from(const std::string& tuning) {
-  cohort_description given{};
-  given.algorithm = COHORT_REDUCE;
-  given.segments = COHORT_OFFSETS;
-  given.input_type = given.offset_type = COHORT_INT32;
-  return capi::selector_source(capi::description{given}, tuning.c_str(), {});
+  return capi::selector_source(capi::policy_info_of<cohort::segmented_reduce_policy>(), "segmented_reduce",
+                               tuning.c_str(), {});
 }
 
 // The words of some source, with "n" in place of each number that an int holds.
-std::vector<std::string> outline(std::string source) {
-  std::ranges::replace_if(source, [](char c) { return c == '{' || c == '}' || c == ','; }, ' ');
-  std::vector<std::string> words;
+std::set<std::string> outline(std::string source) {
+  std::ranges::replace(source, ';', ' ');
+  std::set<std::string> words;
   std::istringstream in{source};
   for (std::string word; in >> word;) {
     std::istringstream digits{word};
     int number = 0;
-    words.push_back(digits >> number && digits.eof() && number >= 0 ? "n" : word == "true" ? "false" : word);
+    words.insert(digits >> number && digits.eof() && number >= 0 ? "n" : word == "true" ? "false" : word);
   }
   return words;
 }
@@ -52,7 +51,9 @@ TEST(TuningFiles, GiveOnlyNumbersToTheSelectorOrAreRefused) {
   stress::play_rounds(500, [&](fuzz::random& source, std::uint32_t /*round*/) {
     EXPECT_EQ(selector_from(fuzz::resaved(source, clean)), expected);
     try {
-      EXPECT_EQ(outline(selector_from(fuzz::mutated(source, clean))), outline(expected));
+      // A file may lack members.
+      const std::string selector = selector_from(fuzz::mutated(source, clean));
+      EXPECT_TRUE(std::ranges::includes(outline(expected), outline(selector))) << selector;
     } catch (const cohort::error& refusal) {
       const std::string message = refusal.what();
       EXPECT_TRUE(message.starts_with("cohort: the tuning file: ")) << message;

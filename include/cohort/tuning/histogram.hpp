@@ -1,47 +1,35 @@
 // The policy of histogram, and its defaults.
 #pragma once
 
-#include <cohort/core/config.hpp>
-#include <cohort/core/math.hpp>
-#include <cohort/tuning/problem.hpp>
+#include <cohort/tuning/defaults.hpp>
+#include <cohort/tuning/policy.hpp>
 
 namespace cohort {
 
 struct histogram_policy {
-  int block_threads = 1024;     ///< a multiple of 32, up to 1024
-  int items_per_thread = 16;    ///< up to 64; a tile is block_threads * items_per_thread items
-  int most_passes = 4;          ///< how many blocks may read the same samples, each for its share of the bins
-  int resident_threads = 2048;  ///< the threads on a multiprocessor that the compiler leaves registers for
-
-  friend constexpr bool operator==(const histogram_policy&, const histogram_policy&) = default;
-
-  template <detail::output_stream Stream>
-  friend Stream& operator<<(Stream& out, const histogram_policy& policy) {
-    detail::print_policy(out, policy);
-    return out;
-  }
-
-  template <class F>
-  friend constexpr void for_each_field(detail::fields /*key*/, histogram_policy& policy, F f) {
-    f("block_threads", policy.block_threads);
-    f("items_per_thread", policy.items_per_thread);
-    f("most_passes", policy.most_passes);
-    f("resident_threads", policy.resident_threads);
-  }
+  COHORT_POLICY(histogram_policy);
+  COHORT_FIELD(int, block_threads, 1024, .limit = whole_warps, .tries = {256, 512, 1024});
+  /// A tile is block_threads * items_per_thread items.
+  COHORT_FIELD(int, items_per_thread, 16, .limit = per_thread, .tries = {8, 16, 32});
+  /// How many blocks may read the same samples, each for its share of the bins
+  COHORT_FIELD(int, most_passes, 4, .tries = {1, 4, 16});
+  /// The threads on a multiprocessor that the compiler leaves registers for
+  COHORT_FIELD(int, resident_threads, 2048, .tries = {1024, 2048});
 };
 
 /// The policy that a call takes without co::tune.
 COHORT_ANYWHERE constexpr histogram_policy default_histogram_policy(problem p) {
-  histogram_policy policy;
-  policy.items_per_thread = detail::clamp(64 / detail::next_power_of_two(p.input_bytes), 1, 32);
-  if (p.input_bytes >= 4) policy.resident_threads = 1024;
-  return policy;
+  using namespace detail;
+  const int grain = clamp(64 / next_power_of_two(p.input_bytes), 1, 32);
+  const default_row<histogram_policy> table[]{
+      {any_sm(), p.input_bytes < 4, {1024, grain, 4, 2048}},
+      {any_sm(), true, {1024, grain, 4, 1024}},
+  };
+  return look_up_default(table, p);
 }
 
 namespace detail {
-struct default_histogram_selector {
-  constexpr histogram_policy operator()(problem p) const { return default_histogram_policy(p); }
-};
-}  // namespace detail
+using default_histogram_selector = default_selector_for<histogram_policy>;
+}
 
 }  // namespace cohort

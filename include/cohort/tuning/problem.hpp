@@ -1,32 +1,35 @@
-// What a selector chooses a policy by, and what all policies share.
+// What a selector chooses a policy by.
 #pragma once
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/operators.hpp>
 #include <cohort/core/traits.hpp>
+#include <cohort/tuning/schema.hpp>
 
 namespace cohort {
 
 /// A built-in operator's family, or `other` for the caller's own.
-enum class operator_kind : unsigned char { other, addition, multiplication, extremum, bitwise };
+COHORT_ENUM(operator_kind, other, addition, multiplication, extremum, bitwise);
 
 /// How a call's segments are given.
-enum class segment_kind : unsigned char { none, by_offsets, by_size, by_bounds };
+COHORT_ENUM(segment_kind, none, by_offsets, by_size, by_bounds);
 
 /// A call of a device-wide algorithm, as plain values.
 struct problem {
-  int arch = 90;  ///< the architecture that the kernel is compiled for, such as 90 for sm_90
-  int input_bytes = 4;
-  int accumulator_bytes = 4;  ///< for argmin and argmax, a value and its index; for a histogram, a sample
-  int output_bytes = 4;
-  int offset_bytes = 0;  ///< 0 for a call that reads no offsets or bounds
-  operator_kind op = operator_kind::other;
-  segment_kind segments = segment_kind::none;
-  bool by_rows = false;  ///< co::columns, where each thread takes one column: many columns, or bounds
-  bool is_reproducible = false;
-
-  friend constexpr bool operator==(const problem&, const problem&) = default;
+  COHORT_FIELDS(problem);
+  COHORT_FIELD(int, arch, 90);  ///< the architecture that the kernel is compiled for, such as 90 for sm_90
+  COHORT_FIELD(int, input_bytes, 4);
+  /// For argmin and argmax, a value and its index; for a histogram, a sample
+  COHORT_FIELD(int, accumulator_bytes, 4);
+  COHORT_FIELD(int, output_bytes, 4);
+  COHORT_FIELD(int, offset_bytes, 0);  ///< 0 for a call that reads no offsets or bounds
+  COHORT_FIELD(operator_kind, op, operator_kind::other);
+  COHORT_FIELD(segment_kind, segments, segment_kind::none);
+  COHORT_FIELD(bool, by_rows, false);  ///< co::columns, where each thread takes one column: many columns, or bounds
+  COHORT_FIELD(bool, is_reproducible, false);
+  // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and
+  // selectors that lack it then still match their calls.
 };
 
 namespace detail {
@@ -46,41 +49,6 @@ COHORT_ANYWHERE constexpr int resident_blocks_for(int arch, int block_threads, i
 
 // The shared memory that a block has on every GPU that can run code for this architecture.
 COHORT_ANYWHERE constexpr int portable_shared_bytes(int arch) { return (arch < 80 ? 64 : 99) * 1024; }
-
-// The larger of an input item and an accumulator, as a power of two.
-COHORT_ANYWHERE constexpr int widest_item(problem p) {
-  return next_power_of_two(max_of(p.input_bytes, p.accumulator_bytes));
-}
-
-// About `most` items of this size, but no more, that make a grain of an odd number of 16-byte pieces where they can.
-// Such grains meet no bank conflicts.
-COHORT_ANYWHERE constexpr int odd_grain(int most, int item_bytes) {
-  const int piece = max_of(16 / (item_bytes & -item_bytes), 1);
-  return most < piece ? max_of(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
-}
-
-// for_each_field(fields{}, policy, f) calls f(name, field) for each field of any policy.
-struct fields {};
-
-template <class Stream>
-concept output_stream = requires { typename Stream::char_type; };
-
-// Prints {.name = value, ...}, which is also the policy's initialiser.
-template <class Stream, class Policy>
-Stream& print_policy(Stream& out, Policy policy) {
-  const char* separator = "{.";
-  for_each_field(fields{}, policy, [&]<class T>(const char* name, T value) {
-    out << separator << name << " = ";
-    if constexpr (is_same<T, bool>) {
-      out << (value ? "true" : "false");
-    } else {
-      out << value;
-    }
-    separator = ", .";
-  });
-  out << "}";
-  return out;
-}
 
 }  // namespace detail
 }  // namespace cohort

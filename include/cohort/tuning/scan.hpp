@@ -1,53 +1,58 @@
 // The policy of the scans, plain and segmented, and its defaults.
 #pragma once
 
-#include <cohort/core/config.hpp>
-#include <cohort/core/math.hpp>
-#include <cohort/tuning/problem.hpp>
+#include <cohort/tuning/defaults.hpp>
+#include <cohort/tuning/policy.hpp>
 
 namespace cohort {
 
+// [policy]
 struct scan_policy {
-  int block_threads = 384;      ///< a multiple of 32, up to 1024
-  int items_per_thread = 36;    ///< up to 64; a tile is block_threads * items_per_thread items
-  int resident_threads = 1536;  ///< the threads on a multiprocessor that the compiler leaves registers for
-
-  friend constexpr bool operator==(const scan_policy&, const scan_policy&) = default;
-
-  template <detail::output_stream Stream>
-  friend Stream& operator<<(Stream& out, const scan_policy& policy) {
-    detail::print_policy(out, policy);
-    return out;
-  }
-
-  template <class F>
-  friend constexpr void for_each_field(detail::fields /*key*/, scan_policy& policy, F f) {
-    f("block_threads", policy.block_threads);
-    f("items_per_thread", policy.items_per_thread);
-    f("resident_threads", policy.resident_threads);
-  }
+  COHORT_POLICY(scan_policy);
+  COHORT_FIELD(int, block_threads, 384, .limit = whole_warps, .tries = {256, 384, 512});
+  /// A tile is block_threads * items_per_thread items.
+  COHORT_FIELD(int, items_per_thread, 36, .limit = per_thread, .tries_grains = true);
+  /// The threads on a multiprocessor that the compiler leaves registers for
+  COHORT_FIELD(int, resident_threads, 1536, .tries = {768, 1024, 1536});
 };
+// [policy]
+
+namespace detail {
+
+// An item's share of a scan's tile. A result takes the place of an input of its own size.
+COHORT_ANYWHERE constexpr int scanned_item_bytes(problem p) {
+  return p.input_bytes == p.output_bytes ? next_power_of_two(p.input_bytes) : p.input_bytes + p.output_bytes;
+}
+
+// The policy whose tile fills about this much shared memory.
+COHORT_ANYWHERE constexpr scan_policy scan_tile_of(problem p, int bytes) {
+  const int item_bytes = scanned_item_bytes(p);
+  // A grain of an odd number of 16-byte pieces meets no bank conflicts.
+  const int grain = item_bytes < 4      ? 48
+                    : p.input_bytes < 4 ? clamp(576 / item_bytes, 1, 16)
+                                        : clamp(144 / item_bytes, 1, 36);
+  const int threads = clamp(bytes / max_of(grain * item_bytes, 4 * p.accumulator_bytes) / 32, 1, 16) * 32;
+  return {threads, grain, p.accumulator_bytes > 8 ? threads : 1536};
+}
+
+}  // namespace detail
 
 /// The policy that a call takes without co::tune.
 COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
-  scan_policy policy;
-  // A grain of an odd number of 16-byte pieces meets no bank conflicts.
-  const int item_bytes = detail::next_power_of_two(detail::max_of(p.input_bytes, p.output_bytes));
-  const int both_bytes = p.input_bytes == p.output_bytes ? item_bytes : p.input_bytes + p.output_bytes;
-  policy.items_per_thread = both_bytes < 4      ? 48
-                            : p.input_bytes < 4 ? detail::clamp(576 / both_bytes, 1, 16)
-                                                : detail::clamp(144 / both_bytes, 1, 36);
-  const int tile_bytes = p.arch < 80 ? 36864 : both_bytes == 4 ? 55296 : 73728;
-  const int grain_bytes = detail::max_of(policy.items_per_thread * both_bytes, 4 * p.accumulator_bytes);
-  policy.block_threads = detail::clamp(tile_bytes / grain_bytes / 32, 1, 16) * 32;
-  if (p.accumulator_bytes > 8) policy.resident_threads = policy.block_threads;
-  return policy;
+  using namespace detail;
+  // [table]
+  const default_row<scan_policy> table[]{
+      {sm_range{0, 79}, true, scan_tile_of(p, 36 * 1024)},
+
+      {any_sm(), scanned_item_bytes(p) == 4, scan_tile_of(p, 54 * 1024)},
+      {any_sm(), true, scan_tile_of(p, 72 * 1024)},
+  };
+  // [table]
+  return look_up_default(table, p);
 }
 
 namespace detail {
-struct default_scan_selector {
-  constexpr scan_policy operator()(problem p) const { return default_scan_policy(p); }
-};
-}  // namespace detail
+using default_scan_selector = default_selector_for<scan_policy>;
+}
 
 }  // namespace cohort

@@ -1,77 +1,67 @@
 // The policy of segmented reduce, argmin and argmax, and its defaults.
 #pragma once
 
-#include <cohort/core/config.hpp>
-#include <cohort/core/math.hpp>
-#include <cohort/tuning/problem.hpp>
+#include <cohort/tuning/defaults.hpp>
+#include <cohort/tuning/policy.hpp>
 
 namespace cohort {
 
 struct segmented_reduce_policy {
-  int block_threads = 256;      ///< a multiple of 32, up to 1024
-  int items_per_thread = 12;    ///< up to 64; a tile is block_threads * items_per_thread items
-  int segments_per_thread = 4;  ///< up to 64: how many offsets a thread reads at once
-  int tiles_per_block = 1024;   ///< how many tiles a block takes in a large input
-  int resident_threads = 1024;  ///< the threads on a multiprocessor that the compiler leaves registers for
-  bool evicts_input = true;     ///< whether the L2 cache drops the values before other data
-
-  friend constexpr bool operator==(const segmented_reduce_policy&, const segmented_reduce_policy&) = default;
-
-  template <detail::output_stream Stream>
-  friend Stream& operator<<(Stream& out, const segmented_reduce_policy& policy) {
-    detail::print_policy(out, policy);
-    return out;
-  }
-
-  template <class F>
-  friend constexpr void for_each_field(detail::fields /*key*/, segmented_reduce_policy& policy, F f) {
-    f("block_threads", policy.block_threads);
-    f("items_per_thread", policy.items_per_thread);
-    f("segments_per_thread", policy.segments_per_thread);
-    f("tiles_per_block", policy.tiles_per_block);
-    f("resident_threads", policy.resident_threads);
-    f("evicts_input", policy.evicts_input);
-  }
+  COHORT_POLICY(segmented_reduce_policy);
+  COHORT_FIELD(int, block_threads, 256, .limit = whole_warps, .tries = {128, 256, 512});
+  /// A tile is block_threads * items_per_thread items.
+  COHORT_FIELD(int, items_per_thread, 12, .limit = per_thread, .tries_grains = true);
+  /// How many offsets a thread reads at once
+  COHORT_FIELD(int, segments_per_thread, 4, .limit = per_thread, .tries = {1, 2, 4, 8});
+  /// How many tiles a block takes in a large input
+  COHORT_FIELD(int, tiles_per_block, 1024, .tries = {64, 1024});
+  /// The threads on a multiprocessor that the compiler leaves registers for
+  COHORT_FIELD(int, resident_threads, 1024, .tries = {768, 1024, 1280});
+  /// Whether the L2 cache drops the values before other data
+  COHORT_FIELD(bool, evicts_input, true);
 };
 
-/// The policy that a call takes without co::tune.
-COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_policy(problem p) {
-  segmented_reduce_policy policy;
-  const int item_bytes = detail::widest_item(p);
-  if (p.by_rows || p.segments == segment_kind::by_bounds) {
-    policy.items_per_thread = detail::clamp((p.by_rows ? 64 : 32) / item_bytes, 1, p.by_rows ? 16 : 8);
-    if (p.by_rows && item_bytes == 4 && !p.is_reproducible) {
-      policy.block_threads = 1024;
-      policy.items_per_thread = 10;
-    }
-    policy.segments_per_thread = 8;
-  } else if (p.is_reproducible) {
-    policy.items_per_thread = detail::odd_grain(112 / item_bytes, p.input_bytes);
-    policy.segments_per_thread = 1;
-    policy.block_threads = 128;
-  } else {
-    const int grain_bytes =
-        p.input_bytes == 8 || (item_bytes == 4 && p.input_bytes == 4 && p.offset_bytes == 8) ? 80 : 48;
-    policy.items_per_thread =
-        detail::odd_grain(detail::min_of(grain_bytes / p.input_bytes, 192 / item_bytes), p.input_bytes);
-    policy.segments_per_thread = p.input_bytes == 4 && item_bytes == 4 && p.offset_bytes <= 4 ? 3 : 2;
-    policy.evicts_input = p.input_bytes >= 4 && p.segments == segment_kind::by_offsets;
-    if (policy.items_per_thread * item_bytes > 80) policy.block_threads = 128;
-    if (p.input_bytes == 1 && item_bytes == 4) {
-      policy.block_threads = 192;
-      policy.resident_threads = 768;
-    }
-  }
-  policy.block_threads = detail::clamp(8192 / item_bytes, 32, policy.block_threads);
-  if (p.is_reproducible || (item_bytes == 8 && p.input_bytes < 8)) policy.resident_threads = 768;
-  if (item_bytes > 8) policy.resident_threads = 2 * policy.block_threads;
+namespace detail {
+
+// `policy`, with fewer threads and more registers for each where accumulators are wide.
+COHORT_ANYWHERE constexpr segmented_reduce_policy scaled_to(problem p, segmented_reduce_policy policy) {
+  policy.block_threads = threads_that_fit(p, policy.block_threads);
+  if (p.is_reproducible || (widest_item(p) == 8 && p.input_bytes < 8)) policy.resident_threads = 768;
+  if (widest_item(p) > 8) policy.resident_threads = 2 * policy.block_threads;
   return policy;
 }
 
-namespace detail {
-struct default_segmented_reduce_selector {
-  constexpr segmented_reduce_policy operator()(problem p) const { return default_segmented_reduce_policy(p); }
-};
+// The policy whose grain holds about this much input.
+COHORT_ANYWHERE constexpr segmented_reduce_policy segmented_grain_of(problem p, int bytes, bool evicts_input) {
+  const int grain = odd_grain(min_of(bytes / p.input_bytes, 192 / widest_item(p)), p.input_bytes);
+  return scaled_to(p, {grain * widest_item(p) > 80 ? 128 : 256, grain, 2, 1024, 1024, evicts_input});
+}
+
 }  // namespace detail
+
+/// The policy that a call takes without co::tune.
+COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_policy(problem p) {
+  using namespace detail;
+  const int input = p.input_bytes;
+  const int widest = widest_item(p);
+  const bool by_bounds = p.segments == segment_kind::by_bounds;
+  const bool evicts = input >= 4 && p.segments == segment_kind::by_offsets;
+  const default_row<segmented_reduce_policy> table[]{
+      {any_sm(), p.by_rows && widest == 4 && !p.is_reproducible, {1024, 10, 8, 1024, 1024, true}},
+      {any_sm(), p.by_rows, scaled_to(p, {256, clamp(64 / widest, 1, 16), 8, 1024, 1024, true})},
+      {any_sm(), by_bounds, scaled_to(p, {256, clamp(32 / widest, 1, 8), 8, 1024, 1024, true})},
+      {any_sm(), p.is_reproducible, scaled_to(p, {128, odd_grain(112 / widest, input), 1, 1024, 768, true})},
+      {any_sm(), input == 1 && widest == 4, {192, 48, 2, 1024, 768, false}},
+      {any_sm(), input == 4 && widest == 4 && p.offset_bytes <= 4, {256, 12, 3, 1024, 1024, evicts}},
+      {any_sm(), input == 4 && widest == 4 && p.offset_bytes == 8, {256, 20, 2, 1024, 1024, evicts}},
+      {any_sm(), input == 8, segmented_grain_of(p, 80, evicts)},
+      {any_sm(), true, segmented_grain_of(p, 48, evicts)},
+  };
+  return look_up_default(table, p);
+}
+
+namespace detail {
+using default_segmented_reduce_selector = default_selector_for<segmented_reduce_policy>;
+}
 
 }  // namespace cohort

@@ -7,11 +7,10 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/traits.hpp>
 #include <cohort/target/thread.hpp>
+#include <cohort/tuning/policy.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
-
-inline constexpr int most_per_thread = 64;
 
 template <class Call>
 using policy_type = decltype(typename Call::default_selector{}(problem{}));
@@ -28,33 +27,23 @@ using usable_selector = choose<selects_for<Selector, Call>, Selector, typename C
 template <class Selector, class Call>
 inline constexpr auto selected_policy = usable_selector<Selector, Call>{}(Call::describe(COHORT_ARCH));
 
-template <class Policy>
-constexpr bool all_positive(Policy policy) {
-  bool positive = true;
-  for_each_field(fields{}, policy, [&]<class T>(const char* /*name*/, T value) {
-    positive = positive && (is_same<T, bool> || value >= T{1});
-  });
-  return positive;
-}
+static_assert(schema::whole_warps == schema::limit{target::warp_size, target::max_block_threads});
 
 // Depends on the policy alone, so that an algorithm with several kernels reports a fault once.
 template <auto Policy>
 struct checked_numbers {
   static constexpr bool positive = all_positive(Policy);
-  static constexpr bool whole_warps =
-      Policy.block_threads % target::warp_size == 0 && Policy.block_threads <= target::max_block_threads;
-  static constexpr bool few_items = [](auto policy) {
-    if constexpr (requires { policy.segments_per_thread; }) {
-      if (policy.segments_per_thread > most_per_thread) return false;
-    }
-    return policy.items_per_thread <= most_per_thread;
-  }(Policy);
+  static constexpr bool whole_warps = keeps_limit(Policy, schema::whole_warps);
+  static constexpr bool few_items = keeps_limit(Policy, schema::per_thread);
+  static constexpr bool within_limits = keeps_limits(Policy);
 
   static_assert(positive, "cohort: every number in a policy is at least 1");
   static_assert(whole_warps, "cohort: a policy's block_threads is a multiple of 32, up to 1024");
   static_assert(few_items, "cohort: a policy has at most 64 items or segments per thread");
+  static_assert(within_limits || !whole_warps || !few_items,
+                "cohort: a number in a policy is past the limit that its field declares");
 
-  static constexpr bool holds = positive && whole_warps && few_items;
+  static constexpr bool holds = positive && within_limits;
 };
 
 template <class Selector, bool Selects>
