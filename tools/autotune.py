@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Sweeps the policies of one device-wide call on this machine's GPU. docs/tuning.md is its manual."""
 
-import argparse
 import json
 import statistics
 import subprocess
@@ -10,8 +9,10 @@ import tempfile
 from pathlib import Path
 
 from tuner import TuningError, space, stored
+from tuner.call import Call
 from tuner.measure import Harness, progress, spell
 from tuner.options import parse
+from tuner.schema import POLICIES, PROBLEM
 from tuner.space import Policy
 
 USUAL_SHAPES = ["uniform_4", "uniform_64", "uniform_4096", "power_law"]
@@ -19,44 +20,26 @@ USUAL_SHAPES = ["uniform_4", "uniform_64", "uniform_4096", "power_law"]
 MARGIN = 1.005
 
 
-def describe_call(options: argparse.Namespace) -> dict[str, object]:
-    """The macros of trial.hpp."""
-    form = "by_size" if options.fixed_size else "by_bounds" if options.bounds else "by_offsets"
-    return {
-        "FAMILY": space.FAMILIES[options.algorithm],
-        "DEFAULTS": f"default_{space.policy_type(options.algorithm, options.columns)}",
-        "INPUT": space.TYPES[options.input_type][0],
-        "OUTPUT": space.TYPES[options.output_type][0],
-        "OFFSET": space.TYPES[options.offset_type][0],
-        "OP": options.op,
-        "SEGMENTS": form if options.algorithm.startswith("segmented") else "none",
-        "FIXED_SIZE": options.fixed_size or 1,
-        "COLUMNS": options.columns,
-        "REPRODUCIBLE": str(options.reproducible).lower(),
-    }
-
-
-def shapes_of(options: argparse.Namespace) -> list[str]:
+def shapes_of(call: Call) -> list[str]:
+    options = call.options
     if options.fixed_size:
         return ["fixed_size"]
-    if not options.algorithm.startswith("segmented"):
+    if not call.is_segmented:
         return ["one_segment"]
     return [*(f"@{path}" for path in options.lengths), *options.shapes] or USUAL_SHAPES
 
 
-def sweep(options: argparse.Namespace, folder: Path) -> stored.Tuning:
+def sweep(call: Call, folder: Path) -> stored.Tuning:
     """Tries every shape of tile, and then the other fields one by one around the best."""
     if subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True).returncode != 0:
         raise TuningError("there is no GPU")
-    policy_type = space.policy_type(options.algorithm, options.columns)
-    shapes = shapes_of(options)
+    fields = POLICIES[call.policy]
+    shapes = shapes_of(call)
     progress(f"Measuring the default policy on: {', '.join(shapes)}")
-    harness = Harness(
-        folder, policy_type, describe_call(options), [str(options.items), str(options.bins), *shapes], "native"
-    )
+    harness = Harness(folder, call, shapes, "native")
     first = harness.measure({})
-    default = stored.typed(first.default)
-    values = space.values_to_try(policy_type, default, space.TYPES[options.input_type][1]) | dict(options.settings)
+    default = stored.typed(fields, first.default)
+    values = space.values_to_try(fields, default, call.input.bytes) | dict(call.options.settings)
     trials = [(default, first.times[0])]
 
     def best() -> tuple[Policy, list[float]]:
@@ -77,11 +60,11 @@ def sweep(options: argparse.Namespace, folder: Path) -> stored.Tuning:
     return {
         "format": stored.FORMAT,
         "version": stored.VERSION,
-        "algorithm": options.algorithm,
+        "algorithm": call.options.algorithm,
         "command": sys.argv[1:],
         "gpu": first.gpu,
-        "policy_type": policy_type,
-        "problem": stored.typed(first.problem),
+        "policy_type": call.policy,
+        "problem": stored.typed(PROBLEM, first.problem),
         "best": best()[0],
         "shapes": shapes,
         "trials": [{"policy": policy, "microseconds": times} for policy, times in trials],
@@ -101,7 +84,7 @@ def main() -> None:
             tuning = stored.load(options.stored)
         else:
             with tempfile.TemporaryDirectory() as folder:
-                tuning = sweep(options, Path(folder))
+                tuning = sweep(options.call, Path(folder))
             write(options.output, ".json", json.dumps(tuning, indent=1) + "\n")
         write(options.output, ".hpp", stored.header(tuning, options.name))
     except (TuningError, OSError) as failure:

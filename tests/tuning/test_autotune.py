@@ -8,7 +8,8 @@ from pathlib import Path
 
 import autotune
 import pytest
-from tuner import measure, space
+from tuner import measure
+from tuner.algorithms import ALGORITHMS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -46,7 +47,9 @@ def test_a_stored_file_gives_a_selector_for_just_its_problem(tmp_path, save):
         (lambda file: file.update(version=2), "'version' is 2, but this release reads 1"),
         (lambda file: file.update(format="other"), "'format' is not 'cohort-tuning'"),
         (lambda file: file.update(policy_type=[]), "'policy_type' must be one of"),
-        (lambda file: file["best"].pop("block_threads"), "'best' must have just the members block_threads,"),
+        (lambda file: file.pop("best"), "'best' cannot be null"),
+        (lambda file: file["best"].update(x=1), "'best' has a member that this release does not know: \"x\""),
+        (lambda file: file["problem"].update(x=1), "'problem' has a member that this release does not know: \"x\""),
         (lambda file: file["best"].update(block_threads="1}; x"), "'best.block_threads' cannot be \"1}; x\""),
         (lambda file: file["problem"].update(op="x"), "'problem.op' cannot be \"x\""),
     ],
@@ -79,6 +82,10 @@ def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
         ("reduce --name a;b", "'a;b' is no C++ name"),
         ("reduce --op maximum --reproducible", "--reproducible is for sums of floats"),
         ("reduce --try most_passes=1", "--try: the fields are block_threads,"),
+        ("reduce --try block_threads=100", "--try: block_threads is a multiple of 32, up to 1024"),
+        ("segmented_reduce --try evicts_input=1", "--try: evicts_input is true or false"),
+        ("argmax --columns 2", "--columns is for reduce and segmented_reduce"),
+        ("segmented_inclusive_scan --bounds", "a scan takes no --bounds"),
         ("histogram --input-type i8", "there are more --bins than the samples can name"),
         ("reduce -o missing/tuned", "'missing' is no folder"),
     ],
@@ -89,11 +96,19 @@ def test_bad_options_are_refused_before_any_work(tmp_path, arguments, message):
     assert message in result.stderr.splitlines()[-1]
 
 
+def call_for(monkeypatch, arguments):
+    monkeypatch.setattr(sys, "argv", ["autotune.py", *arguments.split()])
+    return autotune.parse().call
+
+
+@pytest.mark.parametrize("arguments", ["reduce --bins 7", "argmax --op maximum --columns 1"])
+def test_an_option_that_changes_nothing_is_taken(monkeypatch, arguments):
+    assert call_for(monkeypatch, arguments).policy == "reduce_policy"
+
+
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
 def test_candidates_that_do_not_fit_are_left_out(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["autotune.py", "inclusive_scan"])
-    call = autotune.describe_call(autotune.parse())
-    harness = measure.Harness(tmp_path, space.policy_type("inclusive_scan", 1), call, [], "sm_90")
+    harness = measure.Harness(tmp_path, call_for(monkeypatch, "inclusive_scan"), [], "sm_90")
     assert harness.build({1: {"block_threads": 128}, 2: {"block_threads": 1024}}).is_file()
     assert capsys.readouterr().err == "too large for shared memory: {.block_threads = 1024}\n"
 
@@ -106,4 +121,17 @@ def test_a_sweep_writes_the_fastest_policy(tmp_path):
     file = json.loads((tmp_path / "tuned.json").read_text())
     times = {str(trial["policy"]): trial["microseconds"][0] for trial in file["trials"]}
     assert times[str(file["best"])] <= min(times.values()) * autotune.MARGIN
-    assert measure.spell(file["best"]) in (tmp_path / "tuned.hpp").read_text()
+    header = (tmp_path / "tuned.hpp").read_text()
+    assert all(f"policy.{name} = {json.dumps(value)};" in header for name, value in file["best"].items())
+
+
+@pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
+@pytest.mark.parametrize(
+    "arguments", [*{call: name for name, call in ALGORITHMS.items()}.values(), "reduce --columns 3 --reproducible"]
+)
+def test_each_algorithm_agrees_with_its_serial_loop(tmp_path, monkeypatch, arguments):
+    call = call_for(monkeypatch, f"{arguments} --items 100000")
+    report = measure.Harness(tmp_path, call, autotune.shapes_of(call), "native").measure({})
+    assert min(report.times[0]) > 0
+    assert report.problem["input_bytes"] == call.input.bytes
+    assert list(report.default) == list(autotune.POLICIES[call.policy])

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tuner import TuningError
+from tuner import ROOT, TuningError
+from tuner.call import Call
 from tuner.space import Policy
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
 SOURCES = (HERE / "harness.cu", ROOT / "bench/support/timing.cu", ROOT / "bench/support/shapes.cpp")
 IMPOSSIBLE = "cohort: the policy's tile does not fit"
 
@@ -36,17 +36,15 @@ class Report:
 
 
 class Harness:
-    """Candidates are numbered from 1. `macros` describe the call, and `arguments` are those of harness.cu."""
+    """Candidates are numbered from 1. Shapes are as harness.cu takes them."""
 
-    def __init__(
-        self, folder: Path, policy_type: str, macros: Mapping[str, object], arguments: Sequence[str], arch: str
-    ):
+    def __init__(self, folder: Path, call: Call, shapes: Sequence[str], arch: str):
         self.folder = folder
-        self.policy_type = policy_type
-        self.arguments = arguments
+        self.items = call.options.items
+        self.shapes = shapes
+        (folder / "call.hpp").write_text(call.header())
         self.nvcc = ["nvcc", "-std=c++20", f"-arch={arch}", "-O2", "-DNDEBUG", "--extended-lambda"]
-        self.nvcc += [f"-I{path}" for path in (ROOT / "include", ROOT / "bench", HERE)]
-        self.nvcc += [f"-DTUNE_{name}={value}" for name, value in macros.items()]
+        self.nvcc += [f"-I{path}" for path in (ROOT / "include", ROOT / "bench", HERE, folder)]
         self.names = itertools.count()
         with ThreadPoolExecutor() as pool:
             self.objects = list(pool.map(self._compile, SOURCES))
@@ -64,7 +62,7 @@ class Harness:
 
     def measure(self, candidates: Mapping[int, Policy]) -> Report:
         report = Report()
-        command = [str(self.build(candidates)), *self.arguments]
+        command = [str(self.build(candidates)), str(self.items), *self.shapes]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, errors="replace"
         ) as run:
@@ -90,7 +88,7 @@ class Harness:
             raise TuningError(f"{name} gave a wrong result")
         times = report.times.setdefault(int(key), [])
         times.append(float(value))
-        if len(times) == len(self.arguments) - 2:
+        if len(times) == len(self.shapes):
             progress("".join(f"{time:10.1f}" for time in times) + f" us  {name}")
 
     def _compile_batch(self, batch: Sequence[tuple[int, Policy]]) -> list[Path]:
@@ -99,7 +97,7 @@ class Harness:
             '#include "trial.hpp"\n'
             + "".join(
                 f"struct selector_{number} {{\n"
-                f"  constexpr co::{self.policy_type} operator()(co::problem) const {{ return {spell(policy)}; }}\n"
+                f"  constexpr tuner::policy operator()(co::problem) const {{ return {spell(policy)}; }}\n"
                 f"}};\nconst bool entered_{number} = tuner::enter<selector_{number}>({number});\n"
                 for number, policy in batch
             )

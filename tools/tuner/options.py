@@ -3,20 +3,14 @@
 import argparse
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from tuner.space import FAMILIES, FIELDS, TYPES, policy_type
+from tuner.algorithms import ALGORITHMS, OWN_OPTIONS
+from tuner.call import TYPES, Call, size
+from tuner.schema import POLICIES
 
 SHAPES = r"uniform_[1-9]\d{0,8}|fixed_1|one_segment|eight_segments|power_law|mostly_empty|giant_and_short"
-MOST_ITEMS = 2**30
-
-
-def size(text: str) -> int:
-    power = re.fullmatch(r"2\^(\d\d?)", text)
-    value = 2 ** int(power[1]) if power else int(text)
-    if not 1 <= value <= MOST_ITEMS:
-        raise argparse.ArgumentTypeError(f"{text} is not from 1 to 2^30")
-    return value
 
 
 def shape(text: str) -> str:
@@ -39,15 +33,14 @@ def identifier(text: str) -> str:
 
 def setting(text: str) -> tuple[str, list[int]]:
     name, _, values = text.partition("=")
-    if name == "evicts_input":
-        return name, [["false", "true"].index(value) == 1 for value in values.split(",")]
-    return name, [size(value) for value in values.split(",")]
+    flags = {"false": False, "true": True}
+    return name, [flags[value] if value in flags else size(value) for value in values.split(",")]
 
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="Finds the fastest policy for one call on this machine's GPU.")
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("algorithm", nargs="?", choices=FAMILIES, metavar="ALGORITHM", help=", ".join(FAMILIES))
+    source.add_argument("algorithm", nargs="?", choices=ALGORITHMS, metavar="ALGORITHM", help=", ".join(ALGORITHMS))
     source.add_argument(
         "--from", dest="stored", type=existing_file, metavar="JSON", help="only write the header for a tuning file"
     )
@@ -61,7 +54,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="write STEM.json and STEM.hpp (default: tuned)",
     )
     add("--name", type=identifier, default="tuned_selector", help="the selector's name (default: %(default)s)")
-    add("--input-type", choices=TYPES, help="default: f32, or i32 for a histogram")
+    add("--input-type", choices=TYPES, help="default: f32, or i32 where the input must be integers")
     add("--output-type", choices=TYPES, help="default: the input's, or i32 for indices and counts")
     add("--offset-type", choices=("i32", "u32", "i64", "u64"), default="i32")
     add("--op", choices=("plus", "minimum", "maximum", "bit_and", "bit_or", "bit_xor"), default="plus")
@@ -73,9 +66,8 @@ def make_parser() -> argparse.ArgumentParser:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--fixed-size", type=size, metavar="K", help="give segments as co::fixed_size")
     form.add_argument("--bounds", action="store_true", help="give segments as co::bounds")
-    add("--columns", type=size, default=1, metavar="K", help="for reduce and segmented_reduce")
-    add("--reproducible", action="store_true", help="for sums of floats")
-    add("--bins", type=size, default=256, help="for a histogram (default: %(default)s)")
+    for option in OWN_OPTIONS.values():
+        add(f"--{option.name.replace('_', '-')}", default=option.default, **option.settings)
     add(
         "--try",
         dest="settings",
@@ -88,57 +80,46 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def conflict(options: argparse.Namespace) -> str | None:
-    """Why these options describe no call."""
-    family = FAMILIES[options.algorithm]
-    floats = ["f" in name for name in (options.input_type, options.output_type)]
+def setting_conflicts(call: Call) -> Iterator[str]:
+    fields = POLICIES[call.policy]
+    for name, values in call.options.settings:
+        if name not in fields:
+            yield f"--try: the fields are {', '.join(fields)}"
+        elif not all(map((field := fields[name]).can_hold, values)):
+            yield f"--try: {name} is {'true or false' if field.is_flag else 'a number'}"
+        elif any(value % field.multiple_of or value > field.most for value in values):
+            step = f"a multiple of {field.multiple_of}, " if field.multiple_of > 1 else ""
+            yield f"--try: {name} is {step}up to {field.most}"
+
+
+def conflicts(call: Call) -> Iterator[str]:
+    """Each reason why the options describe no call."""
+    options = call.options
     has_lengths = bool(options.lengths or options.shapes)
-    fields = FIELDS[policy_type(options.algorithm, options.columns)]
-    rules = (
-        (
-            not options.algorithm.startswith("segmented") and (has_lengths or options.fixed_size or options.bounds),
-            f"{options.algorithm} takes no segments",
-        ),
-        (options.fixed_size and has_lengths, "--fixed-size takes no --lengths or --shapes"),
-        (options.bounds and family == "scan", "a scan takes no --bounds"),
-        (options.columns > 1 and family != "reduce", "--columns is for reduce and segmented_reduce"),
-        (
-            options.items < 8 * options.columns * (options.fixed_size or 1),
-            "--items must make at least 8 rows, or 8 segments of a fixed size",
-        ),
-        (
-            options.reproducible and not (family == "reduce" and options.op == "plus" and all(floats)),
-            "--reproducible is for sums of floats",
-        ),
-        (options.op.startswith("bit") and any(floats), f"{options.op} is for integers"),
-        (
-            family in ("reduce", "scan") and floats[0] != floats[1],
-            "the input and output must both be floats or both integers",
-        ),
-        (family == "argmax" and floats[1], "indices are integers"),
-        (
-            family == "histogram" and (any(floats) or TYPES[options.output_type][1] < 4),
-            "samples are integers, and counts have 32 or 64 bits",
-        ),
-        (
-            family == "histogram"
-            and options.bins > min(2**24, 2 ** (8 * TYPES[options.input_type][1] - options.input_type.count("i"))),
-            "there are more --bins than the samples can name, or than 2^24",
-        ),
-        *((name not in fields, f"--try: the fields are {', '.join(fields)}") for name, _ in options.settings),
-    )
-    return next((message for broken, message in rules if broken), None)
+    if not call.is_segmented and (has_lengths or options.fixed_size or options.bounds):
+        yield f"{options.algorithm} takes no segments"
+    if options.fixed_size and has_lengths:
+        yield "--fixed-size takes no --lengths or --shapes"
+    for name, option in OWN_OPTIONS.items():
+        if option not in call.own_options and option.is_refused_elsewhere and getattr(options, name) != option.default:
+            takers = (algorithm for algorithm, other in ALGORITHMS.items() if option in other.own_options)
+            yield f"--{name.replace('_', '-')} is for {' and '.join(takers)}"
+    if options.items < 8 * call.row_size * (options.fixed_size or 1):
+        yield "--items must make at least 8 rows, or 8 segments of a fixed size"
+    if options.op.startswith("bit") and (call.input.is_float or call.output.is_float):
+        yield f"{options.op} is for integers"
+    yield from call.conflicts()
+    yield from setting_conflicts(call)
 
 
 def parse() -> argparse.Namespace:
+    """The options. With an algorithm, `call` is the Call that they describe."""
     parser = make_parser()
     options = parser.parse_args()
     if not os.path.isdir(options.output.parent):  # noqa: PTH112 - as for files
         parser.error(f"{str(options.output.parent)!r} is no folder")
     if options.algorithm:
-        family = FAMILIES[options.algorithm]
-        options.input_type = options.input_type or ("i32" if family == "histogram" else "f32")
-        options.output_type = options.output_type or (options.input_type if family in ("reduce", "scan") else "i32")
-        if message := conflict(options):
+        options.call = ALGORITHMS[options.algorithm](options)
+        if message := next(conflicts(options.call), None):
             parser.error(message)
     return options

@@ -5,38 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from tuner import TuningError
-from tuner.measure import spell
-from tuner.space import FIELDS
+from tuner.schema import POLICIES, PROBLEM, Fields
 
 FORMAT = "cohort-tuning"
 VERSION = 1
 
 Tuning = dict[str, Any]
 
-# The members of co::problem in order. An enumeration is given by its type and its enumerators.
-ENUMERATIONS = {
-    "op": ("operator_kind", ("other", "addition", "multiplication", "extremum", "bitwise")),
-    "segments": ("segment_kind", ("none", "by_offsets", "by_size", "by_bounds")),
-}
-PROBLEM = (
-    "arch",
-    "input_bytes",
-    "accumulator_bytes",
-    "output_bytes",
-    "offset_bytes",
-    *ENUMERATIONS,
-    "by_rows",
-    "is_reproducible",
-)
-FLAGS = ("by_rows", "is_reproducible", "evicts_input")
 
-
-def typed(numbers: dict[str, int]) -> dict[str, Any]:
+def typed(fields: Fields, numbers: dict[str, int]) -> dict[str, Any]:
     """The harness's numbers as the file holds them."""
-    return {
-        name: ENUMERATIONS[name][1][value] if name in ENUMERATIONS else bool(value) if name in FLAGS else value
-        for name, value in numbers.items()
-    }
+    return {name: fields[name].from_number(number) for name, number in numbers.items()}
 
 
 def quote(value: object) -> str:
@@ -45,16 +24,15 @@ def quote(value: object) -> str:
     return text if len(text) <= 80 else f"{text[:80]}..."
 
 
-def check_members(tuning: Tuning, section: str, names: tuple[str, ...]) -> None:
+def check_members(tuning: Tuning, section: str, fields: Fields) -> None:
+    """Members may be missing, as they are from the files of an earlier release."""
     members = tuning.get(section)
-    if not isinstance(members, dict) or set(members) != set(names):
-        raise TuningError(f"'{section}' must have just the members {', '.join(names)}")
+    if not isinstance(members, dict):
+        raise TuningError(f"'{section}' cannot be {quote(members)}")
     for name, value in members.items():
-        if name in ENUMERATIONS:
-            fits = value in ENUMERATIONS[name][1]
-        else:
-            fits = type(value) is bool if name in FLAGS else type(value) is int and 0 <= value < 2**31
-        if not fits:
+        if name not in fields:
+            raise TuningError(f"'{section}' has a member that this release does not know: {quote(name)}")
+        if not fields[name].can_hold(value):
             raise TuningError(f"'{section}.{name}' cannot be {quote(value)}")
 
 
@@ -65,21 +43,26 @@ def load(path: Path) -> Tuning:
             raise TuningError(f"'format' is not '{FORMAT}'")
         if tuning.get("version") != VERSION:
             raise TuningError(f"'version' is {quote(tuning.get('version'))}, but this release reads {VERSION}")
-        if tuning.get("policy_type") not in list(FIELDS):
-            raise TuningError(f"'policy_type' must be one of {', '.join(FIELDS)}")
+        if tuning.get("policy_type") not in list(POLICIES):
+            raise TuningError(f"'policy_type' must be one of {', '.join(POLICIES)}")
         check_members(tuning, "problem", PROBLEM)
-        check_members(tuning, "best", tuple(FIELDS[tuning["policy_type"]]))
+        check_members(tuning, "best", POLICIES[tuning["policy_type"]])
     except (TuningError, ValueError, RecursionError) as failure:
         raise TuningError(f"{path} is no valid tuning file: {failure}") from failure
     return tuning
 
 
+def spelled(fields: Fields, members: dict[str, object]) -> list[str]:
+    return [f".{name} = {field.spell(members[name])}" for name, field in fields.items() if name in members]
+
+
 def header(tuning: Tuning, name: str) -> str:
-    """A selector that gives the best policy for the problem that was tuned, and the default for any other."""
+    """A selector that gives the best policy for the problem that was tuned, and the default for any other.
+
+    It starts from the default policy, so a field that the file lacks, or that a later release adds, keeps that value.
+    """
     policy_type = tuning["policy_type"]
-    problem = {member: tuning["problem"][member] for member in PROBLEM}
-    problem |= {member: f"cohort::{kind}::{problem[member]}" for member, (kind, _) in ENUMERATIONS.items()}
-    best = {member: tuning["best"][member] for member in FIELDS[policy_type]}
+    changes = "".join(f"    policy{change};\n" for change in spelled(POLICIES[policy_type], tuning["best"]))
     return f"""\
 // Written by Cohort's autotuner for {json.dumps(str(tuning.get("gpu")))}. Pass cohort::tune{{{name}{{}}}} to the call.
 #pragma once
@@ -88,9 +71,10 @@ def header(tuning: Tuning, name: str) -> str:
 
 struct {name} {{
   constexpr cohort::{policy_type} operator()(cohort::problem p) const {{
-    constexpr cohort::problem tuned{spell(problem)};
-    if (p != tuned) return cohort::default_{policy_type}(p);
-    return {spell(best)};
+    constexpr cohort::problem tuned{{{", ".join(spelled(PROBLEM, tuning["problem"]))}}};
+    auto policy = cohort::default_{policy_type}(p);
+    if (p != tuned) return policy;
+{changes}    return policy;
   }}
 }};
 """

@@ -1,0 +1,110 @@
+"""The call to tune. Each file in algorithms/ has a subclass of Call, which is all that the autotuner knows of it."""
+
+import argparse
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+MOST_ITEMS = 2**30
+
+
+class ItemType(NamedTuple):
+    spelling: str
+    bytes: int
+    is_float: bool = False
+    is_signed: bool = True
+
+
+TYPES = {
+    **{f"i{bits}": ItemType(f"std::int{bits}_t", bits // 8) for bits in (8, 16, 32, 64)},
+    **{f"u{bits}": ItemType(f"std::uint{bits}_t", bits // 8, is_signed=False) for bits in (8, 16, 32, 64)},
+    "f16": ItemType("__half", 2, is_float=True),
+    "bf16": ItemType("__nv_bfloat16", 2, is_float=True),
+    "f32": ItemType("float", 4, is_float=True),
+    "f64": ItemType("double", 8, is_float=True),
+}
+
+
+def size(text: str) -> int:
+    power = re.fullmatch(r"2\^(\d\d?)", text)
+    value = 2 ** int(power[1]) if power else int(text)
+    if not 1 <= value <= MOST_ITEMS:
+        raise argparse.ArgumentTypeError(f"{text} is not from 1 to 2^30")
+    return value
+
+
+@dataclass(frozen=True)
+class Option:
+    """An algorithm's own option, --name. Its value, a number or a flag, is also the C++ constant `name`."""
+
+    name: str
+    default: int
+    settings: Mapping[str, Any]  # for argparse
+    is_refused_elsewhere: bool = True  # or else other algorithms ignore it
+
+
+class Call:
+    """One call of an algorithm, as the command line describes it.
+
+    `source` is C++ in namespace tuner, after operands.hpp. It defines
+      with_call(f, all, tuning)       which gives f(algorithm, arguments..., tuning), and
+      solve_serially(offsets, make)   which gives a vector of the right results, if value i is make(bench::hash(i)).
+    Without segments, `offsets` is 0 and the number of rows.
+    """
+
+    # Those of one class run the same kernels, and so share their best policy.
+    names: ClassVar[tuple[str, ...]] = ()
+    segmented_names: ClassVar[tuple[str, ...]] = ()
+    policy: str
+    source: ClassVar[str]
+    own_options: ClassVar[tuple[Option, ...]] = ()
+    usual_input: ClassVar[str] = "f32"
+    usual_output: ClassVar[str | None] = None  # None for the input's
+    value: ClassVar[str] = "small_number(bits)"  # C++ for an input value, given random `bits`
+    row_size = 1  # in values
+
+    def __init__(self, options: argparse.Namespace):
+        self.options = options
+        self.is_segmented = options.algorithm in self.segmented_names
+        input_type = options.input_type or self.usual_input
+        self.input = TYPES[input_type]
+        self.output = TYPES[options.output_type or self.usual_output or input_type]
+
+    def conflicts(self) -> Iterator[str]:
+        """Each reason why the algorithm cannot take these options."""
+        if self.usual_output is None and self.input.is_float != self.output.is_float:
+            yield "the input and output must both be floats or both integers"
+
+    def header(self) -> str:
+        """The text of call.hpp, which trial.hpp includes."""
+        options = self.options
+        form = "by_size" if options.fixed_size else "by_bounds" if options.bounds else "by_offsets"
+        constants = {
+            "segments": f"cohort::segment_kind::{form if self.is_segmented else 'none'}",
+            "op": f"cohort::{options.op}",
+            "fixed_size": options.fixed_size or 1,
+            "row_size": self.row_size,
+            **{option.name: str(getattr(options, option.name)).lower() for option in self.own_options},
+        }
+        definitions = "\n".join(f"inline constexpr auto {name} = {value};" for name, value in constants.items())
+        return f"""\
+#pragma once
+
+namespace tuner {{
+using policy = cohort::{self.policy};
+using input = {self.input.spelling};
+using output = {self.output.spelling};
+using offset = {TYPES[options.offset_type].spelling};
+{definitions}
+}}
+
+#include "operands.hpp"
+
+namespace tuner {{
+struct value_maker {{
+  __host__ __device__ input operator()(unsigned bits) const {{ return static_cast<input>({self.value}); }}
+}};
+{self.source}
+}}
+"""
