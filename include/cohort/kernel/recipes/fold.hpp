@@ -21,6 +21,21 @@ struct default_accumulator<In, Out> : type_is<bare<decltype(true ? widened<In>{}
 template <class Requested, class In, class Out>
 using accumulator_for = typename choose<is_given<Requested>, type_is<Requested>, default_accumulator<In, Out>>::type;
 
+template <class T>
+inline constexpr size_t value_bits = is_same<T, bool> ? 1 : 8 * sizeof(T) - (signed_integer<T> ? 1 : 0);
+
+// Whether the least or greatest A, with which an extremum starts, lies outside the range of Out.
+template <class Op, class A, class Out>
+COHORT_ANYWHERE constexpr bool cuts_identity() {
+  if constexpr (!is_extremum<Op> || !arithmetic<A> || !integer<Out>) {
+    return false;
+  } else if constexpr (is_same<Op, maximum_operator>) {
+    return floating<A> || (signed_integer<A> && (!signed_integer<Out> || sizeof(Out) < sizeof(A)));
+  } else {
+    return floating<A> || value_bits<Out> < value_bits<A>;
+  }
+}
+
 // The caller's operator, after co::init if that is given.
 template <class Op, class Init, class Requested>
 struct fold_recipe {
@@ -45,6 +60,9 @@ struct fold_recipe {
 
   template <class Out, class A>
   COHORT_DEVICE Out finish(const optional<A>& total) {
+    if constexpr (!is_given<Init> && cuts_identity<Op, A, Out>()) {
+      if (!total) return identity<Op, Out>();
+    }
     return convert<Out>(join(op, initial_value<A>(init), total).value_or(identity<Op, A>()));
   }
 };
