@@ -22,6 +22,14 @@ struct mean_place {
   index first;
 };
 
+struct step_range {
+  double low, high, step;
+  double bins_per_unit;
+};
+
+// The fields of a custom type are compared with an operator's only if there are at most this many.
+inline constexpr int most_fields = 32;
+
 // A kernel's facts travel as numbers: two sizes, and then the fields of its policy.
 inline constexpr int size_facts = 2;
 inline constexpr int most_facts = 12;

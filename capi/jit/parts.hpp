@@ -21,7 +21,13 @@ struct alignas(init_at) padded : Recipe {
 template <class Stored, class Accumulator>
 struct stored_init : option<kind::init> {
   struct : raw_bytes<largest_item, init_at> {
-    COHORT_DEVICE explicit operator Accumulator() const { return convert<Accumulator>(from_bytes<Stored>(data)); }
+    COHORT_DEVICE explicit operator Accumulator() const {
+      if constexpr (is_same<Stored, bool>) {
+        return convert<Accumulator>(data[0] != 0);
+      } else {
+        return convert<Accumulator>(from_bytes<Stored>(data));
+      }
+    }
   } value;
 };
 

@@ -1,6 +1,7 @@
 #include "algorithms.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include <cohort/device/argmin.hpp>
@@ -50,7 +51,7 @@ struct dispatch {
   template <class Segments, class... Options>
   void with_options(const Segments& segments, const Options&... options) const {
     recipe how{};
-    if (call.init != nullptr) std::memcpy(how.bytes + init_at, call.init, wanted.output.bytes);
+    if (call.init != nullptr) std::memcpy(how.bytes + init_at, call.init, wanted.init.bytes);
     if (wanted.is_scan()) {
       return wanted.reverse ? scan(segments, how, options..., reverse) : scan(segments, how, options...);
     }
@@ -82,6 +83,7 @@ struct dispatch {
     checked_bins(launcher.name(), call.out.count);
     if (wanted.bins == COHORT_INDICES) return count_by(absent{});
     if (wanted.bins == COHORT_EDGES) return count_by(edges{view_of<edge_array>(call.edges)});
+    if (wanted.bins == COHORT_STEPS) return count_by_rule(steps());
     if (wanted.edge.family == family::floating) return count_by(range<double>());
     return wanted.edge.family == family::signed_integer ? count_by(range<long long>())
                                                         : count_by(range<unsigned long long>());
@@ -94,10 +96,24 @@ struct dispatch {
     return {ends[0], ends[1]};
   }
 
+  step_rule steps() const {
+    double given[3]{0, 1, 1};
+    if (call.range != nullptr) std::memcpy(given, call.range, sizeof given);
+    const auto [low, high, step] = given;
+    if (!(std::isfinite(high - low) && std::isfinite(step) && low < high && step > 0)) {
+      fail(launcher.name(), "the range must be finite and not empty, and its step positive");
+    }
+    return {{low, high, step, 1 / step}};
+  }
+
   template <class Bins>
   void count_by(const Bins& bins) const {
+    count_by_rule(read_bins(launcher, bins, out));
+  }
+
+  template <class Rule>
+  void count_by_rule(const Rule& rule) const {
     const index items = size_of(values, launcher.name(), "the size of samples");
-    const auto rule = read_bins(launcher, bins, out);
     const auto start = [&](auto* counts) {
       start_histogram<tune<selector>>(launcher, values.begin(), items, counts, static_cast<unsigned>(call.out.count),
                                       rule);
@@ -141,8 +157,10 @@ std::size_t rehearse(const plan& which, const cohort_arguments& call) {
   return launcher.bytes_taken();
 }
 
-void perform(const plan& which, const cohort_arguments& call, void* temporary_data) {
-  basic_launcher launcher{plan_machine{which.wanted.name, &which, call.stream}, temporary_data, call.checked != 0};
+void perform(const plan& which, const cohort_arguments& call, const performance& how) {
+  basic_launcher launcher{
+      plan_machine{.name = which.wanted.name, .plan = &which, .stream = call.stream, .spare = how.for_check},
+      how.temporary_data, how.validates};
   dispatch{launcher, which.wanted, call}.start();
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include <cohort/host/workspace.hpp>
 
 #include "algorithms.hpp"
+#include "failure.hpp"
 #include "reserved.hpp"
 
 namespace cohort::detail::capi {
@@ -44,7 +46,7 @@ void check_values(const description& wanted, const cohort_arguments& call) {
     if (is_given != is_wanted) fail(wanted.name, name, is_given ? " is given, but the plan takes none" : " is missing");
   };
   agree(call.init != nullptr, wanted.has_init, "init");
-  agree(call.range != nullptr, wanted.bins == COHORT_EVEN, "range");
+  agree(call.range != nullptr, wanted.reads_range(), "range");
   agree(call.segment_size != 0, wanted.segments == COHORT_FIXED_SIZE, "segment_size");
 }
 
@@ -60,7 +62,34 @@ void check_memory(const description& wanted, const cohort_arguments& call, const
   }
 }
 
-void perform_on_copies(const plan& which, const cohort_arguments& call, void* temporary_data) {
+// Refuses a call that would wait while a graph is being captured.
+bool will_validate(const plan& which, const cohort_arguments& call, bool waits) {
+  const description& wanted = which.wanted;
+  const bool validates = (call.checked != 0 || call.checked_unless_captured != 0) &&
+                         (wanted.reads_offsets() || wanted.bins == COHORT_EDGES);
+  if (!(waits || validates) || !which.where().is_capturing(call.stream)) return validates;
+  if (validates && call.checked != 0) {
+    fail(wanted.name, "a check of offsets or edges waits, so it cannot be captured in a graph. Check them in a call ",
+         "before the capture, and here leave out `checked` in C, or `check=True` in Python.");
+  }
+  if (waits) fail(wanted.name, "this call waits, so it cannot be captured in a graph");
+  return false;
+}
+
+// One allocation holds the answer of a check, and then the temporary data.
+performance ask_allocator(const description& wanted, const cohort_arguments& call, std::size_t bytes, bool validates) {
+  const std::size_t check_bytes = validates ? workspace_alignment : 0;
+  const std::size_t asked = workspace_size(check_bytes + bytes);
+  if (asked == 0) return {};
+  void* memory = call.allocate(call.allocator, asked);
+  if (memory == nullptr) {
+    throw failure{COHORT_OUT_OF_MEMORY, "the allocator has no " + std::to_string(asked) + " bytes for " + wanted.name};
+  }
+  auto* first = static_cast<char*>(place_in(wanted.name, {memory, asked}, check_bytes + bytes));
+  return {validates, first + check_bytes, validates ? first : nullptr};
+}
+
+void perform_on_copies(const plan& which, const cohort_arguments& call, const performance& how) {
   const description& wanted = which.wanted;
   back_end& where = which.where();
   std::vector<borrowed> copies;
@@ -77,7 +106,7 @@ void perform_on_copies(const plan& which, const cohort_arguments& call, void* te
   // A scan leaves alone what lies in no segment.
   const std::size_t out_bytes = call.out.count * wanted.output.bytes;
   copied.out.data = copy_of(call.out.data, out_bytes, wanted.is_scan() && wanted.reads_offsets());
-  perform(which, copied, temporary_data);
+  perform(which, copied, how);
   if (out_bytes > 0) where.copy(call.out.data, copied.out.data, out_bytes, call.stream);
 }
 
@@ -96,19 +125,18 @@ void run(const plan& which, const cohort_arguments& call) {
   require_unused(wanted.name, call.reserved);
   check_values(wanted, call);
   const bool waits = call.waits != 0 || call.host_arrays != 0;
-  const bool validates = call.checked != 0 && (wanted.reads_offsets() || wanted.bins == COHORT_EDGES);
-  if ((waits || validates) && where.is_capturing(call.stream)) {
-    fail(wanted.name, validates ? "a check of offsets or edges" : "this call",
-         " waits, so it cannot be captured in a graph");
-  }
+  const bool validates = will_validate(which, call, waits);
 
   const std::size_t bytes = rehearse(which, call);
   const bool has_workspace = call.workspace != nullptr || call.workspace_bytes != 0;
   void* given = has_workspace ? place_in(wanted.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
   check_memory(wanted, call, memory_of(static_cast<const char*>(given), has_workspace ? bytes : 0));
-  const borrowed pooled = borrow(where, has_workspace ? 0 : bytes, call.stream);
+  const bool has_allocator = !has_workspace && call.allocate != nullptr;
+  const borrowed pooled = borrow(where, has_workspace || has_allocator ? 0 : bytes, call.stream);
+  const performance how = has_allocator ? ask_allocator(wanted, call, bytes, validates)
+                                        : performance{validates, has_workspace ? given : pooled.get()};
   const bool copies = call.host_arrays != 0 && !where.reads_host_memory();
-  (copies ? perform_on_copies : perform)(which, call, has_workspace ? given : pooled.get());
+  (copies ? perform_on_copies : perform)(which, call, how);
   if (waits) where.wait(call.stream);
 }
 

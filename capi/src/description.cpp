@@ -62,12 +62,13 @@ bool is_identifier(std::string_view text) {
 description::description(const cohort_description& given)
     : algorithm(known(given.algorithm, COHORT_HISTOGRAM, "algorithm")),
       segments(known(given.segments, COHORT_BOUNDS, "segments")),
-      bins(known(given.bins, COHORT_EDGES, "bins")),
+      bins(known(given.bins, COHORT_STEPS, "bins")),
       input(type_of(given, given.input_type, "input_type")),
       output(type_of(given, given.output_type, "output_type")),
       accumulator(type_of(given, given.accumulator_type, "accumulator_type")),
       offset(type_of(given, given.offset_type, "offset_type")),
       edge(type_of(given, given.edge_type, "edge_type")),
+      init(type_of(given, given.init_type, "init_type")),
       op(known(given.op.kind, COHORT_LTO_IR, "op.kind")),
       columns(checked_size(given.columns, "cohort_build", "columns", 0, 1 << 30)),
       has_init(given.has_init != 0),
@@ -86,7 +87,10 @@ description::description(const cohort_description& given)
   if (output.family == family::complex && !accumulator.is_given()) {
     accumulator = output.bytes > input.bytes ? output : input;
   }
+  require(has_init || !init.is_given(), "init_type is set, but has_init is not");
+  if (!init.is_given()) init = output;
   read_operator(given.op);
+  if (given.custom_fields != nullptr) read_fields(given.custom_fields);
   check_options();
   if (is_fold()) check_fold();
   if (algorithm == COHORT_HISTOGRAM) check_histogram();
@@ -112,8 +116,20 @@ void description::read_operator(const cohort_operator& given) {
   op_code = op == COHORT_SOURCE ? std::string{code} : std::string{code, given.code_bytes};
 }
 
+void description::read_fields(const cohort_type_kind* kinds) {
+  require(input.family == family::custom, "custom_fields is set, but input_type is not COHORT_CUSTOM");
+  for (; *kinds != COHORT_DEFAULT_TYPE; ++kinds) {
+    const item_type& type = built_in_types[known(*kinds, COHORT_COMPLEX128, "a type in custom_fields")];
+    const int parts = type.family == family::complex ? 2 : 1;
+    field_shapes.insert(field_shapes.end(), parts,
+                        (type.is_integral() ? 1 : -1) * static_cast<int>(type.bytes) / parts);
+    field_names.append(field_names.empty() ? "" : ", ").append(type.spelling);
+    if (field_shapes.size() > most_fields) return field_shapes.clear();
+  }
+}
+
 void description::check_options() const {
-  require(is_fold() || (op == COHORT_PLUS && !has_init && !accumulator.is_given()),
+  require(is_fold() || (op == COHORT_PLUS && !has_init && (bins == COHORT_STEPS || !accumulator.is_given())),
           "it takes no operator, initial value or accumulator type");
   require(is_scan() || !reverse, "only a scan can be reversed");
   require(algorithm == COHORT_REDUCE || !reproducible, "only a reduce can be made reproducible");
@@ -121,7 +137,8 @@ void description::check_options() const {
   require(!reads_offsets() || offset.is_integer(), "the type of offsets or bounds must be an integer");
   require(reads_offsets() || !offset.is_given(),
           "offset_type is set, but segments is not COHORT_OFFSETS or COHORT_BOUNDS");
-  require(bins != COHORT_INDICES || !edge.is_given(), "edge_type is set, but bins is not COHORT_EVEN or COHORT_EDGES");
+  require(bins != COHORT_INDICES || !edge.is_given(),
+          "edge_type is set, but bins is not COHORT_EVEN, COHORT_EDGES or COHORT_STEPS");
 }
 
 void description::check_fold() const {
@@ -131,6 +148,7 @@ void description::check_fold() const {
   };
   require(like_input(output) && like_input(widest),
           "the input, accumulator and output must all be real, all be complex or all be custom");
+  require(like_input(init), "the initial value must be real, complex or custom as the input is");
   require(accumulator.family != family::floating || accumulator.bytes > 2, "an accumulator cannot be a 16-bit float");
 
   const bool is_sum = op == COHORT_PLUS || op == COHORT_MEAN;
@@ -157,6 +175,11 @@ void description::check_histogram() const {
   require(bins != COHORT_EVEN || (edge.is_real() && edge.bytes == 8),
           "the edge_type of a range is COHORT_FLOAT64, COHORT_INT64 or COHORT_UINT64");
   require(bins != COHORT_EDGES || edge.is_real(), "the edges must be real numbers");
+  const auto is_ieee = [](const item_type& type) {
+    return type.family == family::floating && type != built_in_types[COHORT_BFLOAT16];
+  };
+  require(bins != COHORT_STEPS || (is_ieee(edge) && is_ieee(accumulator)),
+          "the edge_type and accumulator_type of steps are COHORT_FLOAT16, COHORT_FLOAT32 or COHORT_FLOAT64");
 }
 
 }  // namespace cohort::detail::capi

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cohort::detail::capi {
 
@@ -34,7 +35,9 @@ struct description {
   cohort_algorithm algorithm;
   cohort_segments segments;
   cohort_bins bins;
-  item_type input, output, accumulator, offset, edge;
+  item_type input, output, accumulator, offset, edge, init;
+  std::vector<int> field_shapes;  // as in jit/fields.hpp; none if they are not to be compared
+  std::string field_names;
   cohort_operator_kind op;
   std::string op_name, op_code;
   std::size_t columns;
@@ -47,10 +50,12 @@ struct description {
   [[nodiscard]] bool is_fold() const { return algorithm == COHORT_REDUCE || is_scan(); }
   [[nodiscard]] bool has_own_operator() const { return op == COHORT_SOURCE || op == COHORT_LTO_IR; }
   [[nodiscard]] bool reads_offsets() const { return segments == COHORT_OFFSETS || segments == COHORT_BOUNDS; }
+  [[nodiscard]] bool reads_range() const { return bins == COHORT_EVEN || bins == COHORT_STEPS; }
 
  private:
   void require(bool holds, std::string_view cause) const;
   void read_operator(const cohort_operator& given);
+  void read_fields(const cohort_type_kind* kinds);
   void check_options() const;
   void check_fold() const;
   void check_histogram() const;

@@ -40,6 +40,7 @@ struct plan_machine {
   const capi::plan* plan;
   void* stream = nullptr;
   std::vector<const entry_name*>* listed = nullptr;
+  void* spare = nullptr;  // if set, what a check borrows: workspace_alignment bytes
 
   template <class Entry>
   void prepare(Entry /*entry*/) const {
@@ -81,7 +82,16 @@ struct plan_machine {
     plan->where().launch(plan->find(name_of<Entry>()), shape, addresses, stream);
   }
 
-  [[nodiscard]] borrowed borrow(std::size_t bytes) const { return capi::borrow(plan->where(), bytes, stream); }
+  struct loan {
+    void* spare;
+    borrowed own;
+
+    [[nodiscard]] void* get() const { return own ? own.get() : spare; }
+  };
+
+  [[nodiscard]] loan borrow(std::size_t bytes) const {
+    return {spare, capi::borrow(plan->where(), spare != nullptr && bytes <= workspace_alignment ? 0 : bytes, stream)};
+  }
 
   void fill(void* to, int byte, std::size_t bytes) const { plan->where().fill(to, byte, bytes, stream); }
 

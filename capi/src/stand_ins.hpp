@@ -38,6 +38,8 @@ struct recipe {
 // For argmin and argmax, with positions of 64 bits.
 struct wide_recipe : recipe {};
 
+struct step_rule : step_range {};
+
 struct selector {};
 
 }  // namespace cohort::detail::capi

@@ -75,6 +75,50 @@ TEST(Calls, AWorkspaceOfTheStatedSizeServesAtAnyAddress) {
   EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "workspace"));
 }
 
+TEST(Calls, AnAllocatorIsAskedOnceAndOnlyIfNeeded) {
+  auto description = segment_sums;
+  description.back_end = COHORT_ON_SIMULATOR;
+  const auto plan = build(description);
+  using loans = std::vector<std::vector<char>>;
+  for (const int count : {2, 2000}) {
+    for (const int checked : {0, 1}) {
+      const segments data{5, count};
+      std::vector<int> out;
+      loans lent;
+      auto call = data.into(out);
+      call.checked_unless_captured = checked;
+      call.allocator = &lent;
+      call.allocate = [](void* allocator, std::size_t bytes) -> void* {
+        return static_cast<loans*>(allocator)->emplace_back(bytes + 4, 'x').data() + 3;
+      };
+      must(cohort_run(plan.get(), &call));
+      EXPECT_EQ(out, data.sums);
+      ASSERT_EQ(lent.size(), count > 2 || checked != 0 ? 1U : 0U);
+      if (lent.empty()) continue;
+      EXPECT_EQ(lent[0].back(), 'x');
+      call.allocate = [](void* /*allocator*/, std::size_t /*bytes*/) -> void* { return nullptr; };
+      EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_OUT_OF_MEMORY, "allocator"));
+    }
+  }
+}
+
+TEST(Calls, AnyByteButZeroIsTrue) {
+  const std::vector<unsigned char> mask{2, 0, 255};
+  const unsigned char init = 4;
+  std::vector<int> out(3);
+  const auto plan = build({.algorithm = COHORT_INCLUSIVE_SCAN,
+                           .input_type = COHORT_BOOL,
+                           .output_type = COHORT_INT32,
+                           .has_init = 1,
+                           .init_type = COHORT_BOOL});
+  const cohort_arguments call{.values = input_of(mask), .out = output_of(out), .init = &init, .host_arrays = 1};
+  must(cohort_run(plan.get(), &call));
+  EXPECT_EQ(out, (std::vector{2, 2, 3}));
+}
+
+// Programs that were compiled against release 0.1 pass structs of these sizes.
+static_assert(sizeof(cohort_description) == 248 && sizeof(cohort_arguments) == 208);
+
 TEST(Calls, AnOperatorInSourceKeepsItsOperandsInOrder) {
   using affine = std::array<unsigned, 2>;
   std::mt19937 random{6};
@@ -106,7 +150,7 @@ TEST(Calls, BadArgumentsLeaveTheOutputAlone) {
   refused("init is given", [&](auto& call) { call.init = values.data(); });
   refused("edges is given", [&](auto& call) { call.edges = input_of(offsets); });
   refused("may be at most", [](auto& call) { call.values.count = ~std::size_t{0}; });
-  refused("reserved", [](auto& call) { call.reserved[7] = 1; });
+  refused("reserved", [](auto& call) { call.reserved[0] = 1; });
   EXPECT_TRUE(failed_with(cohort_run(plan.get(), nullptr), COHORT_BAD_ARGUMENT, "arguments is a null pointer"));
 }
 

@@ -132,6 +132,7 @@ TEST_F(Driver, EachKindOfKernelCompilesAndLaunches) {
   expect_launches({.segments = COHORT_BOUNDS, .input_type = COHORT_FLOAT32, .offset_type = COHORT_INT64});
   expect_launches({.input_type = COHORT_FLOAT32, .op = {COHORT_MEAN}, .columns = 64});
   expect_launches({.input_type = COHORT_FLOAT64, .reproducible = 1});
+  expect_launches({.algorithm = COHORT_INCLUSIVE_SCAN, .input_type = COHORT_BOOL, .output_type = COHORT_INT32});
 }
 
 TEST_F(Driver, AnOperatorInLtoIrIsLinked) {
@@ -205,6 +206,58 @@ TEST_F(Driver, AGpuWithoutPoolsNeedsAWorkspaceForACapture) {
   call.workspace = workspace.data();
   EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
   EXPECT_EQ(driver.waits, 0);
+}
+
+TEST_F(Driver, ACheckMayGiveWayToACapture) {
+  const auto plan = build(segment_sums);
+  auto call = call_for(segment_sums);
+  call.checked_unless_captured = 1;
+  driver.is_capturing = true;
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(driver.waits, 0);
+  driver.is_capturing = false;
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(driver.waits, 1);
+}
+
+TEST_F(Driver, AnAllocatorStandsInForAFullPoolInACheckToo) {
+  const auto plan = build(segment_sums);
+  auto call = call_for(segment_sums);
+  std::vector<char> memory;
+  driver.is_full = true;
+  call.checked = 1;
+  call.allocator = &memory;
+  call.allocate = [](void* allocator, std::size_t bytes) -> void* {
+    return (*static_cast<std::vector<char>*>(allocator) = std::vector<char>(bytes)).data();
+  };
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+}
+
+TEST_F(Driver, NvrtcComparesFields) {
+  constexpr cohort_type_kind same[]{COHORT_UINT32, COHORT_UINT32, {}}, others[]{COHORT_UINT32, COHORT_FLOAT32, {}};
+  auto description = affine_scan;
+  description.op.code = "struct affine { struct { unsigned x[2]; } y; }; affine then(affine f, affine) { return f; }";
+  description.custom_fields = same;
+  expect_launches(description);
+  description.custom_fields = others;
+  cohort_plan* plan = nullptr;
+  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "hold unsigned, float"));
+  description.op.code =
+      "struct affine { int x; union { int y; float z; }; }; affine then(affine f, affine) { return f; }";
+  expect_launches(description);
+}
+
+TEST_F(Driver, NvrtcCompilesSteps) {
+  const auto plan = build({.algorithm = COHORT_HISTOGRAM,
+                           .bins = COHORT_STEPS,
+                           .input_type = COHORT_BOOL,
+                           .accumulator_type = COHORT_FLOAT16,
+                           .edge_type = COHORT_FLOAT16});
+  double range[]{0, 1, 0.25};
+  const cohort_arguments call{.values = input_of(values), .out = {out.data(), 4}, .range = range};
+  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  range[2] = 0;
+  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "step"));
 }
 
 TEST_F(Driver, AWorkspaceStandsInForAFullPool) {
