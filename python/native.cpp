@@ -4,12 +4,15 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <array>
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <cohort/cohort.h>
 
@@ -21,14 +24,34 @@ namespace {
 using input = nb::ndarray<nb::ro, nb::c_contig>;
 using output = nb::ndarray<nb::c_contig>;
 
-// Calls libcohort without the interpreter's lock, and turns a failure into an exception.
+// Takes a run's temporary memory from `lender.lend(bytes)`, which gives an address. No exception may cross libcohort,
+// so one is kept here.
+struct python_allocator {
+  nb::handle lender;
+  std::exception_ptr error{};
+
+  static void* allocate(void* allocator, std::size_t bytes) noexcept {
+    auto& self = *static_cast<python_allocator*>(allocator);
+    const nb::gil_scoped_acquire locked;
+    try {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      return reinterpret_cast<void*>(nb::cast<std::size_t>(self.lender.attr("lend")(bytes)));
+    } catch (...) {
+      self.error = std::current_exception();
+      return nullptr;
+    }
+  }
+};
+
+// Calls libcohort without the interpreter's lock, and turns a failure into an exception: `cause`, if the call sets it.
 template <class Call>
-void must(Call call) {
+void must(Call call, const std::exception_ptr& cause = {}) {
   const cohort_status status = [&] {
     const nb::gil_scoped_release unlocked;
     return call();
   }();
   if (status == COHORT_OK) return;
+  if (cause) std::rethrow_exception(cause);
   const nb::object kind = status == COHORT_COMPILE_FAILED
                               ? nb::module_::import_("cohort").attr("CompileError")
                               : nb::borrow(status == COHORT_BAD_ARGUMENT    ? PyExc_ValueError
@@ -43,13 +66,15 @@ const void* data_of(const std::optional<nb::bytes>& bytes) { return bytes ? byte
 
 class plan {
  public:
-  // `types` are those of the input, output, accumulator, offsets and edges.
-  plan(int algorithm, int segments, int bins, std::array<int, 5> types, std::array<std::size_t, 2> custom, int op,
-       const std::optional<std::string>& name, const std::optional<nb::bytes>& code, std::size_t columns, bool has_init,
-       bool reverse, bool reproducible, const std::optional<std::string>& tuning, std::array<int, 7> policy,
-       std::optional<int> gpu)
+  // `types` are those of the input, output, accumulator, offsets, edges and initial value.
+  plan(int algorithm, int segments, int bins, std::array<int, 6> types, std::array<std::size_t, 2> custom,
+       const std::vector<int>& fields, int op, const std::optional<std::string>& name,
+       const std::optional<nb::bytes>& code, std::size_t columns, bool has_init, bool reverse, bool reproducible,
+       const std::optional<std::string>& tuning, std::array<int, 7> policy, std::optional<int> gpu)
       : custom_size_(custom[0]), on_host_(!gpu) {
     const auto type = [&](int i) { return static_cast<cohort_type_kind>(types[i]); };
+    std::vector<cohort_type_kind> field_types(fields.size() + 1, COHORT_DEFAULT_TYPE);
+    for (std::size_t i = 0; i < fields.size(); ++i) field_types[i] = static_cast<cohort_type_kind>(fields[i]);
     const cohort_description description{
         static_cast<cohort_algorithm>(algorithm),
         static_cast<cohort_segments>(segments),
@@ -70,6 +95,8 @@ class plan {
         {policy[0], policy[1], policy[2], policy[3], policy[4], policy[5], policy[6], {}},
         gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC,
         gpu.value_or(0),
+        fields.empty() ? nullptr : field_types.data(),
+        type(5),
         {}};
     cohort_plan* built = nullptr;
     must([&] { return cohort_build(&description, &built); });
@@ -78,12 +105,13 @@ class plan {
 
   void run(const input& values, const output& out, const input& offsets, const input& ends, const input& edges,
            std::size_t segment_size, const std::optional<nb::bytes>& init, const std::optional<nb::bytes>& range,
-           std::size_t stream, bool checked, bool waits) const {
+           std::size_t stream, bool checked, bool checked_unless_captured, bool waits, nb::handle lender) const {
     const auto whole = [](const input& array) {
       return array.is_valid() ? cohort_input{array.data(), array.size()} : cohort_input{};
     };
     // Custom items come as bytes.
     const std::size_t parts = custom_size_ == 0 ? 1 : custom_size_;
+    python_allocator allocator{lender};
     const cohort_arguments arguments{{values.data(), values.size() / parts},
                                      {out.data(), out.size() / parts},
                                      whole(offsets),
@@ -98,8 +126,11 @@ class plan {
                                      checked,
                                      on_host_,
                                      waits,
+                                     on_host_ ? nullptr : python_allocator::allocate,
+                                     &allocator,
+                                     checked_unless_captured,
                                      {}};
-    must([&] { return cohort_run(plan_.get(), &arguments); });
+    must([&] { return cohort_run(plan_.get(), &arguments); }, allocator.error);
   }
 
  private:
@@ -114,18 +145,25 @@ int arch_of(int gpu) {
   return arch;
 }
 
+bool is_row_major(nb::handle exported) {
+  input array;
+  return nb::try_cast(exported, array, false);
+}
+
 }  // namespace
 
 NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);  // Plans stay in a cache until the interpreter ends.
   nb::class_<plan>(module, "Plan")
-      .def(nb::init<int, int, int, std::array<int, 5>, std::array<std::size_t, 2>, int,
+      .def(nb::init<int, int, int, std::array<int, 6>, std::array<std::size_t, 2>, const std::vector<int>&, int,
                     const std::optional<std::string>&, const std::optional<nb::bytes>&, std::size_t, bool, bool, bool,
                     const std::optional<std::string>&, std::array<int, 7>, std::optional<int>>(),
-           "algorithm"_a, "segments"_a, "bins"_a, "types"_a, "custom"_a, "op"_a, "name"_a.none(), "code"_a.none(),
-           "columns"_a, "has_init"_a, "reverse"_a, "reproducible"_a, "tuning"_a.none(), "policy"_a, "gpu"_a.none())
+           "algorithm"_a, "segments"_a, "bins"_a, "types"_a, "custom"_a, "fields"_a, "op"_a, "name"_a.none(),
+           "code"_a.none(), "columns"_a, "has_init"_a, "reverse"_a, "reproducible"_a, "tuning"_a.none(), "policy"_a,
+           "gpu"_a.none())
       .def("run", &plan::run, "values"_a.noconvert(), "out"_a.noconvert(), "offsets"_a.noconvert().none(),
            "ends"_a.noconvert().none(), "edges"_a.noconvert().none(), "segment_size"_a, "init"_a.none(),
-           "range"_a.none(), "stream"_a, "checked"_a, "waits"_a);
+           "range"_a.none(), "stream"_a, "checked"_a, "checked_unless_captured"_a, "waits"_a, "lender"_a);
   module.def("arch_of", arch_of);
+  module.def("is_row_major", is_row_major);
 }

@@ -1,16 +1,18 @@
 """One call's arrays: their checks, their packed copies, and the array for its result."""
 
+import copy
 import math
 from typing import Any
 
 import numpy as np
 
 from ._libraries import Library, Shape, library_of
-from ._options import Op, Tune, bounds, fixed_size
+from ._options import UNLESS_CAPTURED, Check, Op, Tune, bounds, fixed_size
 from ._plans import Algorithm, Bins, Segments, plan_for, read_tuning
-from ._types import INT64, Type, supported
+from ._types import INT64, UINT8, Type, supported, type_named
 
 _LISTS = (list, tuple, range)
+_SEARCHES = (Algorithm.ARGMIN, Algorithm.ARGMAX)
 _SCANS = (Algorithm.INCLUSIVE_SCAN, Algorithm.EXCLUSIVE_SCAN)
 
 
@@ -47,6 +49,8 @@ class Call:
     segment_size = 0
     segment_count = 0
     range: bytes | None = None
+    init: bytes | None = None
+    init_type: Type | None = None
     columns = 1
 
     def __init__(self, name: str, values: Any, if_empty: Type | None = None) -> None:
@@ -128,20 +132,28 @@ class Call:
             raise TypeError(f"out must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
         return self._companion("out", out, library)
 
-    def type_named(self, dtype: Any) -> Type:
-        """Takes what numpy.dtype does, and PyTorch's types."""
-        is_torch = type(dtype).__module__ == "torch"
-        return supported("dtype", np.dtype(str(dtype).removeprefix("torch.") if is_torch else dtype))
-
     def integer_result(self, dtype: Any, out: Any) -> Type:
         """The type of indices or counts."""
-        named = self.library.default_type(INT64) if dtype is None else self.type_named(dtype)
+        named = self.library.default_type(INT64) if dtype is None else supported("dtype", type_named(dtype))
         result = named if out is None else self.type_of_out(out)
         if dtype is not None and result != named:
             raise TypeError(f"dtype is {named}, but out has the type {result}")
         if result.kind not in "iu":
             raise TypeError(f"the result's type must be an integer, not {result}")
         return result
+
+    def lend(self, size: int) -> int:
+        """The address of temporary memory on the GPU, which lives as long as this object."""
+        self.workspace, address = self.library.allocate(self.values, size)
+        return address
+
+    def _check_segments(self, algorithm: Algorithm, results: int, check: Check) -> None:
+        """libcohort takes no rows without columns, so it gets a column of bytes in their place."""
+        column = copy.copy(self)
+        column.values = self.library.new(self.values, (self.values.shape[0],), UINT8, True)
+        column.type, column.columns, column.init, column.init_type = UINT8, 1, None, None
+        result = self.library.default_type(INT64) if algorithm in _SEARCHES else UINT8
+        column.run(algorithm, (results,), result, None, None, check)
 
     def run(
         self,
@@ -150,10 +162,9 @@ class Call:
         dtype: Type,
         out: Any,
         tune: Tune,
-        check: bool,
+        check: Check,
         op: Op = "sum",
         accumulator: Type | None = None,
-        init: bytes | None = None,
         reverse: bool = False,
         reproducible: bool = False,
     ) -> Any:
@@ -169,10 +180,9 @@ class Call:
             algorithm,
             self.segments,
             self.bins,
-            (self.type, dtype, accumulator, self.offset_type, self.edge_type),
+            (self.type, dtype, accumulator, self.offset_type, self.edge_type, self.init_type),
             op,
             self.columns if self.columns > 1 else 0,
-            init is not None,
             bool(reverse),
             bool(reproducible),
             read_tuning(tune),
@@ -185,6 +195,8 @@ class Call:
         else:
             target = out_library.packed(out)
         if self.columns == 0:
+            if self.segments == Segments.FIXED_SIZE or (check and self.offsets is not None):
+                self._check_segments(algorithm, shape[0], check)
             return out
         plan.run(
             library.export(library.packed(self.values)),
@@ -193,12 +205,14 @@ class Call:
             self.ends,
             self.edges,
             self.segment_size,
-            init,
+            self.init,
             self.range,
             0 if self.gpu is None else library.stream(self.gpu),
-            bool(check),
+            check is not UNLESS_CAPTURED and bool(check),
+            check is UNLESS_CAPTURED,
             library.waits,
+            self,
         )
         if target is not out:
-            out[...] = target
+            out_library.assign(out, target)
         return out

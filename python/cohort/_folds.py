@@ -3,10 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from ._call import Call
-from ._options import OPERATOR_ALIASES, Op, Operator, Tune
+from ._options import OPERATOR_ALIASES, UNLESS_CAPTURED, Check, Op, Operator, Tune
 from ._plans import OPERATORS, Algorithm
-from ._types import BFLOAT16, FLOAT32, FLOAT64, INT64, UINT64, Type, bytes_of
+from ._types import FLOAT64, INT64, UINT64, Type, bytes_of, computed_as, item_of, supported, type_named
 
 _WHOLE = object()  # in place of segments
 
@@ -33,12 +35,36 @@ def _numpy_result(op: Op, values: Type) -> Type:
 
 
 @lru_cache(maxsize=1024)
+def _working_type(op: str | None, values: Type, out: Type, init_needs_out: bool) -> Type:
+    """The type in which `out` does not narrow the work, as in NumPy. `op` is None for the caller's own.
+
+    `init_needs_out` says that the initial value lies outside the range that int64 and uint64 share.
+    """
+    if values.names or out.names or (values.kind == "c") != (out.kind == "c"):
+        return out
+    is_bitwise = op in ("bit_and", "bit_or", "bit_xor")
+    if values.kind in "biu":
+        if op == "mean":
+            return FLOAT64
+        if op in ("sum", "prod") and out.kind == "b" and values.kind != "b":
+            return _numpy_result(op, values)
+        # These wrap, so the bits that `out` keeps do not depend on those that it drops.
+        if out.kind in "iu" and (is_bitwise or op in ("sum", "prod")):
+            return out
+    elif is_bitwise:
+        return out
+    common = np.promote_types(computed_as(values), computed_as(out))
+    # NumPy joins uint64 and a signed type in float64, which would round.
+    if common.kind == "f" and values.kind in "iu" and out.kind in "iu":
+        return _numpy_result("sum", out if init_needs_out else values)
+    return out if common == computed_as(out) else common
+
+
+@lru_cache(maxsize=1024)
 def _accumulator(values: Type, result: Type, chosen: Type) -> Type | None:
     if any(each.names and each != values for each in (result, chosen)):
         raise TypeError(f"the result cannot be a record unless values has the same type, but that has {values}")
-    if chosen.names:
-        return None
-    return FLOAT32 if chosen == BFLOAT16 or (chosen.kind == "f" and chosen.itemsize == 2) else chosen
+    return None if chosen.names else computed_as(chosen)
 
 
 def _fold(
@@ -49,7 +75,7 @@ def _fold(
     init: Any,
     dtype: Any,
     out: Any,
-    check: bool,
+    check: Check,
     tune: Tune,
     reverse: bool = False,
     reproducible: bool = False,
@@ -64,20 +90,23 @@ def _fold(
     elif segments is not _WHOLE:
         shape = (call.segment_count, *shape)
 
-    # As in NumPy, the work is done in dtype, or else in the type of out.
-    named = None if dtype is None else call.type_named(dtype)
-    if out is not None:
-        result = call.type_of_out(out)
+    named = None if dtype is None else supported("dtype", type_named(dtype))
+    if out is None:
+        working = result = call.library.default_type(_numpy_result(op, call.type)) if named is None else named
     else:
-        result = call.library.default_type(_numpy_result(op, call.type)) if named is None else named
-    working = result if named is None else named
+        result = call.type_of_out(out)
+        needs_out = init is not None and result.kind in "iu" and not 0 <= item_of("init", init, result).item() < 2**63
+        working = (
+            _working_type(op if isinstance(op, str) else None, call.type, result, needs_out) if named is None else named
+        )
     accumulator = _accumulator(call.type, result, working)
     if init is None and op == "prod" and working.kind == "c" and algorithm != Algorithm.INCLUSIVE_SCAN:
         init = 1  # libcohort knows the identities of real numbers only.
-    start = None if init is None else bytes_of("init", init, result)
-    if init is not None and accumulator is not None:
-        bytes_of("init", init, accumulator)  # It travels in the result's type, but must fit this one too.
-    return call.run(algorithm, shape, result, out, tune, check, op, accumulator, start, reverse, reproducible)
+    if init is not None:
+        call.init_type, call.init = result, bytes_of("init", init, result)
+        if accumulator is not None and working != result:
+            call.init_type, call.init = accumulator, bytes_of("init", init, accumulator)
+    return call.run(algorithm, shape, result, out, tune, check, op, accumulator, reverse, reproducible)
 
 
 def reduce(
@@ -103,7 +132,7 @@ def segmented_reduce(
     dtype: Any = None,
     out: Any = None,
     reproducible: bool = False,
-    check: bool = True,
+    check: Check = UNLESS_CAPTURED,
     tune: Tune = None,
 ) -> Any:
     """Folds each segment `values[offsets[s]:offsets[s + 1]]`. `offsets` may also be a `fixed_size` or `bounds`."""
@@ -147,7 +176,7 @@ def segmented_inclusive_scan(
     reverse: bool = False,
     dtype: Any = None,
     out: Any = None,
-    check: bool = True,
+    check: Check = UNLESS_CAPTURED,
     tune: Tune = None,
 ) -> Any:
     """An inclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""
@@ -163,7 +192,7 @@ def segmented_exclusive_scan(
     reverse: bool = False,
     dtype: Any = None,
     out: Any = None,
-    check: bool = True,
+    check: Check = UNLESS_CAPTURED,
     tune: Tune = None,
 ) -> Any:
     """An exclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""

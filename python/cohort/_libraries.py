@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._types import BFLOAT16, BUILT_IN, Type, alignment_of, supported
+from ._types import BFLOAT16, BUILT_IN, UINT8, Type, alignment_of, supported
 
 Shape = tuple[int, ...]
 
@@ -22,7 +22,7 @@ class Library(ABC):
 
     @abstractmethod
     def packed(self, array: Any) -> Any:
-        """The array itself if it is row-major and aligned, and else a copy that is."""
+        """The array itself if it is row-major and aligned, and else a copy that is, of any shape for an input."""
 
     @abstractmethod
     def export(self, array: Any) -> object:
@@ -35,6 +35,16 @@ class Library(ABC):
     @abstractmethod
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         """A NumPy array's items on the GPU of `beside`."""
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        """Bytes on the GPU of `beside`: their owner, and their address.
+
+        The owner is dropped once the work is on the current stream, or has finished if calls wait.
+        """
+        raise NotImplementedError
+
+    def assign(self, out: Any, source: Any) -> None:
+        out[...] = source
 
     def stream(self, gpu: int) -> int:
         return 0
@@ -81,6 +91,7 @@ class CuPy(NumPy):
 
     def __init__(self) -> None:
         self.cupy = importlib.import_module("cupy")
+        self.captured: list[object] = []
 
     def inspect(self, name: str, array: Any) -> tuple[Type, int | None]:
         return supported(name, array.dtype), array.device.id
@@ -102,6 +113,19 @@ class CuPy(NumPy):
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         with beside.device:
             return self.cupy.asarray(array)
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        with beside.device:
+            memory = self.cupy.cuda.alloc(size)
+            stream = self.cupy.cuda.get_current_stream()
+            # CuPy's pool knows nothing of graphs, and would hand out memory that each replay overwrites.
+            if stream.ptr != 0 and stream.is_capturing():
+                self.captured.append(memory)
+        return memory, memory.ptr
+
+    def assign(self, out: Any, source: Any) -> None:
+        with out.device:
+            out[...] = source
 
     def stream(self, gpu: int) -> int:
         return int(self.cupy.cuda.get_current_stream(gpu).ptr)
@@ -147,6 +171,10 @@ class PyTorch(Library):
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         return self.torch.tensor(array, device=beside.device)
 
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        memory = beside.new_empty(size, dtype=self.torch.uint8)
+        return memory, memory.data_ptr()
+
     def stream(self, gpu: int) -> int:
         # Triton and torch.compile ask this way too. torch.cuda.current_stream takes 2 µs to build an object.
         return int(self.torch._C._cuda_getCurrentRawStream(gpu))
@@ -157,7 +185,10 @@ class PyTorch(Library):
 
 
 class Jax(Library):
-    """JAX does not show its streams, so a call waits for its inputs, fills a new array, and waits for that."""
+    """JAX does not show its streams, so a call waits for its inputs, fills a new array, and waits for that.
+
+    Inside `jax.jit`, even operations on arrays that are known would be traced, so each asks to be evaluated at once.
+    """
 
     name = "JAX"
     waits = True
@@ -167,7 +198,7 @@ class Jax(Library):
 
     def inspect(self, name: str, array: Any) -> tuple[Type, int | None]:
         if isinstance(array, self.jax.core.Tracer):
-            raise TypeError(f"{name} is being traced, but Cohort cannot run inside jax.jit, grad or vmap")
+            raise TypeError(f"{name} is being traced, but Cohort takes no argument of jax.jit, grad or vmap")
         if not isinstance(array.dtype, np.dtype):
             raise TypeError(f"{name} has the type {array.dtype}, which Cohort does not take")
         device, *others = array.devices()
@@ -176,7 +207,13 @@ class Jax(Library):
         return supported(name, array.dtype), device.local_hardware_id if device.platform == "gpu" else None
 
     def packed(self, array: Any) -> Any:
-        return array
+        from . import _native
+
+        if array.ndim < 2 or _native.is_row_major(self.export(array)):
+            return array
+        # An array of one axis has only one layout.
+        with self.jax.ensure_compile_time_eval():
+            return array.reshape(-1)
 
     def export(self, array: Any) -> object:
         return array.block_until_ready().__dlpack__()
@@ -185,12 +222,18 @@ class Jax(Library):
         if self.default_type(dtype) != dtype:
             raise TypeError(f"JAX has no {dtype} unless jax_enable_x64 is set")
         # A copy is sure to have a buffer of its own, which a constant of one item is not.
-        zeros = self.jax.numpy.zeros(shape, dtype, device=next(iter(beside.devices())))
-        return zeros if shape else zeros.copy()
+        with self.jax.ensure_compile_time_eval():
+            zeros = self.jax.numpy.zeros(shape, dtype, device=next(iter(beside.devices())))
+            return zeros if shape else zeros.copy()
 
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
-        with self.jax.enable_x64():
+        with self.jax.ensure_compile_time_eval(), self.jax.enable_x64():
             return self.jax.device_put(array, next(iter(beside.devices())))
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        # JAX compiles for each new shape, so sizes are few.
+        memory = self.new(beside, (1 << max(size - 1, 2**15).bit_length(),), UINT8, True).block_until_ready()
+        return memory, memory.unsafe_buffer_pointer()
 
     def default_type(self, dtype: Type) -> Type:
         narrowed: Type = self.jax.dtypes.canonicalize_dtype(dtype)

@@ -1,3 +1,8 @@
+from typing import Protocol
+
+class Lender(Protocol):
+    def lend(self, size: int) -> int: ...
+
 class Plan:
     def __init__(
         self,
@@ -6,6 +11,7 @@ class Plan:
         bins: int,
         types: tuple[int, ...],
         custom: tuple[int, int],
+        fields: tuple[int, ...],
         op: int,
         name: str | None,
         code: bytes | None,
@@ -29,7 +35,10 @@ class Plan:
         range: bytes | None,
         stream: int,
         checked: bool,
+        checked_unless_captured: bool,
         waits: bool,
+        lender: Lender,
     ) -> None: ...
 
 def arch_of(gpu: int) -> int: ...
+def is_row_major(exported: object) -> bool: ...

@@ -4,6 +4,7 @@ import numbers
 import os
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
+from enum import Enum
 from typing import Any, TypeAlias
 
 # The built-in operators in the order of cohort.h, each with its name in C++, which callers may use too.
@@ -91,5 +92,12 @@ def numbers_of(policy: Policy) -> tuple[int, ...]:
     return (*(int(size or 0) for size in sizes), 0 if evicts_input is None else 1 if evicts_input else -1)
 
 
+class Default(Enum):
+    CHECK = "on, except while a CUDA graph is being captured"
+
+
+UNLESS_CAPTURED = Default.CHECK
+
+Check: TypeAlias = bool | Default
 Op: TypeAlias = str | Operator | Callable[[Any, Any], Any]
 Tune: TypeAlias = Policy | str | os.PathLike[str] | None

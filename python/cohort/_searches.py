@@ -3,12 +3,12 @@
 from typing import Any
 
 from ._call import Call
-from ._options import Tune
+from ._options import UNLESS_CAPTURED, Check, Tune
 from ._plans import Algorithm
 
 
 def _search(
-    algorithm: Algorithm, values: Any, segments: list[Any], dtype: Any, out: Any, check: bool, tune: Tune
+    algorithm: Algorithm, values: Any, segments: list[Any], dtype: Any, out: Any, check: Check, tune: Tune
 ) -> Any:
     call = Call("values", values)
     shape = call.take_rows()
@@ -29,14 +29,14 @@ def argmax(values: Any, *, dtype: Any = None, out: Any = None, tune: Tune = None
 
 
 def segmented_argmin(
-    values: Any, offsets: Any, *, dtype: Any = None, out: Any = None, check: bool = True, tune: Tune = None
+    values: Any, offsets: Any, *, dtype: Any = None, out: Any = None, check: Check = UNLESS_CAPTURED, tune: Tune = None
 ) -> Any:
     """argmin of each segment, counted from the start of `values`. An empty segment gives -1."""
     return _search(Algorithm.ARGMIN, values, [offsets], dtype, out, check, tune)
 
 
 def segmented_argmax(
-    values: Any, offsets: Any, *, dtype: Any = None, out: Any = None, check: bool = True, tune: Tune = None
+    values: Any, offsets: Any, *, dtype: Any = None, out: Any = None, check: Check = UNLESS_CAPTURED, tune: Tune = None
 ) -> Any:
     """argmax of each segment, counted from the start of `values`. An empty segment gives -1."""
     return _search(Algorithm.ARGMAX, values, [offsets], dtype, out, check, tune)

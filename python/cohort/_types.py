@@ -1,6 +1,7 @@
 """Item types, which are NumPy's dtypes whatever the array's library."""
 
 import cmath
+import math
 import numbers
 from typing import Any, TypeAlias
 
@@ -13,6 +14,7 @@ BFLOAT16: Type = np.dtype(ml_dtypes.bfloat16)
 FLOAT32: Type = np.dtype("float32")
 FLOAT64: Type = np.dtype("float64")
 INT64: Type = np.dtype("int64")
+UINT8: Type = np.dtype("uint8")
 UINT64: Type = np.dtype("uint64")
 
 # Each with its cohort_type_kind.
@@ -31,6 +33,12 @@ def supported(name: str, dtype: Type) -> Type:
     raise TypeError(f"{name} has the type {dtype}, which Cohort does not take")
 
 
+def type_named(dtype: Any) -> Type:
+    """Takes what numpy.dtype does, and PyTorch's types."""
+    found: Type = np.dtype(str(dtype).removeprefix("torch.") if type(dtype).__module__ == "torch" else dtype)
+    return found
+
+
 def alignment_of(record: Type) -> int:
     """What a C++ struct of these fields would have, which NumPy does not say of a packed record."""
     if record.names is None:
@@ -39,7 +47,22 @@ def alignment_of(record: Type) -> int:
     return min(widest, record.itemsize & -record.itemsize)
 
 
-def bytes_of(name: str, value: Any, dtype: Type) -> bytes:
+def computed_as(dtype: Type) -> Type:
+    """16-bit floats are computed as float32."""
+    return FLOAT32 if dtype == BFLOAT16 or (dtype.kind == "f" and dtype.itemsize == 2) else dtype
+
+
+def numbers_in(record: Type) -> list[Type]:
+    """The types of a record's innermost fields, in the order of their addresses."""
+    if record.subdtype is not None:
+        return numbers_in(record.base) * math.prod(record.shape)
+    if record.names is None or record.fields is None:
+        return [record]
+    fields = sorted((record.fields[name] for name in record.names), key=lambda field: field[1])
+    return [number for field in fields for number in numbers_in(field[0])]
+
+
+def item_of(name: str, value: Any, dtype: Type) -> np.ndarray[Any, Any]:
     """A number, or a tuple for a record, as one item. Floats round, but nothing else is lost."""
     if dtype.names is None:
         value = value.item() if getattr(value, "ndim", None) == 0 else value
@@ -57,4 +80,8 @@ def bytes_of(name: str, value: Any, dtype: Type) -> bytes:
         fits = False
     if not fits:
         raise ValueError(f"{name} is {value!r}, which does not fit {dtype}")
-    return item.tobytes()
+    return item
+
+
+def bytes_of(name: str, value: Any, dtype: Type) -> bytes:
+    return item_of(name, value, dtype).tobytes()

@@ -79,3 +79,53 @@ def test_unchecked_offsets_stay_inside_the_arrays():
         offsets = random.integers(-(2**62), 2**62, 101) >> random.integers(0, 62, 101)
         cohort.segmented_reduce(np.ones(9000, "float32"), offsets, out=guarded[1:-1], check=False)
         assert guarded[0] == guarded[-1] == 7
+
+
+@pytest.mark.parametrize("call", [cohort.segmented_reduce, cohort.segmented_exclusive_scan, cohort.segmented_argmax])
+def test_segments_are_checked_without_columns(call):
+    values = np.empty((4, 0))
+    with pytest.raises(ValueError, match=rf"{call.__name__}: offsets\[1\] is too large"):
+        call(values, [0, 9, -1])
+    with pytest.raises(ValueError, match="does not divide"):
+        call(values, cohort.fixed_size(3))
+    assert call(values, [0, 1, 2, 3, 4]).shape == call(values, [0, 9, 2, 3, 4], check=False).shape == (4, 0)
+
+
+@pytest.mark.parametrize("shape", [(0,), (0, 3), (0, 0)])
+def test_segments_are_checked_without_rows(shape):
+    with pytest.raises(ValueError, match=r"ends\[0\] is too large"):
+        cohort.segmented_inclusive_scan(np.empty(shape), cohort.bounds([0], [1]))
+
+
+def first_of(members):
+    return cohort.Operator(f"struct item {{ {members} }}; __device__ item first(item a, item) {{ return a; }}", "first")
+
+
+@pytest.mark.parametrize(
+    ("members", "fields"),
+    [
+        ("int a, b;", "f4, f4"),
+        ("int a; float b;", "f4, i4"),
+        ("float a[2]; struct { short b, c; } d;", "(2,)f4, i4"),
+        ("int a, b, c;", "c8, i4"),
+    ],
+)
+def test_an_operator_for_other_fields(members, fields):
+    with pytest.raises(cohort.CompileError, match="other fields than the items"):
+        cohort.inclusive_scan(np.zeros(3, fields), first_of(members))
+
+
+@pytest.mark.parametrize(
+    ("members", "fields"),
+    [
+        ("float a[2]; struct { unsigned short b, c; } d;", "c8, (2,)i2"),
+        ("bool a; char unused[3]; float b;", np.dtype("?, f4", align=True)),
+        ("float a; int b;", {"names": ["b", "a"], "formats": ["i4", "f4"], "offsets": [4, 0]}),
+        ("union { int a; float b; }; float c;", "f4, f4"),
+        ("unsigned a : 16, b : 16; float c;", "u2, u2, f4"),
+    ],
+)
+def test_an_operator_that_may_fit(members, fields):
+    values = np.zeros(3, fields)
+    values[0] = 1
+    assert (cohort.inclusive_scan(values, first_of(members)) == values[0]).all()

@@ -72,6 +72,33 @@ def test_jax_refuses_tracing():
         jax.jit(cohort.reduce)(np.ones(3))
 
 
+@pytest.mark.parametrize("device", ["cpu", "gpu"])
+def test_jax_arrays_in_fortran_order_or_closed_over(request, device):
+    if device == "gpu":
+        request.getfixturevalue("gpu")
+    jax = pytest.importorskip("jax")
+    layout = pytest.importorskip("jax.experimental.layout")
+    place = jax.sharding.SingleDeviceSharding(jax.devices(device)[0])
+    values = jax.device_put(VALUES, layout.Format(layout.Layout((1, 0)), place))
+
+    def scaled(factor):
+        return factor * (cohort.segmented_reduce(values, OFFSETS.tolist()) + cohort.reduce(first_column))
+
+    first_column = values[:, 0]
+    for function in (scaled, jax.jit(scaled)):
+        assert_same(np.asarray(function(2)), 2 * (SUMS + VALUES[:, 0].sum()))
+
+
+def test_a_strided_out_on_a_gpu_that_is_not_current(gpu):
+    cupy = pytest.importorskip("cupy")
+    if cupy.cuda.runtime.getDeviceCount() < 2:
+        pytest.skip("there is only one GPU")
+    with cupy.cuda.Device(1):
+        values, whole = cupy.asarray(VALUES), cupy.zeros((3, 6), "float32")
+    cohort.segmented_reduce(values, OFFSETS.tolist(), out=whole[:, ::2])
+    assert_same(whole.get()[:, ::2], SUMS)
+
+
 def test_devices_must_agree(gpu):
     torch = pytest.importorskip("torch")
     with pytest.raises(ValueError, match="offsets is on the host, but values is on GPU 0"):

@@ -25,3 +25,10 @@ def test_an_index_must_fit_its_type():
     assert cohort.argmax(np.arange(100.0), dtype="int8") == 99
     with pytest.raises(ValueError, match="argmax"):
         cohort.argmax(np.arange(300.0), dtype="int8")
+
+
+def test_no_index_is_the_largest_unsigned_value():
+    assert cohort.argmax(np.empty(0), dtype="uint32") == 2**32 - 1
+    assert cohort.segmented_argmin(-np.arange(255.0), [0, 0, 255], dtype="uint8").tolist() == [255, 254]
+    with pytest.raises(ValueError, match="at most 254"):
+        cohort.segmented_argmin(-np.arange(256.0), [0, 0, 256], dtype="uint8")
