@@ -15,6 +15,7 @@ usage: rust/check.sh STAGE...
   ptx      builds the kernels to PTX, assembles them, and counts their barriers and shuffles (needs ptxas)
   lint     rustfmt, clippy for both back ends, and cargo doc
   package  packs the crate, and uses it from outside the checkout
+  release  cargo test, on the tests of release $COHORT_RELEASE as ./test release lays them out
   gpu      runs the example and the test kernels on a GPU, also under compute-sanitizer
   bench    times four kernels against C++, and writes CSV (needs nvcc)
 
@@ -83,6 +84,14 @@ stage_test() {
   while read -r reason; do
     [[ $output == *"$reason"* ]] || fail "no misuse is refused with '$reason'"
   done < <(sed -nE 's/^ +\w+, "([^"]+)": .*/\1/p' src/misuse.rs)
+}
+
+stage_release() {
+  need_rust
+  local tree=$root/build/released/${COHORT_RELEASE:?name a release, such as 0.1}
+  # A new warning breaks no program.
+  RUSTFLAGS=-Awarnings CARGO_TARGET_DIR=$tree/build/rust \
+    cargo test --quiet --manifest-path "$tree/rust/Cargo.toml" --workspace --tests
 }
 
 # Shows how a PTX file differs from checks/counts.txt.

@@ -5,7 +5,21 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent.parent
-SHELL_TOOLS = ["bash", "cat", "cmp", "cp", "dirname", "env", "flock", "mkdir", "nproc", "readlink", "sed"]
+SHELL_TOOLS = [
+    "bash",
+    "cat",
+    "cmp",
+    "cp",
+    "dirname",
+    "env",
+    "flock",
+    "mkdir",
+    "nproc",
+    "readlink",
+    "rm",
+    "sed",
+    "touch",
+]
 
 
 class Machine:

@@ -1,5 +1,7 @@
 """./test never passes a stage that failed, and says what it skipped."""
 
+import re
+
 import pytest
 
 
@@ -40,6 +42,37 @@ def test_only_the_shuffled_stage_has_a_seed(machine):
     machine.add("ctest", 'echo "seed=$COHORT_SIM_SEED"')
     lines = machine.call("test", "shuffled", "sim").stdout.splitlines()
     assert [line for line in lines if line.startswith("seed")] == ["seed=1", "seed="]
+
+
+def test_the_default_and_the_stage_sim_share_the_tests_out(machine):
+    assert machine.call("test").stdout.endswith("Stages: 1 passed, 0 failed, 0 skipped\n")
+    assert machine.call("test", "sim").returncode == 0
+    first, second = machine.calls("ctest")
+    assert "--tests-regex" in first
+    assert first.replace("--tests-regex", "--exclude-regex") == second
+
+
+def test_the_help_lists_every_stage_where_it_runs(machine):
+    def stages_run(*arguments):
+        return re.findall(r"^== (\w+)$", machine.call("test", *arguments).stdout, re.MULTILINE)
+
+    _, *sections = machine.call("test", "--help").stdout.split("\n\n")
+    default, rest, named = (
+        ", ".join(re.findall(r"^  (\w+(?:, \w+)*)", section, re.MULTILINE)).split(", ") for section in sections
+    )
+    assert (stages_run(), stages_run("--rest")) == (default, rest)
+    defined = re.findall(r"^stage_(\w+)\(", (machine.checkout / "test").read_text(), re.MULTILINE)
+    assert sorted(default + rest + named) == sorted(defined)
+
+
+def test_stages_share_one_wheel_but_calls_do_not(machine):
+    machine.add("nvcc")
+    machine.add(machine.checkout / "scripts/install.sh")
+    machine.add(machine.checkout / "build/venv/bin/pytest")
+    machine.add(machine.checkout / "build/venv/bin/pip", "mkdir -p build/wheels")
+    for calls in (1, 2):
+        assert machine.call("test", "python", "numba").returncode == 0
+        assert len(machine.calls("pip wheel")) == calls
 
 
 def test_an_unknown_stage_runs_nothing(machine):
