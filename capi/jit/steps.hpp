@@ -23,10 +23,10 @@ struct stepped_bins : step_range {
     const auto starts_next = [&](unsigned bin) { return edge(bin + 1) <= sample; };
     const number place = (sample - static_cast<number>(low)) * static_cast<number>(bins_per_unit);
     const unsigned last = bins - 1;
-    const unsigned guess = place > 0 ? static_cast<unsigned>(lesser(place, static_cast<number>(last))) : 0;
+    const unsigned guess = place > 0 ? static_cast<unsigned>(min_of(place, static_cast<number>(last))) : 0;
     const bool is_earlier = guess > 0 && !starts_next(guess - 1);
     if (!is_earlier && (guess == last || !starts_next(guess))) return guess;
-    return search(thread{}, 0U, last, starts_next);
+    return partition_point(thread{}, 0U, last, starts_next);
   }
 
  private:
