@@ -9,7 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A new warning breaks no program.
-add_compile_options(-w)
+add_compile_options(-w -Wno-psabi)
 
 # What the release's own top level gave to its folders.
 set(COHORT_BACK_END sim)
