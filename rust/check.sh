@@ -112,6 +112,7 @@ stage_ptx() {
   for arch in sm_75 sm_90; do
     COHORT_ARCH=$arch checks_to_ptx cases "$out/cases-$arch.ptx"
     ptxas --warning-as-error --gpu-name "$arch" "$out/cases-$arch.ptx" --output-file "$out/cases-$arch.cubin"
+    python3 "$root/scripts/check_ptx.py" "$out/cases-$arch.ptx"
   done
 
   local -x COHORT_ARCH=sm_90

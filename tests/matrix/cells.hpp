@@ -34,9 +34,12 @@ enum class form { whole, offsets, long_offsets, fixed_size, bounds };
 // NOLINTEND(performance-enum-size)
 
 struct type {
-  matrix::kind kind = kind::boolean;
-  int bytes = 1;
-  int word_bytes = bytes;  // its alignment
+  matrix::kind kind;
+  int bytes;
+  int word_bytes;  // its alignment
+
+  constexpr type(matrix::kind of = kind::boolean, int size = 1, int word_size = 0)
+      : kind(of), bytes(size), word_bytes(word_size > 0 ? word_size : size) {}
 
   friend constexpr bool operator==(const type&, const type&) = default;
 
