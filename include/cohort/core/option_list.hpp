@@ -65,14 +65,21 @@ struct accepts {
   }
 };
 
-template <bool Given, class Option>
-COHORT_ANYWHERE constexpr auto option_if([[maybe_unused]] Option given) {
-  if constexpr (Given) {
-    return given;
-  } else {
-    return option<kind::ignored>{};
+template <bool Given>
+struct option_if_function {
+  template <class Option>
+  COHORT_ANYWHERE constexpr auto operator()([[maybe_unused]] Option given) const {
+    if constexpr (Given) {
+      return given;
+    } else {
+      return option<kind::ignored>{};
+    }
   }
-}
+};
+
+// An object, so that a call on a public option cannot find it in place of the caller's own function.
+template <bool Given>
+COHORT_OBJECT option_if_function<Given> option_if{};
 
 template <class Kind, class... Options>
 struct option_search : type_is<absent> {};
