@@ -47,13 +47,13 @@ bool is_trusted(const struct stat& file) {
   return (file.st_uid == geteuid() || file.st_uid == 0) && (file.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-// Nothing if the folder cannot be made, as in a read-only home. One that root makes is for all users to read.
+// Nothing if the folder cannot be made, as in a read-only home.
 std::optional<fs::path> trusted_folder() {
   auto path = cache_path();
   if (!path) return {};
   std::error_code ignored;
   fs::create_directories(path->parent_path().parent_path(), ignored);
-  mkdir(path->c_str(), geteuid() == 0 ? S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH : S_IRWXU);
+  mkdir(path->c_str(), S_IRWXU);
   struct stat found{};
   if (stat(path->c_str(), &found) != 0) return {};
   if (!is_trusted(found)) {

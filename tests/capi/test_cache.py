@@ -99,9 +99,9 @@ def test_an_entry_has_the_readers_of_its_folder(user, folder, entry):
     assert modes(user.cache) == [folder, entry]
 
 
-def test_only_root_makes_a_folder_that_others_can_read(user):
+def test_a_new_folder_is_private(user):
     assert user.compiles()
-    assert modes(user.cache) == ([0o755, 0o644] if os.geteuid() == 0 else [0o700, 0o600])
+    assert modes(user.cache) == [0o700, 0o600]
 
 
 def test_an_entry_is_valid_cbor(user):
@@ -165,6 +165,7 @@ def test_an_entry_that_others_can_write_is_replaced(user):
 
 def test_a_cache_that_root_filled_is_read(root_and_guest):
     root, guest = root_and_guest
+    root.cache.mkdir(parents=True, mode=0o755)
     assert root.compiles()
     assert not guest.compiles()
     assert guest.compiles(COMPILER_VERSION="2")
