@@ -1,4 +1,4 @@
-"""`run` launches one block with each compiler. With no GPU it links a cubin, and takes results from the simulator."""
+"""`run` launches a kernel with each compiler. With no GPU it links a cubin, and takes results from the simulator."""
 
 from importlib import import_module
 from types import FunctionType, SimpleNamespace
@@ -48,7 +48,7 @@ def compiler(request):
 def run(compiler):
     kernels = {}
 
-    def on_gpu(function, threads, *arrays):
+    def on_gpu(function, threads, *arrays, blocks=1):
         kernels.setdefault(function, compiler.cuda.jit(using(compiler.cuda, function)))
         cupy = pytest.importorskip("cupy")
         copies = [
@@ -56,15 +56,15 @@ def run(compiler):
         ]
         for copy, array in zip(copies, arrays, strict=True):
             copy[...] = cupy.asarray(array)
-        kernels[function][1, threads](*copies)
+        kernels[function][blocks, threads](*copies)
         for copy, array in zip(copies, arrays, strict=True):
             array[...] = copy.get()
 
-    def on_simulator(function, threads, *arrays):
+    def on_simulator(function, threads, *arrays, blocks=1):
         key = function, *map(numba.typeof, arrays)
         if key not in kernels:
             assert len(frame_sizes(compiler.cubin(function, *arrays))) == 1, "a call was not inlined"
             kernels[key] = simulated.Kernel(using(simulated.cuda, function), arrays)
-        kernels[key](threads, arrays)
+        kernels[key](blocks, threads, arrays)
 
     return on_gpu if compiler.has_gpu else on_simulator

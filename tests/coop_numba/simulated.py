@@ -1,6 +1,6 @@
 """Runs a Numba kernel on Cohort's simulator: Numba's CPU compiler takes the kernel, and c++ the wrappers.
 
-The typing, the wrappers and numba-cuda's lowering are the real ones. A launch is one block.
+The typing, the wrappers and numba-cuda's lowering are the real ones. A kernel has at most one shared array.
 """
 
 import ctypes
@@ -20,14 +20,18 @@ from cohort.coop._wrapper import symbol_of
 from llvmlite import ir
 from numba.core import imputils, registry, types
 from numba.core.typing import templates
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, models, overload, overload_attribute, register_model, typeof_impl
 
 ROOT = Path(__file__).resolve().parents[2]
 LAUNCH = """
+#include <cohort/coop.hpp>
 #include <cohort/sim/host.hpp>
-extern "C" const char* launch(void (*body)(void*), unsigned threads) {
+extern "C" void* shared_memory() { return cohort::dynamic_shared<char>(); }
+extern "C" long long block_index() { return blockIdx.x; }
+extern "C" long long block_count() { return gridDim.x; }
+extern "C" const char* launch(void (*body)(void*), unsigned blocks, unsigned threads) {
   static std::string report;
-  report = cohort::detail::sim::run({{1, 1, 1}, {threads, 1, 1}, {1, 1, 1}, 0, false}, nullptr, body, nullptr);
+  report = cohort::detail::sim::run({{blocks, 1, 1}, {threads, 1, 1}, {1, 1, 1}, 16384, false}, nullptr, body, nullptr);
   return report.c_str();
 }
 """
@@ -37,14 +41,41 @@ cuda = ModuleType("cuda")
 cuda.local, cuda.shared = ModuleType("local"), ModuleType("shared")
 cuda.local.array = lambda shape, dtype: None
 cuda.shared.array = lambda shape, dtype, alignment=None: None
-shared_memory = np.zeros(8192, "complex128")
+QUESTIONS = ("shared_memory", "block_index", "block_count")
+
+
+def call_through_cell(builder, name, result, arguments):
+    """The cell is filled in when the C++ has been compiled."""
+    function_type = ir.FunctionType(result, [argument.type for argument in arguments])
+    cell = ir.IntType(64)(ctypes.addressof(extension.cells.setdefault(name, ctypes.c_void_p())))
+    return builder.call(builder.load(cell.inttoptr(function_type.as_pointer().as_pointer())), arguments)
 
 
 @intrinsic
-def pointer_at(_, address):
-    return types.voidptr(address), lambda context, builder, _, values: builder.inttoptr(
-        values[0], context.get_value_type(types.voidptr)
+def shared_memory(_):
+    return types.voidptr(), lambda context, builder, *_: call_through_cell(
+        builder, "shared_memory", context.get_value_type(types.voidptr), []
     )
+
+
+class Extents(types.Opaque):
+    """cuda.blockIdx or cuda.gridDim, which is its own type and is named after the question for its x."""
+
+
+cuda.blockIdx, cuda.gridDim = Extents("block_index"), Extents("block_count")
+typeof_impl.register(Extents)(lambda value, _: value)
+register_model(Extents)(models.OpaqueModel)
+imputils.lower_constant(Extents)(lambda context, *_: context.get_dummy_value())
+
+
+@intrinsic
+def x_of(_, extents):
+    return types.int64(extents), lambda _, builder, *__: call_through_cell(builder, extents.name, ir.IntType(64), [])
+
+
+@overload_attribute(Extents, "x")
+def x(extents):
+    return lambda extents: x_of(extents)
 
 
 @overload(cuda.local.array)
@@ -54,17 +85,12 @@ def local_array(shape, dtype):
 
 @overload(cuda.shared.array)
 def one_shared_array(shape, dtype, alignment=None):
-    address = shared_memory.ctypes.data
-    return lambda shape, dtype, alignment=None: numba.carray(pointer_at(address), shape, dtype)
+    return lambda shape, dtype, alignment=None: numba.carray(shared_memory(), shape, dtype)
 
 
 class Emitter(LlvmEmitter):
-    """Calls through a cell that is filled in when the wrappers have been compiled."""
-
     def call(self, name, addresses):
-        function_type = ir.FunctionType(ir.VoidType(), [address.type for address in addresses])
-        cell = ir.IntType(64)(ctypes.addressof(extension.cells.setdefault(name, ctypes.c_void_p())))
-        self.builder.call(self.builder.load(cell.inttoptr(function_type.as_pointer().as_pointer())), addresses)
+        call_through_cell(self.builder, name, ir.VoidType(), addresses)
 
 
 class Simulated(LlvmExtension):
@@ -74,10 +100,11 @@ class Simulated(LlvmExtension):
         typing, lowering = templates.Registry(), imputils.Registry()
         super().__init__(cuda, lambda name: import_module(f"numba.core.{name.removeprefix('core.')}"), typing, lowering)
         register_model(self.constant)(models.OpaqueModel)
+        register_model(self.handle)(models.UniTupleModel)
         registry.cpu_target.target_context.refresh()
         registry.cpu_target.typing_context.install_registry(typing)
         registry.cpu_target.target_context.install_registry(lowering)
-        self.cells, self.wrappers, self.callbacks = {}, {}, {}
+        self.cells, self.wrappers, self.callbacks = {name: ctypes.c_void_p() for name in QUESTIONS}, {}, {}
 
     def call(self, emitter, wrapper, addresses):
         name, _ = wrapper.source()
@@ -118,9 +145,9 @@ class Simulated(LlvmExtension):
             command = ["c++", *options, "-x", "c++", "-", "-x", "none", *paths]
             subprocess.run(command, input=source + LAUNCH, text=True, check=True)
             library = ctypes.CDLL(f"{folder}/k.so")
-        for name in wrappers:
+        for name in (*wrappers, *QUESTIONS):
             self.cells[name].value = ctypes.cast(library[name], ctypes.c_void_p).value
-        return ctypes.CFUNCTYPE(ctypes.c_char_p, ctypes.c_void_p, ctypes.c_uint)(("launch", library))
+        return ctypes.CFUNCTYPE(ctypes.c_char_p, ctypes.c_void_p, ctypes.c_uint, ctypes.c_uint)(("launch", library))
 
 
 extension = Simulated()
@@ -145,10 +172,10 @@ class Kernel:
         self.body = numba.cfunc(types.void(types.voidptr))(eval(f"lambda _: kernel({arguments})", scope))
         self.launch = extension.link()
 
-    def __call__(self, threads, arrays):
+    def __call__(self, blocks, threads, arrays):
         for slot, array in zip(self.slots, arrays, strict=True):
             # Numba's own layout, with no owner.
             fields = [0, 0, array.size, array.itemsize, array.ctypes.data, *array.shape, *array.strides]
             slot.view("int64")[: len(fields)] = fields
-        if report := self.launch(self.body.address, threads):
+        if report := self.launch(self.body.address, blocks, threads):
             raise RuntimeError(report.decode())

@@ -56,6 +56,10 @@ class tile_stream {
     if constexpr (lies_in_memory<Input>) request();
   }
 
+  // Takes up a stream whose tile at `start` is on its way, for a caller that cannot keep the object between calls.
+  COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, Index size, Index step, Index start)
+      : staged_{memory}, first_(first), size_(size), step_(step), start_(start), end_(count()), is_requested_(true) {}
+
   /// Whether there is a current tile, where it starts, and how many items it has.
   COHORT_DEVICE explicit operator bool() const { return start_ < size_; }
   COHORT_DEVICE Index start() const { return start_; }

@@ -1,6 +1,8 @@
 """Cohort's collectives inside the kernels of numba-cuda and numba-cuda-mlir. docs/numba.md is the manual."""
 
 from . import _compilers
+from ._balancing import merge_path, partition_point, segment_heads, segment_ids
+from ._chain import chain_words, chained_prefix, next_tile
 from ._collectives import (
     exclusive_scan,
     exclusive_sum,
@@ -30,6 +32,7 @@ from ._moving import (
 )
 from ._ordering import argmax, argmin, sort, sort_by_key, top_k, top_k_by_key
 from ._scratch import required_scratch
+from ._stream import peek, stream, take
 
 __all__ = [
     "adjacent_difference",
@@ -37,6 +40,8 @@ __all__ = [
     "argmin",
     "block",
     "broadcast",
+    "chain_words",
+    "chained_prefix",
     "compact",
     "exchange",
     "exclusive_scan",
@@ -46,21 +51,29 @@ __all__ = [
     "inclusive_scan",
     "inclusive_sum",
     "load",
+    "merge_path",
+    "next_tile",
     "partition",
+    "partition_point",
+    "peek",
     "reduce",
     "reduce_each",
     "reduce_to_root",
     "required_scratch",
     "run_length_decode",
     "scatter",
+    "segment_heads",
+    "segment_ids",
     "shift",
     "sort",
     "sort_by_key",
     "store",
+    "stream",
     "sum",
     "sum_each",
     "sum_to_root",
     "tail_flags",
+    "take",
     "thread",
     "top_k",
     "top_k_by_key",

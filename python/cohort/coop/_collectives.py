@@ -1,5 +1,6 @@
 """Load, store, reduce, scan and histogram. Each function writes the C++ call of the same name."""
 
+from ._chain import link_in
 from ._groups import entered
 from ._options import (
     accumulator_of,
@@ -16,6 +17,7 @@ from ._registry import collective, member
 from ._values import (
     MOST_ITEMS,
     Function,
+    Handle,
     Item,
     Misuse,
     Number,
@@ -29,7 +31,7 @@ from ._values import (
     group_in,
     refuse,
 )
-from ._wrapper import Callback, Payload, Wrapper
+from ._wrapper import Callback, Payload, Pointer, Wrapper
 
 
 @collective
@@ -107,12 +109,21 @@ def _prefix_option(wrapper: Wrapper, prefix: Value, state: Value, item: Item) ->
     if prefix is None and state is None:
         return None
     if not isinstance(prefix, Function):
-        raise refuse("prefix", "a function", prefix)
-    array = None if state is None else array_in("state", state, written=True)
-    if array and array.stride is not None:
+        raise refuse("prefix", "a function or a link", prefix)
+    if state is None:
+        return f"co::prefix{{{wrapper.callback(Callback('prefix', prefix.function, (item,), item))}}}"
+    array = array_in("state", state, written=True)
+    if array.stride is not None:
         raise Misuse("state must be contiguous")
-    callback = Callback("prefix", prefix.function, (item,), item, array.dtype if array else None)
-    return f"co::prefix{{{wrapper.callback(callback, array.pointer if array else None)}}}"
+    callback = Callback("prefix", prefix.function, (item, Pointer(array.dtype)), item)
+    return f"co::prefix{{{wrapper.callback(callback, array.pointer)}}}"
+
+
+def _link_option(wrapper: Wrapper, group: Value, prefix: Value, computed: Item) -> str:
+    link, held = link_in(wrapper, "prefix", prefix, group)
+    if held != computed:
+        raise Misuse(f"prefix is a link of a chain of {held}, but the scan computes in {computed}")
+    return f"co::prefix{{{link}}}"
 
 
 def _scan(
@@ -135,16 +146,23 @@ def _scan(
 ) -> Value:
     payload = blocked("x", wrapper.payload("x", x, items))
     item, widening = accumulator_of(wrapper, accumulate, payload.item)
-    if init is not None and prefix is not None:
-        raise Misuse("a scan takes init or prefix, not both")
-    if name == "exclusive_scan" and isinstance(op, Function) and init is None and (restart_at or not prefix):
-        raise Misuse("op has no identity, so an exclusive scan needs init, or prefix if it does not restart")
+    chained = isinstance(prefix, Handle)
+    seeded = prefix is not None and not chained
+    if init is not None and seeded:
+        raise Misuse("a scan takes init or prefix, not both, unless prefix is a link")
+    if chained and state is not None:
+        raise Misuse("state goes with a prefix function, not with a link")
+    if name == "exclusive_scan" and isinstance(op, Function) and init is None and (restart_at or not seeded):
+        raise Misuse("op has no identity, so an exclusive scan needs init, or a prefix function if it does not restart")
+    widens = item in ("float16", "bfloat16") and accumulate is None and not isinstance(op, Function)
     flags = None if restart_at is None else flags_for(wrapper, "restart_at", restart_at, payload, items)
     options = (
         valid_option(valid),
         item_option(wrapper, "init", init, item),
         flag_option("with_aggregate", with_aggregate),
-        _prefix_option(wrapper, prefix, state, item),
+        _link_option(wrapper, group, prefix, "float32" if widens else item)
+        if chained
+        else _prefix_option(wrapper, prefix, state, item),
         flag_option("reverse", reverse),
         f"co::restart_at{{{flags.code}}}" if flags else None,
         widening,

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from ._groups import METHODS
+from ._handles import handle_class, has_tile
 from ._nvrtc import compiled
 from ._payloads import items_class, layout_of
 from ._registry import WRITERS, Writer, bound, write
@@ -18,6 +19,7 @@ from ._values import (
     DType,
     Function,
     Group,
+    Handle,
     Misuse,
     Number,
     Other,
@@ -92,7 +94,11 @@ class Extension(ABC):
             def key(self) -> Group | Function:
                 return self.value
 
-        self.constant = Constant
+        class HandleType(self.types.NamedUniTuple):  # type: ignore[misc, name-defined]
+            """A type of its own lets a handle have another truth than a tuple's."""
+
+        self.constant, self.handle = Constant, HandleType
+        self.register_lowering(bool, (HandleType,), has_tile)
         for kind in (Group, Function):
             module("typing.typeof").typeof_impl.register(kind)(lambda value, _: Constant(value))
         for function, writer in WRITERS.items():
@@ -122,6 +128,8 @@ class Extension(ABC):
         types = self.types
         if name := self._name_of(given):
             return wrapper.number(name, getattr(given, "literal_value", None))
+        if isinstance(given, self.handle):
+            return Handle(given.instance_class.kind, tuple(wrapper.number("int64") for _ in given))
         if isinstance(given, types.BaseTuple):
             return Tuple(tuple(self.describe(wrapper, part) for part in given), layout_of(given))
         if isinstance(given, types.Array) and given.ndim == 1 and (name := self._name_of(given.dtype)):
@@ -141,8 +149,10 @@ class Extension(ABC):
             case Number(dtype):
                 return self.number_type(dtype)
             case Tuple(parts, layout):
-                kind = items_class(layout, len(parts)) if layout else None
-                return self.types.BaseTuple.from_types([self.type_of(part) for part in parts], kind)
+                named = items_class(layout, len(parts)) if layout else None
+                return self.types.BaseTuple.from_types([self.type_of(part) for part in parts], named)
+            case Handle(kind, parts):
+                return self.handle(self.types.int64, len(parts), handle_class(kind))
             case Group():
                 return self.constant(result)
         return self.types.none
@@ -196,7 +206,7 @@ class Extension(ABC):
         # The calls change in place, so there is never a new block to apply.
         def match(_: Any, code: Any, block: Any, *__: Any) -> bool:
             try:
-                prepare_calls(code, block, self.cuda.local.array)
+                prepare_calls(code, block, self.cuda)
             except Misuse as cause:
                 raise self.typing_error(str(cause)) from None
             return False
@@ -217,7 +227,7 @@ class Extension(ABC):
         match result:
             case Number():
                 return next(numbers)
-            case Tuple(parts):
+            case Tuple(parts) | Handle(_, parts):
                 return emitter.join(self.type_of(result), [self._rebuilt(emitter, part, numbers) for part in parts])
         return emitter.nothing(self.type_of(result))
 

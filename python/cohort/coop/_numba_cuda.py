@@ -11,7 +11,7 @@ from numba.cuda import cgutils, cudadecl, cudaimpl, extending
 from numba.cuda.datamodel import models
 
 from ._extension import Emitter, Extension
-from ._registry import Writer
+from ._registry import Writer, signature_of
 
 _ADDRESS = ir.IntType(8).as_pointer()
 
@@ -66,7 +66,8 @@ class LlvmExtension(Extension):
 
     def register_lowering(self, key: Any, argument_types: tuple[Any, ...], writer: Writer) -> None:
         def lower(context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
-            names = signature.pysig.parameters if signature.pysig else ["group"]
+            # Numba itself types `bool`, with a name of its own for the argument.
+            names = (signature.pysig if signature.pysig and key is not bool else signature_of(writer)).parameters
             arguments = dict(zip(names, zip(signature.args, values, strict=True), strict=True))
             return self.lower(self.emitter(context, builder), writer, arguments)
 
@@ -78,4 +79,5 @@ def extend() -> Extension:
         cuda, lambda name: import_module(f"numba.cuda.{name}"), cudadecl.registry, cudaimpl.registry
     )
     extending.register_model(extension.constant)(models.OpaqueModel)
+    extending.register_model(extension.handle)(models.UniTupleModel)
     return extension

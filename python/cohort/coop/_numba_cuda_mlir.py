@@ -69,6 +69,7 @@ def extend() -> Extension:
         cuda, lambda name: import_module(f"numba_cuda_mlir.numba_cuda.{name}"), extending.typing_registry
     )
     extending.register_model(extension.constant)(models.OpaqueModel)
+    extending.register_model(extension.handle)(models.UniTupleModel)
     # Items are a named tuple, which this compiler indexes by constants only.
     types = extension.types
     extending.lower_builtin(operator.getitem, types.NamedUniTuple, types.Integer)(lower_uni_tuple_getitem)

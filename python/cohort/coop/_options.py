@@ -2,6 +2,7 @@
 
 from .._options import CPP_OPERATORS, OPERATOR_ALIASES
 from ._values import (
+    CPP_NUMBERS,
     Array,
     Function,
     Item,
@@ -12,6 +13,7 @@ from ._values import (
     dtype_in,
     flag_in,
     integer_in,
+    known_length,
     refuse,
 )
 from ._wrapper import Callback, Payload, Wrapper
@@ -65,12 +67,15 @@ def valid_option(valid: Value, within: Array | None = None) -> str | None:
     return f"co::valid{{{counts[0]}}}" if counts else None
 
 
-def scratch_option(scratch: Value) -> str | None:
+def scratch_option(scratch: Value, length: Value = None) -> str | None:
+    """With a known length, C++ refuses too small an array as it compiles."""
     if scratch is None:
         return None
     array = array_in("scratch", scratch, written=True)
     if array.stride is not None:
         raise Misuse("scratch must be contiguous")
+    if known := known_length(length):
+        return f"co::scratch{{*reinterpret_cast<{CPP_NUMBERS[array.dtype]} (*)[{known}]>({array.pointer})}}"
     return f"co::scratch{{{array.pointer}, {array.length} * static_cast<long long>(sizeof(*{array.pointer}))}}"
 
 

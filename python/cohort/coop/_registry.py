@@ -25,7 +25,9 @@ def collective(writer: Writer) -> Callable[..., Any]:
     def function(*_: Any, **__: Any) -> Any:
         raise TypeError(f"coop.{writer.__name__} can only be called in a Numba CUDA kernel")
 
-    function.__signature__ = signature_of(writer)  # type: ignore[attr-defined]
+    # Underscored keywords come from the rewrite, not from users.
+    public = [parameter for name, parameter in signature_of(writer).parameters.items() if not name.startswith("_")]
+    function.__signature__ = inspect.Signature(public)  # type: ignore[attr-defined]
     WRITERS[function] = writer
     return function
 

@@ -1,7 +1,8 @@
 """Prepares calls of collectives before typing, with what Numba's types do not hold.
 
 A local array's length becomes the keyword `items`, and a plain Python function becomes a value that has a type.
-Only here can a local array be told from a shared one.
+A shared scratch's length and alignment become underscored keywords. Only here can a local array be told from a shared
+one, and both from global memory.
 """
 
 import copy
@@ -11,6 +12,8 @@ from typing import Any
 
 from ._registry import WRITERS, signature_of
 from ._values import Function, Misuse
+
+_IN_GLOBAL_MEMORY = {"next_tile": "words", "stream": "array"}
 
 
 def _definition(code: Any, variable: Any) -> Any:
@@ -56,23 +59,23 @@ def _give_type(code: Any, variable: Any, function: Any) -> None:
     root.value = Function(function)
 
 
-def _local_shape(code: Any, variable: Any, local_array: Any) -> Any:
-    """The variable that holds the shape, if this one holds a local array."""
+def _made_with(code: Any, variable: Any, space: Any) -> dict[str, Any]:
+    """The arguments of `space.array`, if the variable holds what that gave. `space` is cuda.local or cuda.shared."""
     found = _definition(code, variable)
-    if getattr(found, "op", None) != "call" or _constant(code, found.func) is not local_array:
-        return None
-    return found.args[0] if found.args else dict(found.kws).get("shape")
+    if getattr(found, "op", None) != "call" or _constant(code, found.func) is not space.array:
+        return {}
+    return dict(zip(("shape", "dtype", "alignment"), found.args, strict=False)) | dict(found.kws)
 
 
-def _is_in_local_memory(code: Any, variable: Any, local_array: Any) -> bool:
+def _lies_in(code: Any, variable: Any, space: Any) -> bool:
     """It follows slices, and methods such as `view`."""
-    if _local_shape(code, variable, local_array) is not None:
+    if _made_with(code, variable, space):
         return True
     found = _definition(code, variable)
     op = getattr(found, "op", None)
     if op not in ("call", "getattr", "getitem", "static_getitem"):
         return False
-    return _is_in_local_memory(code, found.func if op == "call" else found.value, local_array)
+    return _lies_in(code, found.func if op == "call" else found.value, space)
 
 
 def _length(code: Any, shape: Any) -> Any:
@@ -80,11 +83,12 @@ def _length(code: Any, shape: Any) -> Any:
     return found.value if type(found).__name__ == "Const" else _constant(code, shape)
 
 
-def _give_items(code: Any, call: Any, arguments: dict[str, Any], local_array: Any) -> None:
+def _give_items(code: Any, call: Any, arguments: dict[str, Any], local: Any) -> None:
     shapes = [
         (name, shape)
         for name, variable in arguments.items()
-        if name not in ("array", "state") and (shape := _local_shape(code, variable, local_array)) is not None
+        if name not in ("array", "offsets", "state")
+        and (shape := _made_with(code, variable, local).get("shape")) is not None
     ]
     if not shapes:
         return
@@ -96,22 +100,34 @@ def _give_items(code: Any, call: Any, arguments: dict[str, Any], local_array: An
     call.kws = [*call.kws, ("items", items)]
 
 
-def _prepare(code: Any, block: Any, call: Any, parameters: Any, local_array: Any) -> None:
+def _describe_scratch(call: Any, made_with: dict[str, Any], parameters: Any) -> None:
+    for keyword, argument in {"_scratch_length": "shape", "_scratch_alignment": "alignment"}.items():
+        if keyword in parameters and argument in made_with and keyword not in dict(call.kws):
+            call.kws = [*call.kws, (keyword, made_with[argument])]
+
+
+def _prepare(code: Any, block: Any, call: Any, function: Any, cuda: Any) -> None:
+    parameters = signature_of(WRITERS[function]).parameters
     arguments = dict(zip(parameters, call.args, strict=False)) | dict(call.kws)
     for variable in arguments.values():
-        if inspect.isfunction(function := _constant(code, variable)):
-            _give_type(code, variable, function)
+        if inspect.isfunction(given := _constant(code, variable)):
+            _give_type(code, variable, given)
         if getattr(found := _definition(code, variable), "op", None) == "make_function":
             _forget_code(block, found.code)
-    if "scratch" in arguments and _is_in_local_memory(code, arguments["scratch"], local_array):
-        raise Misuse("scratch must be a cuda.shared.array, since each thread has a local array of its own")
+    if "scratch" in arguments:
+        if _lies_in(code, arguments["scratch"], cuda.local):
+            raise Misuse("scratch must be a cuda.shared.array, since each thread has a local array of its own")
+        _describe_scratch(call, _made_with(code, arguments["scratch"], cuda.shared), parameters)
+    name = _IN_GLOBAL_MEMORY.get(function.__name__)
+    if name in arguments and any(_lies_in(code, arguments[name], space) for space in (cuda.local, cuda.shared)):
+        raise Misuse(f"{name} must be in global memory")
     if "items" in parameters and "items" not in arguments:
-        _give_items(code, call, arguments, local_array)
+        _give_items(code, call, arguments, cuda.local)
 
 
-def prepare_calls(code: Any, block: Any, local_array: Any) -> None:
+def prepare_calls(code: Any, block: Any, cuda: Any) -> None:
     for call, function in _calls(code, block):
         try:
-            _prepare(code, block, call, signature_of(WRITERS[function]).parameters, local_array)
+            _prepare(code, block, call, function, cuda)
         except Misuse as cause:
             raise Misuse(f"coop.{function.__name__}: {cause}") from None

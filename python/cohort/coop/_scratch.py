@@ -9,7 +9,7 @@ import numpy as np
 
 from .._options import whole_number
 from ._nvrtc import compiled
-from ._registry import WRITERS, bound, signature_of, write
+from ._registry import WRITERS, Writer, bound, signature_of, write
 from ._values import CPP_NUMBERS, MOST_ITEMS, Group, Misuse, Number, Tuple, Value, described
 from ._wrapper import Wrapper
 
@@ -24,7 +24,7 @@ __device__ void report(Collective, Group, Payload, Arguments...) {
 }"""
 _PAYLOADS = ("restart_at", "flags", "ranks", "values", "lengths")
 # Arguments that a call cannot do without, but on which its scratch does not depend.
-_STAND_INS = {"k": 0, "rank": 0, "first": 0, "window": 1, "layout": "blocked", "flags": bool}
+_STAND_INS = {"k": 0, "rank": 0, "first": 0, "start": 0, "window": 1, "layout": "blocked", "flags": bool}
 _STAND_INS |= dict.fromkeys(("ranks", "values", "lengths"), int)
 
 
@@ -43,6 +43,18 @@ def _sample(wrapper: Wrapper, dtype: Any, items: int | None) -> Value:
     return Number(name, f"co::detail::blank<{wrapper.cpp(name)}>()")
 
 
+def _write_over_array(
+    writer: Writer, wrapper: Wrapper, group: Value, dtype: Any, items: int, keywords: dict[str, Value]
+) -> None:
+    """For a collective that reads an array of `dtype` itself. C++ sizes its scratch by the items that it holds."""
+    if not isinstance(item := _sample(wrapper, dtype, None), Number):
+        raise Misuse("dtype must be a real number's, since an array holds no records")
+    array, is_stream = wrapper.array(item.dtype, True, True), "array" in signature_of(writer).parameters
+    keywords = keywords | {"items": described(items)} | ({"scratch": array} if is_stream else {})
+    write(writer, wrapper, bound(writer, (group, array), keywords))
+    wrapper.last_call[2] = f"co::items<{wrapper.cpp(item.dtype if is_stream else 'int64')}, {items}>{{}}"
+
+
 def required_scratch(
     collective: Callable[..., Any], group: Group, dtype: Any, items: int = 1, **options: Any
 ) -> ScratchSize:
@@ -50,6 +62,7 @@ def required_scratch(
 
     The call's constant keywords follow, such as `bins` and `algorithm`. For `restart_at`, give the flags' type.
     Arguments such as `k`, `rank` and `values` do not change the size, and may be left out.
+    For a collective that reads an array or offsets, `dtype` is theirs.
     """
     writer = WRITERS.get(collective)
     if writer is None or "scratch" not in signature_of(writer).parameters:
@@ -63,7 +76,11 @@ def required_scratch(
     }
     if "edge" in parameters:
         keywords.setdefault("edge", _sample(wrapper, dtype, None))
-    write(writer, wrapper, bound(writer, (ready, _sample(wrapper, dtype, items)), keywords))
+    sample = _sample(wrapper, dtype, items)
+    if "array" in parameters or "offsets" in parameters:
+        _write_over_array(writer, wrapper, ready, dtype, items, keywords)
+    else:
+        write(writer, wrapper, bound(writer, (ready, sample), keywords))
     wrapper.declare(_REPORT)
     wrapper.statements.append(f"report({', '.join(wrapper.last_call)});")
     # The variable's mangled name spells out the numbers.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ._values import Item
-from ._wrapper import Callback, leaves
+from ._wrapper import Callback, Pointer, leaves
 
 
 def _pattern(item: Item, names: Iterator[str]) -> str:
@@ -13,13 +13,12 @@ def _pattern(item: Item, names: Iterator[str]) -> str:
 
 def shim_of(callback: Callback, compiled: Any) -> tuple[Callable[..., int], list[str]]:
     """The shim around `compiled`, which is the callback's function, and the types that its parameters point to."""
-    inputs, results = ([dtype for dtype, _ in leaves(item)] for item in (callback.inputs, callback.result))
-    states = [callback.state] if callback.state else []
+    pointees = [dtype for item in (*callback.inputs, callback.result) for dtype, _ in leaves(item)]
+    places = iter(range(len(pointees)))
     # Numba cannot read or write through a pointer to bool, so those are bytes.
-    reads = (f"p{i}[0] != 0" if dtype == "bool" else f"p{i}[0]" for i, dtype in enumerate(inputs))
-    arguments = [_pattern(item, reads) for item in callback.inputs] + [f"p{len(inputs)}" for _ in states]
-    pointees = [*inputs, *states, *results]
-    outputs = range(len(pointees) - len(results), len(pointees))
+    reads = (f"p{i}[0] != 0" if pointees[i] == "bool" else f"p{i}[0]" for i in places)
+    arguments = [f"p{next(places)}" if isinstance(item, Pointer) else _pattern(item, reads) for item in callback.inputs]
+    outputs = list(places)
     lines = [
         f"def shim({', '.join(f'p{i}' for i in range(len(pointees)))}):",
         f"{_pattern(callback.result, (f'r{i}' for i in outputs))} = function({', '.join(arguments)})",

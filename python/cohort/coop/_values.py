@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -73,6 +73,22 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Kind:
+    """What is constant about a handle."""
+
+    fields: ClassVar[tuple[str, ...]]
+    truth: ClassVar[str]  # in C++, with the fields by number
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A link or a stream: what one call leaves for the next, as an int64 for each field."""
+
+    kind: Kind
+    parts: tuple[Number, ...]
+
+
+@dataclass(frozen=True)
 class Text:
     text: str
 
@@ -94,14 +110,14 @@ class Other:
     description: str
 
 
-Value: TypeAlias = Number | Tuple | Array | Group | Text | DType | Function | Other | None
+Value: TypeAlias = Number | Tuple | Array | Group | Handle | Text | DType | Function | Other | None
 
 
 def numbers_in(value: Value) -> Iterator[Number]:
     match value:
         case Number():
             yield value
-        case Tuple(parts):
+        case Tuple(parts) | Handle(_, parts):
             for part in parts:
                 yield from numbers_in(part)
 
@@ -114,6 +130,8 @@ def spelled(value: Value) -> str:
             return f"a tuple of {len(parts)}"
         case Array(dtype):
             return f"an array of {dtype}"
+        case Handle(kind):
+            return f"a {type(kind).__name__.lower()}"
         case Text(text):
             return repr(text)
         case DType(name):
@@ -131,6 +149,13 @@ def constant_in(name: str, value: Value, least: int, most: int) -> int:
     if isinstance(value, Number) and type(value.constant) is int and least <= value.constant <= most:
         return value.constant
     raise refuse(name, f"a constant integer from {least} to {most}", value)
+
+
+def known_length(shape: Value) -> int | None:
+    """The length of a shared array of this shape. Dynamic shared memory has the shape 0, and no known length."""
+    if isinstance(shape, Tuple):
+        return known_length(shape.parts[0]) if len(shape.parts) == 1 else None
+    return int(shape.constant) if isinstance(shape, Number) and shape.constant else None
 
 
 def integer_in(name: str, value: Value) -> str:

@@ -44,18 +44,26 @@ class Payload:
 
 
 @dataclass(frozen=True)
+class Pointer:
+    """How a callback gets a contiguous array."""
+
+    dtype: str
+
+
+@dataclass(frozen=True)
 class Callback:
-    """A Python function that C++ calls. It gets an item for each of `inputs`, and then a pointer if it has `state`."""
+    """A Python function that C++ calls."""
 
     argument: str
     function: Callable[..., Any]
-    inputs: tuple[Item, ...]
+    inputs: tuple[Item | Pointer, ...]
     result: Item
-    state: str | None = None
 
 
-def leaves(item: Item, code: str = "") -> list[tuple[str, str]]:
-    """The type and the C++ of each number in an item."""
+def leaves(item: Item | Pointer, code: str = "") -> list[tuple[str, str]]:
+    """The type and the C++ of each number in an item, or of the first one at a pointer."""
+    if isinstance(item, Pointer):
+        return [(item.dtype, f"*{code}")]
     if isinstance(item, str):
         return [(item, code)]
     return [leaf for i, part in enumerate(item) for leaf in leaves(part, f"{code}.f{i}")]
@@ -111,6 +119,10 @@ class Wrapper:
         self.statements.append(f"[[maybe_unused]] auto {name} = {code};")
         return name
 
+    def expect(self, condition: str, complaint: str) -> None:
+        """The kernel traps unless this holds."""
+        self.statements.append(f'co::detail::target::expect({condition}, "{complaint}");')
+
     def call(self, collective: str, *arguments: str | None) -> str:
         self.last_call = [collective, *filter(None, arguments)]
         return f"{collective}({', '.join(self.last_call[1:])})"
@@ -146,7 +158,7 @@ struct strided {
             if items is None:
                 raise Misuse(f"{name} is an array of unknown length; give that as items=")
             count = constant_in("items", items, 1, MOST_ITEMS)
-            self.statements.append(f'co::detail::target::expect({value.length} >= {count}, "{name} is too short");')
+            self.expect(f"{value.length} >= {count}", f"{name} is too short")
             item, codes = value.dtype, [f"{self.iterator(value)}[{i}]" for i in range(count)]
         else:
             item = item_type_of(name, value)
@@ -171,20 +183,26 @@ struct strided {
         parts = tuple(self.unpack(f"{payload.code}[{i}]", payload.item) for i in range(payload.count))
         return Tuple(parts, payload.layout)
 
-    def callback(self, callback: Callback, state: str | None = None) -> str:
-        """A lambda that calls it."""
-        count = len(callback.inputs) + (state is not None)
+    def callback(self, callback: Callback, *captured: str) -> str:
+        """A lambda that calls it. `captured` is the C++ of its last inputs, and the lambda takes the others."""
+        count = len(callback.inputs)
         try:
             inspect.signature(callback.function).bind(*range(count))
         except TypeError:
             raise Misuse(f"{callback.argument} must be a function of {count} arguments") from None
         self.callbacks.append(callback)
         inputs = [f"&{code}" for i, item in enumerate(callback.inputs) for _, code in leaves(item, f"x{i}")]
-        addresses = [*inputs, *filter(None, [state]), *(f"&{code}" for _, code in leaves(callback.result, "y"))]
+        addresses = [*inputs, *(f"&{code}" for _, code in leaves(callback.result, "y"))]
         symbol = symbol_of(callback)
         self.declare(f'extern "C" __device__ int {symbol}({", ".join("void*" for _ in addresses)});')
-        parameters = ", ".join(f"{self.cpp(item)} x{i}" for i, item in enumerate(callback.inputs))
-        return f"[=]({parameters}) {{ {self.cpp(callback.result)} y; {symbol}({', '.join(addresses)}); return y; }}"
+        variables = [
+            f"{f'{self.cpp(item.dtype)}*' if isinstance(item, Pointer) else self.cpp(item)} x{i}"
+            for i, item in enumerate(callback.inputs)
+        ]
+        taken = count - len(captured)
+        copies = "".join(f"{variable} = {code}; " for variable, code in zip(variables[taken:], captured, strict=True))
+        body = f"{copies}{self.cpp(callback.result)} y; {symbol}({', '.join(addresses)}); return y;"
+        return f"[=]({', '.join(variables[:taken])}) {{ {body} }}"
 
     def source(self) -> tuple[str, str]:
         """The function's name, and its file."""
