@@ -6,6 +6,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
+#include <cohort/core/operators.hpp>
 #include <cohort/core/options.hpp>
 #include <cohort/group/shape.hpp>
 
@@ -46,33 +47,34 @@ struct room_of : option<kind::room_of>, type_is<Cell> {};
 template <class Group, int N, class Input, class T, class Index, bool Evicts, class Cell>
 class tile_stream {
   using staged = staged_input<Group, T, Input, N, Cell>;
+  using bits = wrapping<Index>;  // The start after the last tile may not fit an Index.
 
  public:
   using stored = typename staged::stored;
   static constexpr int tile_items = max_size<Group> * N;
 
   COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, Index size, Index step)
-      : staged_{memory}, first_(first), size_(size), step_(step), end_(items_from(0)) {
+      : staged_{memory}, first_(first), size_(size), step_(step) {
     if constexpr (lies_in_memory<Input>) request();
   }
 
   // Takes up a stream whose tile at `start` is on its way, for a caller that cannot keep the object between calls.
   COHORT_DEVICE tile_stream(unsigned char* memory, const Input& first, Index size, Index step, Index start)
-      : staged_{memory}, first_(first), size_(size), step_(step), start_(start), end_(count()), is_requested_(true) {}
+      : staged_{memory}, first_(first), size_(size), step_(step), start_(start), is_requested_(true) {}
 
-  /// Whether there is a current tile, where it starts, and how many items it has.
-  COHORT_DEVICE explicit operator bool() const { return start_ < size_; }
+  /// Whether there is a current tile, and if so where it starts, and how many items it has.
+  COHORT_DEVICE explicit operator bool() const { return static_cast<bits>(start_) < static_cast<bits>(size_); }
   COHORT_DEVICE Index start() const { return start_; }
-  COHORT_DEVICE int count() const { return items_from(start_); }
+  COHORT_DEVICE int count() const { return static_cast<int>(min_of(size_ - start_, Index{tile_items})); }
 
   /// Waits for the current tile and gives it. The next one is then on its way.
   COHORT_DEVICE streamed<T, N, Index> take() {
     wait();
     const streamed<T, N, Index> tile{peek<N>(0), start_, count()};
     warp::sync();
-    start_ += min_of(step_, size_ - start_);
+    start_ = static_cast<Index>(static_cast<bits>(start_) + static_cast<bits>(step_));
     own_begin_ = begin_ = 0;
-    end_ = count();
+    end_ = tile_items;
     if (*this) request();
     return tile;
   }
@@ -90,7 +92,7 @@ class tile_stream {
   template <int P>
   COHORT_DEVICE items<T, P> peek(int first) const {
     static_assert(P >= 1 && N % P == 0, "cohort: peek takes a number of items that divides the thread's");
-    return staged_.template read<P>(first_, first, own_begin_, end_ - Group::rank() * N);
+    return staged_.template read<P>(first_, first, own_begin_, end() - Group::rank() * N);
   }
 
   /// Before the first tile is waited for, keeps maps and conversions to its items [begin, end). The others are
@@ -98,14 +100,14 @@ class tile_stream {
   COHORT_DEVICE void narrow(int begin, int end) {
     begin_ = max_of(begin, 0);
     own_begin_ = begin - Group::rank() * N;
-    end_ = min_of(end, end_);
+    end_ = end;
   }
 
  private:
-  COHORT_DEVICE int items_from(Index start) const { return static_cast<int>(min_of(size_ - start, Index{tile_items})); }
+  COHORT_DEVICE int end() const { return min_of(count(), end_); }
 
   COHORT_DEVICE void request() {
-    staged_.template request<Evicts>(first_ + start_, begin_, end_);
+    staged_.template request<Evicts>(first_ + start_, begin_, end());
     is_requested_ = true;
   }
 
@@ -116,7 +118,7 @@ class tile_stream {
   Index start_ = 0;
   int begin_ = 0;
   int own_begin_ = 0;
-  int end_;
+  int end_ = tile_items;
   bool is_requested_ = false;
 };
 

@@ -107,7 +107,7 @@ def take(wrapper: Wrapper, tiles: Value) -> Value:
     """Waits for the current tile and asks for the next. Gives (values, start, count, the stream at that next tile)."""
     name, kind, constants = _resumed(wrapper, tiles)
     tile = wrapper.let(f"{name}.take()")
-    rest = new_handle(kind, f"{name}.start()", f"{name}.count()", *(field.code for field in constants))
+    rest = new_handle(kind, f"{name}.start()", f"({name} ? {name}.count() : 0)", *(field.code for field in constants))
     values = wrapper.give(Payload(f"{tile}.values", kind.given, kind.items))
     return Tuple((values, Number("int64", f"{tile}.start"), Number("int32", f"{tile}.count"), rest))
 

@@ -91,8 +91,10 @@ COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, rest
     poll();
     closed = lanes_with(in_batch, posted::closed);
   } while ((lanes_with(in_batch, posted::not_yet) & ((1U << place) - 1)) > closed);
-  const flagged<T> seen{in_batch.value, lane > place || closed >> lane != 0 ? 1U : 0U};
-  const auto through = scan_to_head<false>(lanes, lane == place ? own : seen, op.op, limit<true>{batch_tiles});
+  const unsigned heads =
+      target::ballot(target::all_lanes, lane == place ? own.has_head != 0 : lane > place || closed >> lane != 0);
+  const auto through =
+      scan_to_head<false>(lanes, lane == place ? own.value : in_batch.value, heads, op.op, limit<true>{batch_tiles});
   const flagged<T> batch_so_far = lanes.broadcast(through, place);
   const T before = lanes.broadcast(through.value, max_of(place - 1, 0));
   const bool ends_batch = place == batch_tiles - 1 && lane == 0;

@@ -37,20 +37,21 @@ COHORT_DEVICE int scanned_last(limit<Whole> count) {
   return Reverse ? 0 : max_of(count.count - 1, 0);
 }
 
-// The total from the last head through the caller's value. One vote tells each lane how far back that head lies, so no
+// The total from the last head through the caller's value. `heads` is the ballot of the lanes that have one, so no
 // flags are shuffled.
 template <bool Reverse, int Width, bool Regular, class T, class Op, bool Whole>
-COHORT_DEVICE flagged<T> scan_to_head(const lanes<Width, Regular>& group, flagged<T> own, Op& op, limit<Whole> ranks) {
+COHORT_DEVICE flagged<T> scan_to_head(const lanes<Width, Regular>& group, T value, unsigned heads, Op& op,
+                                      limit<Whole> ranks) {
   constexpr auto route = Reverse ? target::route::from_above : target::route::from_below;
   const int places = places_before<Reverse>(group.rank(), ranks);
-  const int to_head = target::distance_to_bit<Reverse>(target::ballot(group.mask, own.has_head != 0), target::lane());
+  const int to_head = target::distance_to_bit<Reverse>(heads, target::lane());
   const int reach = min_of(places, to_head);
   COHORT_UNROLL
   for (int distance = 1; distance < Width; distance *= 2) {
-    const T earlier = target::shuffle<route>(group.mask, own.value, distance, distance <= reach);
-    if (distance <= reach) own.value = combine(op, earlier, own.value);
+    const T earlier = target::shuffle<route>(group.mask, value, distance, distance <= reach);
+    if (distance <= reach) value = combine(op, earlier, value);
   }
-  return {own.value, to_head <= max_of(places, 0) ? 1U : 0U};
+  return {value, to_head <= max_of(places, 0) ? 1U : 0U};
 }
 
 template <class Request, int Width, bool Regular, class T, class Op, bool Whole, class Prefix = absent>
@@ -60,7 +61,8 @@ COHORT_DEVICE rank_scan<T> scan_ranks(const lanes<Width, Regular>& group, const 
   rank_scan<T> result{{}, value, value, value};
 
   if constexpr (is_restarting<Op> && Width > 1) {
-    result.through = scan_to_head<Request::reverse>(group, value, op.op, ranks);
+    result.through = scan_to_head<Request::reverse>(group, value.value, target::ballot(group.mask, value.has_head != 0),
+                                                    op.op, ranks);
   } else {
     COHORT_UNROLL
     for (int distance = 1; distance < Width; distance *= 2) {

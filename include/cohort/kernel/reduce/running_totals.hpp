@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/coop/detail/flag_bits.hpp>
-#include <cohort/coop/detail/restarts.hpp>
+#include <cohort/coop/detail/scan_ranks.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
@@ -49,8 +49,8 @@ class running_totals {
       // Look-ups pass over this warp whole.
       total = reduce(warp{}, total, recipe.op, accumulate<A>);
     } else {
-      const flagged<A> own{total, heads.any() ? 1U : 0U};
-      total = inclusive_scan(warp{}, own, restarting<decltype(recipe.op)>{recipe.op}).value;
+      total =
+          scan_to_head<false>(lanes_of(warp{}), total, lanes_with_heads, recipe.op, limit<true>{warp::size()}).value;
     }
     shared_.before_grain[group.rank() + 1] = total;
     if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
