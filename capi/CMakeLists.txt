@@ -10,23 +10,12 @@ add_custom_command(
   DEPENDS embed_headers.cmake ${headers}
   VERBATIM)
 
-add_library(cohort_c SHARED
-  embedded_headers.cpp
-  src/algorithms.cpp
-  src/api.cpp
-  src/cache.cpp
-  src/call.cpp
-  src/description.cpp
-  src/gpu.cpp
-  src/nvrtc.cpp
-  src/plan.cpp
-  src/policies.cpp
-  src/program.cpp
-  src/simulator.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(cohort_c SHARED embedded_headers.cpp ${sources})
 add_library(cohort::c ALIAS cohort_c)
 set_target_properties(cohort_c PROPERTIES OUTPUT_NAME cohort EXPORT_NAME c SOVERSION 0 CXX_VISIBILITY_PRESET hidden
                                           VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(cohort_c PRIVATE . INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+target_include_directories(cohort_c PRIVATE . src INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(cohort_c PRIVATE COHORT_SIMULATOR COHORT_VERSION="${PROJECT_VERSION}")
 

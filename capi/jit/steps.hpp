@@ -1,4 +1,4 @@
-// The rule (see kernel/histogram/binning.hpp) for COHORT_STEPS.
+// The rule (see kernel/histogram/binning.hpp) for even bins whose rounding the caller chooses.
 #pragma once
 
 #include <cohort/core/bytes.hpp>

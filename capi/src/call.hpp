@@ -9,7 +9,7 @@
 
 namespace cohort::detail::capi {
 
-std::size_t required_workspace(const plan& which, const cohort_arguments& call);
-void run(const plan& which, const cohort_arguments& call);
+std::size_t required_workspace(const plan& which, cohort_call call);
+void launch(const plan& which, const cohort_call& call);
 
 }  // namespace cohort::detail::capi

@@ -1,64 +1,84 @@
-// A caller's description, checked, with its defaults filled in.
+// What an algorithm's file makes of a signature: operands, the source of its types, kernels, and host code.
 #pragma once
 
 #include <cohort/cohort.h>
 
-#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include <cohort/device/launcher.hpp>
+
+#include "kernel_group.hpp"
+#include "policies.hpp"
+#include "program.hpp"
+#include "signature.hpp"
 
 namespace cohort::detail::capi {
 
-enum class family { none, boolean, signed_integer, unsigned_integer, floating, complex, custom };
+struct plan_machine;
+using plan_launcher = basic_launcher<plan_machine>;
 
-struct item_type {
-  capi::family family = family::none;
-  std::size_t bytes = 0;
-  std::size_t alignment = 1;
-  std::string_view spelling = "absent";  // in generated source
+// Runs twice for each call: see device/launcher.hpp.
+using host_code = std::function<void(plan_launcher&, const cohort_call&)>;
 
-  bool operator==(const item_type&) const = default;
+// Its own definitions serve every group of kernels but the checks.
+class description : public signature_reader, public definitions {
+ public:
+  description(const cohort_signature& given, const policy_info& usual) : signature_reader(given), policy(&usual) {}
 
-  [[nodiscard]] bool is_given() const { return family != family::none; }
-  [[nodiscard]] bool is_integer() const {
-    return family == family::signed_integer || family == family::unsigned_integer;
+  const policy_info* policy;
+  host_code run;
+
+  template <stand_in Iterator>
+  input_operand<Iterator> take_input(std::string_view wanted) {
+    const operand found = signature_reader::take_input(wanted);
+    define_array(Iterator::stand_in_name, found.type, found.type.input_spelling());
+    return {found};
   }
-  [[nodiscard]] bool is_integral() const { return is_integer() || family == family::boolean; }
-  [[nodiscard]] bool is_real() const { return is_integral() || family == family::floating; }
-};
 
-struct description {
-  explicit description(const cohort_description& given);
-
-  std::string name;  // of the algorithm in C++, such as segmented_reduce
-  cohort_algorithm algorithm;
-  cohort_segments segments;
-  cohort_bins bins;
-  item_type input, output, accumulator, offset, edge, init;
-  std::vector<int> field_shapes;  // as in jit/fields.hpp; none if they are not to be compared
-  std::string field_names;
-  cohort_operator_kind op;
-  std::string op_name, op_code;
-  std::size_t columns;
-  bool has_init, reverse, reproducible;
-
-  [[nodiscard]] bool is_scan() const {
-    return algorithm == COHORT_INCLUSIVE_SCAN || algorithm == COHORT_EXCLUSIVE_SCAN;
+  template <stand_in Iterator>
+  output_operand<Iterator> take_output(std::string_view wanted, const item_type& usual) {
+    const operand found = signature_reader::take_output(wanted, usual);
+    define_array(Iterator::stand_in_name, found.type, found.type.spelling + "*");
+    return {found};
   }
-  [[nodiscard]] bool is_search() const { return algorithm == COHORT_ARGMIN || algorithm == COHORT_ARGMAX; }
-  [[nodiscard]] bool is_fold() const { return algorithm == COHORT_REDUCE || is_scan(); }
-  [[nodiscard]] bool has_own_operator() const { return op == COHORT_SOURCE || op == COHORT_LTO_IR; }
-  [[nodiscard]] bool reads_offsets() const { return segments == COHORT_OFFSETS || segments == COHORT_BOUNDS; }
-  [[nodiscard]] bool reads_range() const { return bins == COHORT_EVEN || bins == COHORT_STEPS; }
+
+  // Says that every call writes all of this output, so that one in host memory need not be copied to the GPU.
+  void fills(const operand& out) { operands.fills_output[out.place] = true; }
+
+  // These are compiled with the plan. The last of them that has a policy shows the plan's.
+  kernel_group& kernels() { return groups_.front(); }
+
+  // A new group, which is compiled when a call first needs one of its kernels.
+  kernel_group& rare_kernels() { return groups_.emplace_back(); }
+
+  // Such a group for a kernel that validates an input. It depends on that input's type alone, so many plans share it.
+  template <class Iterator>
+  kernel_group& check_kernels(const input_operand<Iterator>& subject) {
+    kernel_group& group = rare_kernels();
+    group.is_check = true;
+    group.alias(Iterator::stand_in_name, subject.type.input_spelling());
+    return group;
+  }
+
+  // Brings in the caller's code.
+  void link(const function& own);
+
+  // A custom type is plain bytes, unless `lines` define its name as something else.
+  void define_custom(const item_type& type, const std::string& lines) { custom_types_[type.spelling] = lines; }
+
+  [[nodiscard]] const std::deque<kernel_group>& groups() const { return groups_; }
+  [[nodiscard]] program write(const kernel_group& group, std::string_view selector) const;
 
  private:
-  void require(bool holds, std::string_view cause) const;
-  void read_operator(const cohort_operator& given);
-  void read_fields(const cohort_type_kind* kinds);
-  void check_options() const;
-  void check_fold() const;
-  void check_histogram() const;
+  void define_array(const std::string& stand_in_name, const item_type& type, std::string_view iterator);
+
+  std::deque<kernel_group> groups_{1};
+  std::map<std::string, std::string> custom_types_;
+  std::string linked_, own_source_, lto_ir_;
 };
 
 }  // namespace cohort::detail::capi

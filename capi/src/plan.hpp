@@ -1,10 +1,9 @@
-// A description with its compiled kernels.
+// An algorithm with its compiled kernels.
 #pragma once
 
 #include <cohort/cohort.h>
 
-#include <map>
-#include <mutex>
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -14,24 +13,42 @@
 
 namespace cohort::detail::capi {
 
+// Threads that find a member unset all work out the same value for it, so a call takes no lock.
+struct plan_kernel {
+  const void* key = nullptr;
+  std::size_t group = 0;
+  std::size_t place = 0;
+  mutable std::atomic<const kernel*> compiled = nullptr;
+  mutable std::atomic<int> blocks_to_fill = 0;  // with the shared bytes among its facts
+};
+
 class plan {
  public:
-  explicit plan(const cohort_description& given);
+  explicit plan(const cohort_signature& given);
 
-  const description wanted;
+  std::string name;
+  operand_lists operands;
+  host_code run;
+  std::vector<cohort_field> policy;
+  bool can_validate = false;
+  back_end* where = nullptr;
+  int arch = 0;
 
-  [[nodiscard]] back_end& where() const { return where_; }
-  [[nodiscard]] cohort_policy policy() const { return policy_; }
-
-  // Compiles a kernel that the plan was built without: a check, or one for more than 2^32 rows.
-  const kernel& find(const entry_name& entry) const;
+  // The kernel that was declared with this key_of, compiled.
+  [[nodiscard]] const plan_kernel& find(const void* key) const {
+    for (const plan_kernel& each : kernels_) {
+      if (each.key == key) return each.compiled.load(std::memory_order_acquire) != nullptr ? each : compile(each);
+    }
+    refuse_undeclared();
+  }
 
  private:
-  const std::string selector_;
-  back_end& where_;
-  cohort_policy policy_{};
-  mutable std::mutex mutex_;
-  mutable std::map<const entry_name*, const kernel*> kernels_;
+  void declare_kernels(const description& wanted, const std::string& selector);
+  const plan_kernel& compile(const plan_kernel& which) const;
+  [[noreturn]] void refuse_undeclared() const;
+
+  std::vector<program> programs_;  // one for each group
+  std::vector<plan_kernel> kernels_;
 };
 
 }  // namespace cohort::detail::capi

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <vector>
 
 #include <fmt/format.h>
@@ -17,16 +16,6 @@ namespace {
 using nlohmann::json;
 
 constexpr int tuning_version = 1;
-
-// The released struct, which gains no members.
-const std::map<std::string_view, int cohort_policy::*> c_members{
-    {"block_threads", &cohort_policy::block_threads},
-    {"items_per_thread", &cohort_policy::items_per_thread},
-    {"resident_threads", &cohort_policy::resident_threads},
-    {"tiles_per_block", &cohort_policy::tiles_per_block},
-    {"segments_per_thread", &cohort_policy::segments_per_thread},
-    {"most_passes", &cohort_policy::most_passes},
-    {"evicts_input", &cohort_policy::evicts_input}};
 
 const field_info* find_field(const std::vector<field_info>& list, std::string_view name) {
   const auto found = std::ranges::find(list, name, &field_info::name);
@@ -95,13 +84,15 @@ std::string tuned_choice(const policy_info& policy, const char* text) try {
 }  // namespace
 
 std::string selector_source(const policy_info& policy, std::string_view algorithm, const char* tuning,
-                            std::span<const field_value> settings) {
+                            std::span<const cohort_setting> settings) {
   std::string changes = tuning != nullptr ? tuned_choice(policy, tuning) : "";
   for (const auto& [name, value] : settings) {
+    if (name == nullptr) continue;
     const field_info* field = find_field(policy.fields, name);
     if (field == nullptr) fail(algorithm, "a ", policy.name, " has no ", name);
     changes += fmt::format("    policy.{} = {};\n", field->name,
-                           field->is_flag ? int{value > 0} : checked_size(value, algorithm, field->name, 1));
+                           field->is_flag ? checked_size(value, algorithm, name, 0, 1)
+                                          : checked_size(value, algorithm, name, 1, std::numeric_limits<int>::max()));
   }
   return fmt::format(R"(struct selector {{
   constexpr {0} operator()(problem p) const {{
@@ -113,32 +104,13 @@ std::string selector_source(const policy_info& policy, std::string_view algorith
                      policy.name, changes);
 }
 
-std::vector<field_value> read_policy(const policy_info& policy, const fact_list& facts) {
-  std::vector<field_value> values;
-  values.reserve(policy.fields.size());
-  for (int next = size_facts; const field_info& field : policy.fields) {
-    values.push_back({std::string{field.name}, static_cast<int>(facts[next++])});
+std::vector<cohort_field> list_fields(const policy_info& policy, const fact_list* facts) {
+  std::vector<cohort_field> list(policy.fields.size() + 1);
+  for (int i = 0; const field_info& field : policy.fields) {
+    const int value = facts != nullptr ? static_cast<int>((*facts)[size_facts + i]) : field.declared_value;
+    list[i++] = {field.name, value, field.is_flag ? 1 : 0};
   }
-  return values;
-}
-
-std::vector<field_value> settings_of(const cohort_policy& given) {
-  std::vector<field_value> settings;
-  for (const auto& [name, member] : c_members) {
-    if (given.*member != 0) settings.push_back({std::string{name}, given.*member});
-  }
-  return settings;
-}
-
-cohort_policy as_c_policy(const policy_info& policy, std::span<const field_value> values) {
-  cohort_policy result{};
-  for (const auto& [name, value] : values) {
-    const auto member = c_members.find(name);
-    const field_info* field = find_field(policy.fields, name);
-    if (member == c_members.end() || field == nullptr) continue;
-    result.*member->second = field->is_flag && value == 0 ? -1 : value;
-  }
-  return result;
+  return list;
 }
 
 }  // namespace cohort::detail::capi

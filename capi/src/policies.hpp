@@ -17,8 +17,9 @@ namespace cohort::detail::capi {
 
 // A field of a policy or of co::problem.
 struct field_info {
-  std::string_view name;
+  const char* name;
   bool is_flag = false;
+  int declared_value = 0;
   schema::enumeration enumeration{};  // null but for a field of such a type
 };
 
@@ -27,7 +28,7 @@ std::vector<field_info> fields_of() {
   std::vector<field_info> list;
   Struct value;
   for_each_field(fields{}, value, [&]<class T>(const char* name, T member) {
-    list.push_back({name, is_same<T, bool>});
+    list.push_back({name, is_same<T, bool>, static_cast<int>(member)});
     if constexpr (std::is_enum_v<T>) list.back().enumeration = enumeration_of(fields{}, member);
   });
   return list;
@@ -44,22 +45,12 @@ const policy_info& policy_info_of() {
   return info;
 }
 
-// A flag is set if its value is above 0, and reads as 0 or 1.
-struct field_value {
-  std::string name;
-  int value = 0;
-};
-
 // The source of a selector: the default, then the tuning file's choice, if any, and then the caller's settings.
 // A refusal of a setting starts with `algorithm`.
 std::string selector_source(const policy_info& policy, std::string_view algorithm, const char* tuning,
-                            std::span<const field_value> settings);
+                            std::span<const cohort_setting> settings);
 
-// Every field of the policy among a kernel's facts, in order.
-std::vector<field_value> read_policy(const policy_info& policy, const fact_list& facts);
-
-// The fields of a cohort_policy that are not 0, and the way back, which leaves out the fields that it lacks.
-std::vector<field_value> settings_of(const cohort_policy& given);
-cohort_policy as_c_policy(const policy_info& policy, std::span<const field_value> values);
+// Every field in order, and then one with no name. The values are among a kernel's facts, or else the declared ones.
+std::vector<cohort_field> list_fields(const policy_info& policy, const fact_list* facts = nullptr);
 
 }  // namespace cohort::detail::capi

@@ -1,10 +1,13 @@
-// The library instantiates the host code of device/ once, with these types in place of the caller's. Each has the
-// layout of the real type. Generated source gives the real types these same names, so the C++ spelling of an entry with
-// stand-ins is, over there, the entry of the real kernel.
+// The library instantiates the host code of device/ once, with stand-ins in place of the caller's types. Each has the
+// layout of the real type. Generated source gives the real types these same names, so the text that declares a kernel
+// here is, over there, the entry of the real kernel.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include <cohort/core/traits.hpp>
-#include <jit/layout.hpp>
+#include <cohort/device/arrays.hpp>
 
 namespace cohort::detail::capi {
 
@@ -15,31 +18,42 @@ struct address {
   index& operator[](index) const;
 };
 
-struct input : address {};
-struct output : address {};
-struct offset_array : address {};
-struct edge_array : address {};
+// Declares the stand-in for an array's iterator. Generated source also calls the type of its items <type>_item.
+#define COHORT_STAND_IN(type)                           \
+  struct type : address {                               \
+    static constexpr const char* stand_in_name = #type; \
+  }
 
-struct mean_output : mean_place {
-  using value_type = index;
-};
-
-struct recipe {
-  template <class In, class Out>
-  using item = In;
-  template <class Item>
-  using accumulator = Item;
-  template <class Item>
-  using result = Item;
-
-  alignas(init_at) unsigned char bytes[recipe_bytes];
-};
-
-// For argmin and argmax, with positions of 64 bits.
-struct wide_recipe : recipe {};
-
-struct step_rule : step_range {};
+COHORT_STAND_IN(input);
+COHORT_STAND_IN(output);
 
 struct selector {};
 
+template <class Iterator>
+concept stand_in = requires { Iterator::stand_in_name; };
+
+// Counts are not yet checked, so the end may wrap around.
+inline memory_span bytes_at(const void* first, std::size_t bytes) {
+  if (first == nullptr) return {};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return {first, reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + bytes)};
+}
+
 }  // namespace cohort::detail::capi
+
+// A stand-in hides the size of its items, so its view carries the memory that the checks of device/ ask for.
+template <cohort::detail::capi::stand_in Iterator>
+class cohort::view<Iterator> {
+ public:
+  view(Iterator first, std::size_t count, detail::memory_span memory)
+      : first_(first), count_(detail::checked_size(count, "view", "count")), memory_(memory) {}
+
+  [[nodiscard]] Iterator begin() const { return first_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(count_); }
+  friend detail::memory_span memory_of(const view& array) { return array.memory_; }
+
+ private:
+  Iterator first_;
+  detail::index count_;
+  detail::memory_span memory_;
+};

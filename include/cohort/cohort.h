@@ -1,4 +1,4 @@
-/* Cohort's device-wide algorithms from C99. Build a plan once, run it any number of times, and destroy it.
+/* Cohort's device-wide algorithms from C99. Compile a plan once, launch it any number of times, and destroy it.
  *
  * In every struct, zero stands for the default, so start from {0} or use designated initialisers. Every function may be
  * called from several threads at once, also on one plan. docs/c.md is the manual. */
@@ -23,6 +23,151 @@ typedef enum cohort_status {
   COHORT_FAILED /* The driver or the simulator reported an error. */
 } cohort_status;
 
+/* The automatic choice is the GPU if there is one, unless the variable COHORT_SIMULATE is 1. */
+typedef enum cohort_back_end { COHORT_AUTOMATIC, COHORT_ON_GPU, COHORT_ON_SIMULATOR } cohort_back_end;
+
+typedef enum cohort_type_kind {
+  COHORT_DEFAULT_TYPE,
+  COHORT_BOOL, /* one byte, which is true unless it is 0 */
+  COHORT_INT8,
+  COHORT_UINT8,
+  COHORT_INT16,
+  COHORT_UINT16,
+  COHORT_INT32,
+  COHORT_UINT32,
+  COHORT_INT64,
+  COHORT_UINT64,
+  COHORT_FLOAT16,
+  COHORT_BFLOAT16,
+  COHORT_FLOAT32,
+  COHORT_FLOAT64,
+  COHORT_COMPLEX64,
+  COHORT_COMPLEX128,
+  COHORT_CUSTOM /* any plain data, known by its size and alignment */
+} cohort_type_kind;
+
+/* An array or a scalar of an algorithm, such as {"values", COHORT_FLOAT32}. */
+typedef struct cohort_operand {
+  const char* name;
+  cohort_type_kind type;
+  /* The rest is for COHORT_CUSTOM. */
+  size_t size;
+  size_t alignment;
+  /* Optional: the types of its numbers, in the order of their addresses, and then COHORT_DEFAULT_TYPE. With them, a
+   * function in source does not compile if its type plainly has others. */
+  const cohort_type_kind* fields;
+} cohort_operand;
+
+/* An operator, predicate or comparator, such as {"op", "maximum"}. */
+typedef struct cohort_function {
+  const char* role;
+  const char* name;   /* of a built-in function, or of the one that `source` or `lto_ir` defines */
+  const char* source; /* C++ text, which defines, for an operator, `T name(T left, T right)` */
+  const void* lto_ir; /* It defines `extern "C" void name(const void* left, const void* right, void* result)`. */
+  size_t lto_ir_bytes;
+} cohort_function;
+
+/* An option or a field of a policy, such as {"columns", 3}. A flag is 0 or 1, and a type is a cohort_type_kind. */
+typedef struct cohort_setting {
+  const char* name;
+  long long value;
+} cohort_setting;
+
+enum { COHORT_MOST_OPERANDS = 8, COHORT_MOST_FUNCTIONS = 4, COHORT_MOST_SETTINGS = 16 };
+
+/* What a plan is compiled for. Each list may come in any order, and its entries without a name or role are unused. The
+ * plan keeps its own copy of all that this points to. */
+typedef struct cohort_signature {
+  const char* algorithm; /* as in C++, such as "segmented_reduce" */
+  cohort_operand inputs[COHORT_MOST_OPERANDS];
+  cohort_operand outputs[COHORT_MOST_OPERANDS];
+  cohort_operand scalars[COHORT_MOST_OPERANDS];
+  cohort_function functions[COHORT_MOST_FUNCTIONS];
+  cohort_setting options[COHORT_MOST_SETTINGS];
+  cohort_setting policy[COHORT_MOST_SETTINGS]; /* Other fields keep the tuning file's value, or else the default. */
+  const char* tuning;                          /* the text of one of the autotuner's JSON files */
+  cohort_back_end back_end;
+  int device; /* the GPU's ordinal */
+  size_t reserved[8];
+} cohort_signature;
+
+/* Counts are of items, not bytes. */
+typedef struct cohort_input {
+  const void* data;
+  size_t count;
+} cohort_input;
+
+typedef struct cohort_output {
+  void* data;
+  size_t count;
+} cohort_output;
+
+/* Whether a call validates its offsets, bounds or edges first, and waits for the answer. */
+typedef enum cohort_check {
+  COHORT_UNCHECKED,
+  COHORT_CHECKED,
+  COHORT_CHECKED_UNLESS_CAPTURED /* A call that is captured in a graph goes without the check. */
+} cohort_check;
+
+/* One call. Each operand stands where it stood in the signature. Arrays lie in the GPU's memory, or anywhere on the
+ * simulator. */
+typedef struct cohort_call {
+  cohort_input inputs[COHORT_MOST_OPERANDS];
+  cohort_output outputs[COHORT_MOST_OPERANDS];
+  const void* scalars[COHORT_MOST_OPERANDS]; /* Each points to one value in host memory. */
+  void* stream;                              /* a cudaStream_t or CUstream */
+  void* workspace; /* Without one, temporary memory comes from `allocate`, or else from the library. */
+  size_t workspace_bytes;
+  /* Gives temporary memory of any alignment and contents, or null if it has none. A launch calls it at most once, and
+   * only if it needs some. When the launch has returned, the caller frees the memory in the order of the stream. */
+  void* (*allocate)(void* allocator, size_t bytes);
+  void* allocator;
+  cohort_check check;
+  int host_arrays; /* The arrays are in host memory: copies them to the GPU and the results back, and waits. */
+  int waits;       /* Returns only when the stream has finished. */
+  size_t reserved[8];
+} cohort_call;
+
+/* A field of a policy. A list of them ends with one that has no name. */
+typedef struct cohort_field {
+  const char* name;
+  int value;
+  int is_flag;
+} cohort_field;
+
+typedef struct cohort_plan cohort_plan;
+
+/* Compiles a plan, or takes its code from the cache. On failure *plan is null. */
+cohort_status cohort_compile(const cohort_signature* signature, cohort_plan** plan);
+
+/* The bytes of workspace that this call needs. It may be 0. No array is read. */
+cohort_status cohort_workspace_size(const cohort_plan* plan, const cohort_call* call, size_t* bytes);
+
+/* Puts the work on the stream. */
+cohort_status cohort_launch(const cohort_plan* plan, const cohort_call* call);
+
+/* The fields of an algorithm's policy, with the values that they are declared with. The list stays valid. With the
+ * option "columns", a reduction takes the policy of its segmented form. */
+cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field** fields);
+
+/* The policy that the plan was compiled with. The list lives as long as the plan. */
+cohort_status cohort_plan_policy(const cohort_plan* plan, const cohort_field** fields);
+
+/* Takes a plan or null. Work that the plan has put on a stream goes on. */
+void cohort_destroy(cohort_plan* plan);
+
+/* The architecture of a GPU, such as 90, for which LTO-IR should be compiled. COHORT_UNAVAILABLE if there is none. */
+cohort_status cohort_get_arch(int device, int* arch);
+
+/* The cause of this thread's last failure. It stays valid until the thread's next one. */
+const char* cohort_message(void);
+
+/* Such as "0.1.0". */
+const char* cohort_version(void);
+
+/* The calls of release 0.1, for the algorithms with one input and one output. A plan of cohort_build is run by
+ * cohort_run, and one of cohort_compile by cohort_launch. */
+
 typedef enum cohort_algorithm {
   COHORT_REDUCE,
   COHORT_ARGMIN,
@@ -44,29 +189,6 @@ typedef enum cohort_bins {
    * COHORT_FLOAT64. */
   COHORT_STEPS
 } cohort_bins;
-
-/* The automatic choice is the GPU if there is one, unless the variable COHORT_SIMULATE is 1. */
-typedef enum cohort_back_end { COHORT_AUTOMATIC, COHORT_ON_GPU, COHORT_ON_SIMULATOR } cohort_back_end;
-
-typedef enum cohort_type_kind {
-  COHORT_DEFAULT_TYPE,
-  COHORT_BOOL, /* one byte, which is true unless it is 0 */
-  COHORT_INT8,
-  COHORT_UINT8,
-  COHORT_INT16,
-  COHORT_UINT16,
-  COHORT_INT32,
-  COHORT_UINT32,
-  COHORT_INT64,
-  COHORT_UINT64,
-  COHORT_FLOAT16,
-  COHORT_BFLOAT16,
-  COHORT_FLOAT32,
-  COHORT_FLOAT64,
-  COHORT_COMPLEX64,
-  COHORT_COMPLEX128,
-  COHORT_CUSTOM /* any plain data, known by custom_size and custom_alignment */
-} cohort_type_kind;
 
 typedef enum cohort_operator_kind {
   COHORT_PLUS,
@@ -130,17 +252,6 @@ typedef struct cohort_description {
   size_t reserved[6];
 } cohort_description;
 
-/* Counts are of items, not bytes. */
-typedef struct cohort_input {
-  const void* data;
-  size_t count;
-} cohort_input;
-
-typedef struct cohort_output {
-  void* data;
-  size_t count;
-} cohort_output;
-
 /* One call. Arrays lie in the GPU's memory, or anywhere on the simulator. */
 typedef struct cohort_arguments {
   cohort_input values;
@@ -165,8 +276,6 @@ typedef struct cohort_arguments {
   size_t reserved[5];
 } cohort_arguments;
 
-typedef struct cohort_plan cohort_plan;
-
 /* Compiles a plan, or takes its code from the cache. On failure *plan is null. */
 cohort_status cohort_build(const cohort_description* description, cohort_plan** plan);
 
@@ -176,20 +285,8 @@ cohort_status cohort_required_workspace(const cohort_plan* plan, const cohort_ar
 /* Puts the work on the stream. */
 cohort_status cohort_run(const cohort_plan* plan, const cohort_arguments* arguments);
 
-/* Takes a plan or null. Work that the plan has put on a stream goes on. */
-void cohort_destroy(cohort_plan* plan);
-
 /* The policy that the plan was compiled with. Fields that its algorithm lacks are 0. */
 cohort_status cohort_get_policy(const cohort_plan* plan, cohort_policy* policy);
-
-/* The architecture of a GPU, such as 90, for which LTO-IR should be compiled. COHORT_UNAVAILABLE if there is none. */
-cohort_status cohort_get_arch(int device, int* arch);
-
-/* The cause of this thread's last failure. It stays valid until the thread's next one. */
-const char* cohort_message(void);
-
-/* Such as "0.1.0". */
-const char* cohort_version(void);
 
 #pragma GCC visibility pop
 

@@ -11,7 +11,7 @@ namespace {
 using namespace co::detail;  // NOLINT(google-build-using-namespace)
 
 using call = reduce_call<arrays<const int*, int*, fold_recipe<plus_operator, absent, absent>>>;
-using entry = reduce_entry<default_reduce_selector, call>;
+using entry = reduce_entry<default_selector_for<co::reduce_policy>, call>;
 
 // Sums 1, 2, 3 after `tamper` has changed what the host believes.
 template <class Tamper>

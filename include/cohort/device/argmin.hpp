@@ -11,10 +11,15 @@
 namespace cohort {
 namespace detail {
 
+struct index_format {
+  std::size_t bytes;
+  bool is_signed;
+};
+
 // An unsigned output's largest value stands for -1.
-inline void require_index_room(std::string_view where, index rows, std::size_t index_bytes, bool is_signed) {
-  const unsigned long long all_ones = ~0ULL >> (64 - 8 * index_bytes);
-  const unsigned long long most = is_signed ? all_ones / 2 : all_ones - 1;
+inline void require_index_room(std::string_view where, index rows, index_format indices) {
+  const unsigned long long all_ones = ~0ULL >> (64 - 8 * indices.bytes);
+  const unsigned long long most = indices.is_signed ? all_ones / 2 : all_ones - 1;
   if (rows > 0 && static_cast<unsigned long long>(rows - 1) > most) {
     fail(where, "an index may be as large as ", rows - 1, ", but the items of out hold at most ", most);
   }
@@ -22,6 +27,18 @@ inline void require_index_room(std::string_view where, index rows, std::size_t i
 
 // Narrow positions are faster, and serve this many rows.
 inline constexpr index most_narrow_rows = std::numeric_limits<unsigned>::max();
+
+// Checks that the output's items can hold every index, and starts the search. Wide is `absent` if they never need it.
+template <class Narrow, class Wide, class In, class Segments, class Out, class... Options>
+void find_positions(auto& launcher, const view<In>& values, const Segments& segments, const view<Out>& out,
+                    index_format indices, const Options&... options) {
+  const index rows = rows_of(launcher.name(), values, count_of(columns_in(options...)));
+  require_index_room(launcher.name(), rows, indices);
+  if constexpr (is_given<Wide>) {
+    if (rows > most_narrow_rows) return reduce_by_recipe(launcher, values, segments, out, Wide{}, options...);
+  }
+  reduce_by_recipe(launcher, values, segments, out, Narrow{}, options...);
+}
 
 template <bool Greatest, class Values, class Segments, class Out, class... Options>
 void run_position(auto& launcher, const Values& values_array, const Segments& segments, Out& out_array,
@@ -32,15 +49,9 @@ void run_position(auto& launcher, const Values& values_array, const Segments& se
   using Index = output_at<decltype(out.begin()), index>;
   static_assert(integer<Index> && !is_same<Index, bool>,
                 "cohort: argmin and argmax write indices, so out holds integers");
-
-  const index rows = rows_of(launcher.name(), values, count_of(columns_in(options...)));
-  require_index_room(launcher.name(), rows, sizeof(Index), signed_integer<Index>);
-  if constexpr (sizeof(Index) > sizeof(unsigned)) {
-    if (rows > most_narrow_rows) {
-      return reduce_by_recipe(launcher, values, segments, out, position_recipe<Greatest, index>{}, options...);
-    }
-  }
-  reduce_by_recipe(launcher, values, segments, out, position_recipe<Greatest, unsigned>{}, options...);
+  using Wide = choose<(sizeof(Index) > sizeof(unsigned)), position_recipe<Greatest, index>, absent>;
+  find_positions<position_recipe<Greatest, unsigned>, Wide>(launcher, values, segments, out,
+                                                            {sizeof(Index), signed_integer<Index>}, options...);
 }
 
 template <bool Greatest>

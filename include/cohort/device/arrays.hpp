@@ -56,28 +56,45 @@ memory_span memory_of(const Iterator& first, std::size_t count) {
   }
 }
 
+template <class Iterator>
+memory_span memory_of(const view<Iterator>& array) {
+  return memory_of(array.begin(), array.size());
+}
+
 template <class In, class Out>
 void refuse_overlap(std::string_view where, const view<In>& in, std::string_view in_name, const view<Out>& out) {
-  if (memory_of(in.begin(), in.size()).overlaps(memory_of(out.begin(), out.size()))) {
-    fail(where, "the output overlaps ", in_name);
+  if (memory_of(in).overlaps(memory_of(out))) fail(where, "the output overlaps ", in_name);
+}
+
+// For an algorithm that can run in place.
+template <class In, class Out>
+void refuse_partial_overlap(std::string_view where, const view<In>& in, std::string_view in_name,
+                            const view<Out>& out) {
+  if (memory_of(in) != memory_of(out) && memory_of(in).overlaps(memory_of(out))) {
+    fail(where, "the output overlaps ", in_name, ", but is not the same array");
   }
 }
 
-// Whether any of a call's arguments, such as an array or co::bounds, lies in this memory.
+template <class In, class Out>
+void require_same_size(std::string_view where, const view<In>& in, std::string_view in_name, const view<Out>& out) {
+  if (out.size() != in.size()) fail(where, "out has ", out.size(), " items, but ", in_name, " has ", in.size());
+}
+
+// Takes any of a call's arguments: an array, something that holds arrays, such as co::bounds, or neither.
 template <class Argument>
-bool reaches(const Argument& argument, const memory_span& memory) {
-  if constexpr (device_array<const Argument>) {
-    const auto all = input_view(argument);
-    return memory_of(all.begin(), all.size()).overlaps(memory);
+void refuse_in_workspace(std::string_view where, const Argument& argument, const memory_span& workspace) {
+  if constexpr (is_same<Argument, memory_span>) {
+    if (argument.overlaps(workspace)) fail(where, "the workspace overlaps an array");
+  } else if constexpr (device_array<const Argument>) {
+    refuse_in_workspace(where, memory_of(input_view(argument)), workspace);
   } else if constexpr (requires {
                          argument.begins;
                          argument.ends;
                        }) {
-    return reaches(argument.begins, memory) || reaches(argument.ends, memory);
-  } else if constexpr (is_same<kind_of<Argument>, kind::edges>) {
-    return reaches(argument.array, memory);
-  } else {
-    return false;
+    refuse_in_workspace(where, argument.begins, workspace);
+    refuse_in_workspace(where, argument.ends, workspace);
+  } else if constexpr (requires { requires is_view<decltype(argument.array)>; }) {
+    refuse_in_workspace(where, argument.array, workspace);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/validate.hpp>
 #include <cohort/kernel/histogram/binning.hpp>
+#include <cohort/kernel/histogram/edge_faults.hpp>
 
 namespace cohort {
 
@@ -89,6 +90,14 @@ float_scale<T> scale_floats(double low, double high, unsigned bins) {
           .scale = can_estimate ? scale : 0,
           .offset = can_estimate ? static_cast<T>(-low / step) : 0,
           .margin = static_cast<T>(can_estimate ? margin : bins)};
+}
+
+template <class Edges>
+void validate(const auto& launcher, const edge_bins<Edges>& rule, index count) {
+  const auto [cause, at] = find_fault(launcher, rule, count);
+  if (cause == fault::not_a_number) fail(launcher.name(), "edges[", at, "] is NaN");
+  if (cause == fault::descending)
+    fail(launcher.name(), "edges[", at, "] is unsorted: it is less than the edge before it");
 }
 
 // read_bins checks the caller's option against the number of counts, and gives the kernel's rule.

@@ -15,8 +15,13 @@ namespace detail {
 
 inline constexpr index most_bins = index{1} << 24;
 
-inline unsigned checked_bins(std::string_view where, std::size_t bins) {
-  return static_cast<unsigned>(checked_size(bins, where, "the number of bins", 1, most_bins));
+// Checks the arrays and the bins, and gives the kernel's rule.
+template <class In, class Out, class Bins>
+auto read_histogram(const auto& launcher, const view<In>& samples, const view<Out>& counts, const Bins& bins) {
+  size_of(samples, launcher.name(), "the size of samples");
+  checked_size(counts.size(), launcher.name(), "the number of bins", 1, most_bins);
+  refuse_overlap(launcher.name(), samples, "samples", counts);
+  return read_bins(launcher, bins, counts);
 }
 
 template <class Selector, class Call>
@@ -68,10 +73,10 @@ struct histogram_algorithm {
     using Out = output_at<Output, index>;
     static_assert(integer<Out> && sizeof(Out) >= 4, "cohort: a histogram's counts are integers of 32 or 64 bits");
 
-    const index items = size_of(samples, name, "the size of samples");
-    const auto bins = checked_bins(name, counts.size());
-    refuse_overlap(name, samples, "samples", counts);
-    const auto rule = read_bins(launcher, get_option<choose<is_even, kind::even, kind::edges>>(options...), counts);
+    const auto rule =
+        read_histogram(launcher, samples, counts, get_option<choose<is_even, kind::even, kind::edges>>(options...));
+    const auto items = static_cast<index>(samples.size());
+    const auto bins = static_cast<unsigned>(counts.size());
 
     using Count = unsigned_of_size<sizeof(Out)>;
     if constexpr (is_plain_pointer<Output>) {

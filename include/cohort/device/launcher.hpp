@@ -69,7 +69,7 @@ class basic_launcher {
   template <class Entry, class... Arguments>
   void start(kernel_shape shape, Entry entry, const Arguments&... arguments) const {
     checked_size(shape.blocks, name(), "the number of blocks that this input takes", 1, 0x7fffffff);
-    if (rehearses_) return machine_.prepare(entry);
+    if (rehearses_) return static_cast<void>(machine_.prepare(entry));
     shape.overlaps_previous = shape.overlaps_previous && machine_.arch(entry) >= 90;
     machine_.launch(entry, shape, arguments...);
   }
@@ -116,7 +116,7 @@ struct device_algorithm {
     const temporary memory{Algorithm::name, bytes, queue, get_option<kind::workspace>(arguments...)};
     if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
       const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
-      if ((reaches(arguments, used) || ...)) fail(Algorithm::name, "the workspace overlaps an array");
+      (refuse_in_workspace(Algorithm::name, arguments, used), ...);
     }
     basic_launcher launcher{linked_machine{Algorithm::name, queue}, memory.get(), checked};
     Algorithm::run(launcher, arguments...);

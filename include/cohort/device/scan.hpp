@@ -41,7 +41,7 @@ const index* sum_lengths(auto& launcher, const Segments& segments) {
   using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
   index* sums = nullptr;
   launcher.take(sums, segments.count + 1);
-  start_scan<default_scan_selector>(
+  start_scan<default_selector_for<scan_policy>>(
       launcher, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
   return sums;
 }
@@ -52,11 +52,8 @@ void scan_by_recipe(auto& launcher, const view<Values>& values, const Segments& 
                     const Recipe& recipe, const Options&... options) {
   const auto columns = columns_in(options...);
   const index rows = rows_of(launcher.name(), values, count_of(columns));
-  if (out.size() != values.size())
-    fail(launcher.name(), "out has ", out.size(), " items, but values has ", values.size());
-  if (memory_of(values.begin(), values.size()) != memory_of(out.begin(), out.size())) {
-    refuse_overlap(launcher.name(), values, "values, but is not the same array", out);
-  }
+  require_same_size(launcher.name(), values, "values", out);
+  refuse_partial_overlap(launcher.name(), values, "values", out);
   const auto start = [&]<class In, class To, class List>(In in, To to, const List& segments) {
     using Call = scan_call<arrays<In, To, Recipe, bare<decltype(columns)>>, List, Exclusive,
                            has_option<kind::reverse, Options...>>;

@@ -35,13 +35,32 @@ bounds(const BeginArray&, const EndArray&)
 
 namespace detail {
 
+template <class Offsets>
+void validate(const auto& launcher, const segment_list<Offsets>& list) {
+  const auto [cause, at] = find_fault(launcher, list, list.count + 1);
+  if (cause == fault::negative) fail(launcher.name(), "offsets[", at, "] is negative");
+  if (cause == fault::too_large)
+    fail(launcher.name(), "offsets[", at, "] is too large: the values end at ", list.items);
+  if (cause == fault::descending)
+    fail(launcher.name(), "offsets[", at, "] is descending: it is less than the offset before it");
+}
+
+template <class Begins, class Ends>
+void validate(const auto& launcher, const segment_bounds<Begins, Ends>& bounds) {
+  const auto [cause, at] = find_fault(launcher, bounds, bounds.count);
+  if (cause == fault::negative_begin) fail(launcher.name(), "begins[", at, "] is negative");
+  if (cause == fault::negative) fail(launcher.name(), "ends[", at, "] is negative");
+  if (cause == fault::too_large) fail(launcher.name(), "ends[", at, "] is too large: the values end at ", bounds.items);
+  if (cause == fault::descending) fail(launcher.name(), "ends[", at, "] is less than begins[", at, "]");
+}
+
 // read_segments checks the caller's segments against `rows` values and the output, and gives the kernels' form.
 template <class Array, class Out>
 auto read_segments(const auto& launcher, const Array& array, index rows, const view<Out>& out) {
   const auto offsets = input_view(array);
   static_assert(integer<known_value<input_iterator<Array>, index>>, "cohort: offsets are integers");
-  refuse_overlap(launcher.name(), offsets, "offsets", out);
   const index count = size_of(offsets, launcher.name(), "the size of offsets");
+  refuse_overlap(launcher.name(), offsets, "offsets", out);
   const segment_list<input_iterator<Array>> list{offsets.begin(), std::max(count - 1, index{0}), rows};
   if (count > 0) validate(launcher, list);
   return list;
@@ -61,10 +80,10 @@ auto read_segments(const auto& launcher, const bounds<Begins, Ends>& given, inde
   if (given.begins.size() != given.ends.size()) {
     fail(launcher.name(), "begins has ", given.begins.size(), " items, but ends has ", given.ends.size());
   }
-  refuse_overlap(launcher.name(), given.begins, "begins", out);
-  refuse_overlap(launcher.name(), given.ends, "ends", out);
   const segment_bounds<Begins, Ends> all{given.begins.begin(), given.ends.begin(),
                                          size_of(given.begins, launcher.name(), "the size of begins"), rows};
+  refuse_overlap(launcher.name(), given.begins, "begins", out);
+  refuse_overlap(launcher.name(), given.ends, "ends", out);
   validate(launcher, all);
   return all;
 }

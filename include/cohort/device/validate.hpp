@@ -1,4 +1,4 @@
-// co::checked: runs the search for a bad offset, bound or edge, and waits for it.
+// co::checked: runs the search for a bad item, and waits for it.
 #pragma once
 
 #include <algorithm>
@@ -24,33 +24,6 @@ found_fault find_fault(const auto& launcher, const Subject& subject, index count
   launcher.machine().copy(&first, memory.get(), sizeof first);
   return {static_cast<fault>(std::min(first % fault_kinds, static_cast<unsigned long long>(fault::none))),
           first / fault_kinds};
-}
-
-template <class Offsets>
-void validate(const auto& launcher, const segment_list<Offsets>& list) {
-  const auto [cause, at] = find_fault(launcher, list, list.count + 1);
-  if (cause == fault::negative) fail(launcher.name(), "offsets[", at, "] is negative");
-  if (cause == fault::too_large)
-    fail(launcher.name(), "offsets[", at, "] is too large: the values end at ", list.items);
-  if (cause == fault::descending)
-    fail(launcher.name(), "offsets[", at, "] is descending: it is less than the offset before it");
-}
-
-template <class Begins, class Ends>
-void validate(const auto& launcher, const segment_bounds<Begins, Ends>& bounds) {
-  const auto [cause, at] = find_fault(launcher, bounds, bounds.count);
-  if (cause == fault::negative_begin) fail(launcher.name(), "begins[", at, "] is negative");
-  if (cause == fault::negative) fail(launcher.name(), "ends[", at, "] is negative");
-  if (cause == fault::too_large) fail(launcher.name(), "ends[", at, "] is too large: the values end at ", bounds.items);
-  if (cause == fault::descending) fail(launcher.name(), "ends[", at, "] is less than begins[", at, "]");
-}
-
-template <class Edges>
-void validate(const auto& launcher, const edge_bins<Edges>& rule, index count) {
-  const auto [cause, at] = find_fault(launcher, rule, count);
-  if (cause == fault::not_a_number) fail(launcher.name(), "edges[", at, "] is NaN");
-  if (cause == fault::descending)
-    fail(launcher.name(), "edges[", at, "] is unsorted: it is less than the edge before it");
 }
 
 }  // namespace cohort::detail

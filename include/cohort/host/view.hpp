@@ -66,10 +66,12 @@ template <class Array>
 auto output_view(Array& array) {
   static_assert(device_array<Array>,
                 "cohort: an array is a co::buffer, a thrust::device_vector or co::view{first, count} in device memory");
-  if constexpr (is_view<bare<Array>>) {
-    return view{unwrapped(array.begin()), array.size()};
-  } else {
+  if constexpr (!is_view<bare<Array>>) {
     return view{unwrapped(array.data()), array.size()};
+  } else if constexpr (wrapped_pointer<decltype(array.begin())>) {
+    return view{array.begin().get(), array.size()};
+  } else {
+    return array;
   }
 }
 

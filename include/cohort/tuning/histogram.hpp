@@ -28,8 +28,4 @@ COHORT_ANYWHERE constexpr histogram_policy default_histogram_policy(problem p) {
   return look_up_default(table, p);
 }
 
-namespace detail {
-using default_histogram_selector = default_selector_for<histogram_policy>;
-}
-
 }  // namespace cohort

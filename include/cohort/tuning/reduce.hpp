@@ -29,8 +29,4 @@ COHORT_ANYWHERE constexpr reduce_policy default_reduce_policy(problem p) {
   return look_up_default(table, p);
 }
 
-namespace detail {
-using default_reduce_selector = default_selector_for<reduce_policy>;
-}
-
 }  // namespace cohort

@@ -51,8 +51,4 @@ COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   return look_up_default(table, p);
 }
 
-namespace detail {
-using default_scan_selector = default_selector_for<scan_policy>;
-}
-
 }  // namespace cohort

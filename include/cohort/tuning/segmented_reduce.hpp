@@ -60,8 +60,4 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
   return look_up_default(table, p);
 }
 
-namespace detail {
-using default_segmented_reduce_selector = default_selector_for<segmented_reduce_policy>;
-}
-
 }  // namespace cohort

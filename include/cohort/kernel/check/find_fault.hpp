@@ -1,9 +1,10 @@
-// Finds the first bad offset, bound or edge.
+// Finds the first bad item of a subject, which is any type with a fault_at(subject, position). Segments have theirs
+// here.
 #pragma once
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
-#include <cohort/kernel/histogram/binning.hpp>
+#include <cohort/kernel/check/at_most.hpp>
 #include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/memory.hpp>
 
@@ -32,13 +33,6 @@ template <class Begins, class Ends>
 COHORT_DEVICE fault fault_at(const segment_bounds<Begins, Ends>& bounds, index i) {
   const value_at<Begins> begin = bounds.begins[i];
   return at_most(0, begin) ? offset_fault<value_at<Ends>>(bounds.ends[i], begin, bounds.items) : fault::negative_begin;
-}
-
-template <class Edges>
-COHORT_DEVICE fault fault_at(const edge_bins<Edges>& rule, index i) {
-  const value_at<Edges> edge = rule.edges[i];
-  const value_at<Edges> earlier = rule.edges[max_of(i - 1, index{0})];
-  return !at_most(edge, edge) ? fault::not_a_number : at_most(earlier, edge) ? fault::none : fault::descending;
 }
 
 // Lowers *first_fault to position * fault_kinds + fault, for each bad one of `count` positions.

@@ -16,7 +16,7 @@ namespace cohort::detail {
 
 template <class Input, class Count, class Rule, class Counters>
 struct histogram_call {
-  using default_selector = default_histogram_selector;
+  using default_selector = default_selector_for<histogram_policy>;
 
   Input samples;
   index items;

@@ -34,7 +34,7 @@ COHORT_ANYWHERE constexpr size_t ends_bytes(size_t accumulator_bytes) {
 // What the kernels of segmented reduce share.
 template <class Arrays, class Segments>
 struct chunked_call : Arrays {
-  using default_selector = default_segmented_reduce_selector;
+  using default_selector = default_selector_for<segmented_reduce_policy>;
 
   Segments segments;
   index chunks = 0;      // in each column

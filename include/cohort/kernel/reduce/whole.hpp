@@ -16,7 +16,7 @@ namespace cohort::detail {
 
 template <class Arrays>
 struct reduce_call : Arrays {
-  using default_selector = default_reduce_selector;
+  using default_selector = default_selector_for<reduce_policy>;
 
   index items;
   index chunk_items;

@@ -19,7 +19,7 @@ namespace cohort::detail {
 // Segments is a segment_list, or `absent`.
 template <class Arrays, class Segments, bool Exclusive, bool Reverse>
 struct scan_call : Arrays {
-  using default_selector = default_scan_selector;
+  using default_selector = default_selector_for<scan_policy>;
   static constexpr bool exclusive = Exclusive, reverse = Reverse;
 
   Segments segments;

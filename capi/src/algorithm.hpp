@@ -1,0 +1,28 @@
+// The table of algorithms, and all that a file in algorithms/ needs to put itself there.
+#pragma once
+
+#include <cohort/cohort.h>
+
+#include <string_view>
+#include <vector>
+
+#include "description.hpp"
+#include "plan_machine.hpp"
+#include "policies.hpp"
+
+namespace cohort::detail::capi {
+
+struct algorithm {
+  const policy_info* policy;
+  void (*describe)(description&);
+  std::vector<cohort_field> declared_fields;
+};
+
+// A variable of this type adds a row to the table while the library is being loaded.
+struct table_row {
+  table_row(std::string_view name, const policy_info& policy, void (*describe)(description&));
+};
+
+const algorithm& find_algorithm(const char* name);
+
+}  // namespace cohort::detail::capi

@@ -1,0 +1,39 @@
+#include "parts/layouts.hpp"
+
+#include <cohort/device/scan.hpp>
+
+namespace cohort::detail::capi {
+
+segment_operands take_segments(description& plan) {
+  const bool has_bounds = plan.has_input("begins") || plan.has_input("ends");
+  const bool has_size = plan.has_scalar("segment_size");
+  plan.require(int{plan.has_input("offsets")} + int{has_bounds} + int{has_size} == 1,
+               "it needs one of: the input 'offsets', the inputs 'begins' and 'ends', or the scalar 'segment_size'");
+  segment_operands taken;
+  if (has_size) {
+    taken.size = plan.take_count("segment_size");
+    return taken;
+  }
+  taken.first = plan.take_input<offset_array>(has_bounds ? "begins" : "offsets");
+  plan.require(taken.first.type.is_integer(), "the type of offsets or bounds must be an integer");
+  kernel_group& check = plan.check_kernels(taken.first);
+  check.include("cohort/kernel/check/find_fault.hpp");
+  if (has_bounds) {
+    taken.ends = plan.take_input<offset_array>("ends");
+    plan.require(taken.ends.type == taken.first.type, "begins and ends must have one type");
+    COHORT_KERNEL(check, find_fault_entry<segment_bounds<offset_array, offset_array>>);
+  } else {
+    COHORT_KERNEL(check, find_fault_entry<segment_list<offset_array>>);
+  }
+  return taken;
+}
+
+void declare_sum_of_lengths(kernel_group& group) {
+  group.include("cohort/kernel/scan/scan.hpp");
+  COHORT_ALIAS(group, Lengths, mapped<counter, length_of<segment_bounds<offset_array, offset_array>>>);
+  COHORT_ALIAS(group, Sums, arrays<Lengths, index*, fold_recipe<plus_operator, absent, absent>>);
+  COHORT_KERNEL(group, prepare_scan_entry<false, absent>);
+  COHORT_KERNEL(group, scan_entry<default_selector_for<scan_policy>, scan_call<Sums, absent, true, false>>);
+}
+
+}  // namespace cohort::detail::capi

@@ -1,0 +1,74 @@
+// Segments and columns. A plan's choice among them becomes the types that the host code of device/ takes.
+#pragma once
+
+#include <cohort/device/segments.hpp>
+
+#include "description.hpp"
+
+namespace cohort::detail::capi {
+
+COHORT_STAND_IN(offset_array);
+
+// With nothing set, there are no segments.
+struct segment_operands {
+  input_operand<offset_array> first;  // offsets or begins
+  input_operand<offset_array> ends;
+  count_operand size;
+};
+
+// Takes "offsets", or "begins" and "ends", or "segment_size", and declares the kernel that validates them.
+segment_operands take_segments(description& plan);
+
+// Segments is the kernels' form of them, and Columns is `index`. Either may be `absent`.
+template <class Segments, class Columns>
+struct layout {
+  static constexpr bool has_bounds = is_same<Segments, segment_bounds<offset_array, offset_array>>;
+
+  segment_operands given;
+  choose<is_given<Columns>, cohort::columns, absent> columns;
+
+  // The argument that a C++ caller would give.
+  [[nodiscard]] auto segments(std::string_view where, const cohort_call& call) const {
+    if constexpr (!is_given<Segments>) {
+      return absent{};
+    } else if constexpr (has_bounds) {
+      return bounds{given.first(call), given.ends(call)};
+    } else if constexpr (Segments::is_regular) {
+      return fixed_size{given.size(where, call)};
+    } else {
+      return given.first(call);
+    }
+  }
+};
+
+// Takes the option "columns", defines `Segments` and `Columns`, and calls f(layout).
+template <class F>
+void with_layout(description& plan, const segment_operands& given, F f) {
+  const index count = plan.take_number("columns", 1 << 30);
+  const auto with_segments = [&]<class Segments>(type_is<Segments>) {
+    if (count == 0) {
+      COHORT_ALIAS(plan, Columns, absent);
+      return f(layout<Segments, Columns>{given, {}});
+    }
+    COHORT_ALIAS(plan, Columns, index);
+    f(layout<Segments, Columns>{given, columns{count}});
+  };
+  if (given.ends) {
+    COHORT_ALIAS(plan, Segments, segment_bounds<offset_array, offset_array>);
+    with_segments(type_is<Segments>{});
+  } else if (given.first) {
+    COHORT_ALIAS(plan, Segments, segment_list<offset_array>);
+    with_segments(type_is<Segments>{});
+  } else if (given.size) {
+    COHORT_ALIAS(plan, Segments, segment_list<multiples>);
+    with_segments(type_is<Segments>{});
+  } else {
+    COHORT_ALIAS(plan, Segments, absent);
+    with_segments(type_is<Segments>{});
+  }
+}
+
+// The kernels of sum_lengths, with which work on bounds starts.
+void declare_sum_of_lengths(kernel_group& group);
+
+}  // namespace cohort::detail::capi

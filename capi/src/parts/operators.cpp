@@ -1,0 +1,59 @@
+#include "parts/operators.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace cohort::detail::capi {
+namespace {
+
+constexpr std::array<std::string_view, 7> built_in_operators{"plus",    "multiplies", "minimum", "maximum",
+                                                             "bit_and", "bit_or",     "bit_xor"};
+
+// With an operator in C++, the custom type is the one that it returns.
+void take_type_from(description& plan, const function& op, const item_type& custom) {
+  std::string lines = fmt::format(R"(using {3} = decltype(result_of(::{2}));
+static_assert(sizeof({3}) == {0}, "cohort: the operator's type does not have the {0} bytes of the items");
+static_assert(alignof({3}) <= {1}, "cohort: the operator's type needs more than the items' alignment of {1}");
+)",
+                                  custom.bytes, custom.alignment, op.name, custom.spelling);
+  if (!custom.field_shapes.empty()) {
+    plan.include("jit/fields.hpp");
+    lines += fmt::format(R"(static_assert(may_have_fields<{}, {}>(),
+              "cohort: the operator's type has other fields than the items, which hold {}");
+)",
+                         custom.spelling, fmt::join(custom.field_shapes, ", "), custom.field_names);
+  }
+  plan.define_custom(custom, lines);
+}
+
+}  // namespace
+
+void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type) {
+  if (op.is_built_in()) {
+    if (!op.is_default && std::ranges::count(built_in_operators, op.name) == 0) {
+      fail(plan.name, "it has no built-in operator '", op.name, "', and op has no source or LTO-IR");
+    }
+    plan.require(values.family != family::custom, "a custom type needs an operator of its own");
+    return plan.alias("operation", op.name + "_operator");
+  }
+  plan.link(op);
+  if (op.has_source && values.family == family::custom) take_type_from(plan, op, values);
+  const std::string body = op.has_source
+                               ? fmt::format("return ::{}(left, right);", op.name)
+                               : fmt::format("auto result = blank<{}>(); ::{}(&left, &right, &result); return result;",
+                                             operand_type, op.name);
+  plan.define(
+      fmt::format("struct operation {{\n  COHORT_DEVICE {0} operator()({0} left, {0} right) const {{ {1} }}\n}};",
+                  operand_type, body));
+}
+
+bool is_bitwise(const function& op) { return op.is_built_in() && op.name.starts_with("bit_"); }
+
+bool are_alike(const item_type& a, const item_type& b) {
+  return a.is_real() ? b.is_real() : a.family == family::complex ? b.family == a.family : a == b;
+}
+
+}  // namespace cohort::detail::capi

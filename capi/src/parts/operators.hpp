@@ -1,0 +1,22 @@
+// A binary operator, built in or the caller's own. Nothing here asks that it be associative.
+#pragma once
+
+#include <string_view>
+
+#include "description.hpp"
+
+namespace cohort::detail::capi {
+
+// The stand-in for the operator.
+struct operation {};
+
+// Checks that the operator suits these values, and defines `operation` on the type that generated source calls
+// `operand_type`. A built-in one is <name>_operator there, and may be the algorithm's default whatever that is called.
+void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type);
+
+bool is_bitwise(const function& op);
+
+// Whether one type converts to the other: both are real, both are complex, or they are the same custom type.
+bool are_alike(const item_type& a, const item_type& b);
+
+}  // namespace cohort::detail::capi
