@@ -6,13 +6,15 @@
 #include <cohort/cohort.h>
 
 static cohort_status sum_segments(const int* values, size_t items, const int* offsets, int* sums, size_t segments) {
-  const cohort_description description = {
-      .algorithm = COHORT_REDUCE, .segments = COHORT_OFFSETS, .input_type = COHORT_INT32, .offset_type = COHORT_INT32};
-  const cohort_arguments arguments = {
-      .values = {values, items}, .offsets = {offsets, segments + 1}, .out = {sums, segments}, .host_arrays = 1};
+  const cohort_signature signature = {
+      .algorithm = "segmented_reduce",
+      .inputs = {{.name = "values", .type = COHORT_INT32}, {.name = "offsets", .type = COHORT_INT32}},
+      .outputs = {{.name = "out", .type = COHORT_INT32}}};
+  const cohort_call call = {
+      .inputs = {{values, items}, {offsets, segments + 1}}, .outputs = {{sums, segments}}, .host_arrays = 1};
   cohort_plan* plan;
-  cohort_status status = cohort_build(&description, &plan);
-  if (status == COHORT_OK) status = cohort_run(plan, &arguments);
+  cohort_status status = cohort_compile(&signature, &plan);
+  if (status == COHORT_OK) status = cohort_launch(plan, &call);
   if (status != COHORT_OK) fprintf(stderr, "%s\n", cohort_message());
   cohort_destroy(plan);
   return status;

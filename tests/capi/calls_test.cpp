@@ -1,4 +1,4 @@
-// Runs on the GPU if there is one. tests/python takes every algorithm through this interface.
+// The calls of release 0.1. They run on the GPU if there is one.
 #include <array>
 #include <numeric>
 #include <random>
@@ -8,25 +8,6 @@
 #include "plans.hpp"
 
 namespace {
-
-struct segments {
-  std::vector<int> values, offsets{0}, sums;
-
-  segments(unsigned seed, int count) {
-    std::mt19937 random{seed};
-    for (int s = 0; s < count; ++s) {
-      const auto length = random() % (s % 100 == 7 ? 20'000 : 9);
-      sums.push_back(0);
-      for (unsigned i = 0; i < length; ++i) sums.back() += values.emplace_back(random() % 100);
-      offsets.push_back(static_cast<int>(values.size()));
-    }
-  }
-
-  cohort_arguments into(std::vector<int>& out) const {
-    out.assign(sums.size(), -1);
-    return {.values = input_of(values), .out = output_of(out), .offsets = input_of(offsets), .host_arrays = 1};
-  }
-};
 
 TEST(Calls, OnePlanServesEverySize) {
   const auto plan = build(segment_sums);
@@ -73,47 +54,6 @@ TEST(Calls, AWorkspaceOfTheStatedSizeServesAtAnyAddress) {
   EXPECT_EQ(memory.back(), 'x');
   call.workspace_bytes = 1;
   EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "workspace"));
-}
-
-TEST(Calls, AnAllocatorIsAskedOnceAndOnlyIfNeeded) {
-  auto description = segment_sums;
-  description.back_end = COHORT_ON_SIMULATOR;
-  const auto plan = build(description);
-  using loans = std::vector<std::vector<char>>;
-  for (const int count : {2, 2000}) {
-    for (const int checked : {0, 1}) {
-      const segments data{5, count};
-      std::vector<int> out;
-      loans lent;
-      auto call = data.into(out);
-      call.checked_unless_captured = checked;
-      call.allocator = &lent;
-      call.allocate = [](void* allocator, std::size_t bytes) -> void* {
-        return static_cast<loans*>(allocator)->emplace_back(bytes + 4, 'x').data() + 3;
-      };
-      must(cohort_run(plan.get(), &call));
-      EXPECT_EQ(out, data.sums);
-      ASSERT_EQ(lent.size(), count > 2 || checked != 0 ? 1U : 0U);
-      if (lent.empty()) continue;
-      EXPECT_EQ(lent[0].back(), 'x');
-      call.allocate = [](void* /*allocator*/, std::size_t /*bytes*/) -> void* { return nullptr; };
-      EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_OUT_OF_MEMORY, "allocator"));
-    }
-  }
-}
-
-TEST(Calls, AnyByteButZeroIsTrue) {
-  const std::vector<unsigned char> mask{2, 0, 255};
-  const unsigned char init = 4;
-  std::vector<int> out(3);
-  const auto plan = build({.algorithm = COHORT_INCLUSIVE_SCAN,
-                           .input_type = COHORT_BOOL,
-                           .output_type = COHORT_INT32,
-                           .has_init = 1,
-                           .init_type = COHORT_BOOL});
-  const cohort_arguments call{.values = input_of(mask), .out = output_of(out), .init = &init, .host_arrays = 1};
-  must(cohort_run(plan.get(), &call));
-  EXPECT_EQ(out, (std::vector{2, 2, 3}));
 }
 
 // Programs that were compiled against release 0.1 pass structs of these sizes.

@@ -39,6 +39,11 @@ class Driver : public testing::Test {
     return call;
   }
 
+  cohort_call call_of_sums() {
+    const cohort_arguments arrays = call_for(segment_sums);
+    return {.inputs = {arrays.values, arrays.offsets}, .outputs = {arrays.out}, .stream = this};
+  }
+
   void expect_launches(const cohort_description& description) {
     const auto call = call_for(description);
     driver.launches.clear();
@@ -209,55 +214,83 @@ TEST_F(Driver, AGpuWithoutPoolsNeedsAWorkspaceForACapture) {
 }
 
 TEST_F(Driver, ACheckMayGiveWayToACapture) {
-  const auto plan = build(segment_sums);
-  auto call = call_for(segment_sums);
-  call.checked_unless_captured = 1;
+  const auto plan = compile(named_sums);
+  auto call = call_of_sums();
+  call.check = COHORT_CHECKED_UNLESS_CAPTURED;
   driver.is_capturing = true;
-  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK);
   EXPECT_EQ(driver.waits, 0);
   driver.is_capturing = false;
-  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK);
   EXPECT_EQ(driver.waits, 1);
 }
 
 TEST_F(Driver, AnAllocatorStandsInForAFullPoolInACheckToo) {
-  const auto plan = build(segment_sums);
-  auto call = call_for(segment_sums);
+  const auto plan = compile(named_sums);
+  auto call = call_of_sums();
   std::vector<char> memory;
   driver.is_full = true;
-  call.checked = 1;
+  call.check = COHORT_CHECKED;
   call.allocator = &memory;
   call.allocate = [](void* allocator, std::size_t bytes) -> void* {
     return (*static_cast<std::vector<char>*>(allocator) = std::vector<char>(bytes)).data();
   };
-  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK);
 }
 
 TEST_F(Driver, NvrtcComparesFields) {
   constexpr cohort_type_kind same[]{COHORT_UINT32, COHORT_UINT32, {}}, others[]{COHORT_UINT32, COHORT_FLOAT32, {}};
-  auto description = affine_scan;
-  description.op.code = "struct affine { struct { unsigned x[2]; } y; }; affine then(affine f, affine) { return f; }";
-  description.custom_fields = same;
-  expect_launches(description);
-  description.custom_fields = others;
+  auto signature = named_affine_scan;
+  const char*& source = signature.functions[0].source;
+  source = "struct affine { struct { unsigned x[2]; } y; }; affine then(affine f, affine) { return f; }";
+  signature.inputs[0].fields = same;
+  EXPECT_NO_THROW(compile(signature));
+  signature.inputs[0].fields = others;
   cohort_plan* plan = nullptr;
-  EXPECT_TRUE(failed_with(cohort_build(&description, &plan), COHORT_COMPILE_FAILED, "hold unsigned, float"));
-  description.op.code =
-      "struct affine { int x; union { int y; float z; }; }; affine then(affine f, affine) { return f; }";
-  expect_launches(description);
+  EXPECT_TRUE(failed_with(cohort_compile(&signature, &plan), COHORT_COMPILE_FAILED, "hold unsigned, float"));
+  source = "struct affine { int x; union { int y; float z; }; }; affine then(affine f, affine) { return f; }";
+  EXPECT_NO_THROW(compile(signature));
 }
 
 TEST_F(Driver, NvrtcCompilesSteps) {
-  const auto plan = build({.algorithm = COHORT_HISTOGRAM,
-                           .bins = COHORT_STEPS,
-                           .input_type = COHORT_BOOL,
-                           .accumulator_type = COHORT_FLOAT16,
-                           .edge_type = COHORT_FLOAT16});
-  double range[]{0, 1, 0.25};
-  const cohort_arguments call{.values = input_of(values), .out = {out.data(), 4}, .range = range};
-  EXPECT_EQ(cohort_run(plan.get(), &call), COHORT_OK);
-  range[2] = 0;
-  EXPECT_TRUE(failed_with(cohort_run(plan.get(), &call), COHORT_BAD_ARGUMENT, "step"));
+  const auto plan = compile({.algorithm = "histogram",
+                             .inputs = {{"values", COHORT_BOOL}},
+                             .outputs = {{"out"}},
+                             .scalars = {{"low"}, {"high"}, {"step"}},
+                             .options = {{"edge_type", COHORT_FLOAT16}, {"comparison_type", COHORT_FLOAT16}}});
+  double low = 0, high = 1, step = 0.25;
+  const cohort_call call{.inputs = {input_of(values)}, .outputs = {{out.data(), 4}}, .scalars = {&low, &high, &step}};
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK);
+  step = 0;
+  EXPECT_TRUE(failed_with(cohort_launch(plan.get(), &call), COHORT_BAD_ARGUMENT, "step"));
+}
+
+// The mock reads no array, so their addresses need only lie apart.
+TEST_F(Driver, RareKernelsAreCompiledByTheCallThatNeedsThem) {
+  const auto plan = compile({.algorithm = "argmax", .inputs = {{"values", COHORT_INT8}}, .outputs = {{"out"}}});
+  double pair[2]{};
+  cohort_call call{.inputs = {{&pair[1], 8}}, .outputs = {{&pair[0], 1}}};
+  must(cohort_launch(plan.get(), &call));
+  call.inputs[0].count = std::size_t{1} << 33;
+  must(cohort_launch(plan.get(), &call));
+  ASSERT_EQ(driver.launches.size(), 2U);
+  EXPECT_NE(driver.launches[0].kernel, driver.launches[1].kernel);
+}
+
+TEST_F(Driver, NvrtcCompilesEachCheck) {
+  const cohort_description bounded{.algorithm = COHORT_INCLUSIVE_SCAN,
+                                   .segments = COHORT_BOUNDS,
+                                   .input_type = COHORT_BOOL,
+                                   .offset_type = COHORT_UINT16,
+                                   .reverse = 1};
+  auto call = call_for(bounded);
+  call.checked = 1;
+  must(cohort_run(build(bounded).get(), &call));
+  call = {.values = input_of(values), .out = {out.data(), 4}, .edges = {offsets.data(), 5}, .checked = 1};
+  const auto plan = build(
+      {.algorithm = COHORT_HISTOGRAM, .bins = COHORT_EDGES, .input_type = COHORT_FLOAT32, .edge_type = COHORT_FLOAT16});
+  must(cohort_run(plan.get(), &call));
+  EXPECT_EQ(driver.waits, 2);
 }
 
 TEST_F(Driver, AWorkspaceStandsInForAFullPool) {

@@ -4,6 +4,7 @@
 #include <cohort/cohort.h>
 
 #include <memory>
+#include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -19,6 +20,12 @@ inline void must(cohort_status status) {
 inline plan_pointer build(const cohort_description& description) {
   cohort_plan* plan = nullptr;
   must(cohort_build(&description, &plan));
+  return {plan, cohort_destroy};
+}
+
+inline plan_pointer compile(const cohort_signature& signature) {
+  cohort_plan* plan = nullptr;
+  must(cohort_compile(&signature, &plan));
   return {plan, cohort_destroy};
 }
 
@@ -42,15 +49,49 @@ cohort_output output_of(std::vector<T>& items) {
 inline constexpr cohort_description segment_sums{
     .algorithm = COHORT_REDUCE, .segments = COHORT_OFFSETS, .input_type = COHORT_INT32, .offset_type = COHORT_INT32};
 
+struct segments {
+  std::vector<int> values, offsets{0}, sums;
+
+  segments(unsigned seed, int count) {
+    std::mt19937 random{seed};
+    for (int s = 0; s < count; ++s) {
+      const auto length = random() % (s % 100 == 7 ? 20'000 : 9);
+      sums.push_back(0);
+      for (unsigned i = 0; i < length; ++i) sums.back() += values.emplace_back(random() % 100);
+      offsets.push_back(static_cast<int>(values.size()));
+    }
+  }
+
+  cohort_arguments into(std::vector<int>& out) const {
+    out.assign(sums.size(), -1);
+    return {.values = input_of(values), .out = output_of(out), .offsets = input_of(offsets), .host_arrays = 1};
+  }
+
+  cohort_call call_into(std::vector<int>& out) const {
+    out.assign(sums.size(), -1);
+    return {.inputs = {input_of(values), input_of(offsets)}, .outputs = {output_of(out)}, .host_arrays = 1};
+  }
+};
+
+inline constexpr cohort_signature named_sums{.algorithm = "segmented_reduce",
+                                             .inputs = {{"values", COHORT_INT32}, {"offsets", COHORT_INT32}},
+                                             .outputs = {{"out"}}};
+
 // [operator]
 inline constexpr const char* affine_source = R"(
   struct affine { unsigned scale, shift; };
   __device__ affine then(affine f, affine g) { return {f.scale * g.scale, f.shift * g.scale + g.shift}; }
 )";
 
+inline constexpr cohort_signature named_affine_scan{
+    .algorithm = "inclusive_scan",
+    .inputs = {{.name = "values", .type = COHORT_CUSTOM, .size = 8, .alignment = 4}},
+    .outputs = {{"out"}},
+    .functions = {{.role = "op", .name = "then", .source = affine_source}}};
+// [operator]
+
 inline constexpr cohort_description affine_scan{.algorithm = COHORT_INCLUSIVE_SCAN,
                                                 .input_type = COHORT_CUSTOM,
                                                 .custom_size = 8,
                                                 .custom_alignment = 4,
                                                 .op = {.kind = COHORT_SOURCE, .name = "then", .code = affine_source}};
-// [operator]

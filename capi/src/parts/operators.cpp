@@ -33,11 +33,12 @@ static_assert(alignof({3}) <= {1}, "cohort: the operator's type needs more than 
 
 void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type) {
   if (op.is_built_in()) {
-    if (!op.is_default && std::ranges::count(built_in_operators, op.name) == 0) {
+    const bool is_common = std::ranges::count(built_in_operators, op.name) > 0;
+    if (!is_common && !op.is_default) {
       fail(plan.name, "it has no built-in operator '", op.name, "', and op has no source or LTO-IR");
     }
     plan.require(values.family != family::custom, "a custom type needs an operator of its own");
-    return plan.alias("operation", op.name + "_operator");
+    return plan.alias("operation", is_common ? op.name + "_operator" : op.name);
   }
   plan.link(op);
   if (op.has_source && values.family == family::custom) take_type_from(plan, op, values);

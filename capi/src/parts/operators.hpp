@@ -11,7 +11,7 @@ namespace cohort::detail::capi {
 struct operation {};
 
 // Checks that the operator suits these values, and defines `operation` on the type that generated source calls
-// `operand_type`. A built-in one is <name>_operator there, and may be the algorithm's default whatever that is called.
+// `operand_type`. Beside the common built-in ones, an algorithm's default may be any type of its headers, by name.
 void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type);
 
 bool is_bitwise(const function& op);
