@@ -24,12 +24,6 @@ struct kernel {
   fact_list facts;
 };
 
-// What `enter` changed about the calling thread, for `leave` to undo.
-struct thread_state {
-  bool pushed_context = false;
-  int capture_mode = 0;
-};
-
 // Back ends and their kernels live as long as the process, since work on a stream may outlive its plan.
 class back_end {
  public:
@@ -45,9 +39,9 @@ class back_end {
   [[nodiscard]] virtual binary compile(const program& source) = 0;
   [[nodiscard]] virtual std::vector<kernel> load(const binary& code, std::size_t entries) = 0;
 
-  // The calls below, and `load`, stand between these two.
-  [[nodiscard]] virtual thread_state enter() { return {}; }
-  virtual void leave(thread_state /*before*/) noexcept {}
+  // The calls below, and `load`, come after `enter`. If that gives true, `leave` must follow them.
+  [[nodiscard]] virtual bool enter() { return false; }
+  virtual void leave() noexcept {}
 
   [[nodiscard]] virtual int blocks_to_fill(const kernel& which, int threads, std::size_t shared_bytes) = 0;
   virtual void launch(const kernel& which, const kernel_shape& shape, void** arguments, void* stream) = 0;
@@ -68,14 +62,16 @@ bool has_gpu();
 // Makes a back end current for the length of a scope.
 class entered {
  public:
-  explicit entered(back_end& where) : where_(where), before_(where.enter()) {}
+  explicit entered(back_end& where) : where_(where), must_leave_(where.enter()) {}
   entered(const entered&) = delete;
   entered& operator=(const entered&) = delete;
-  ~entered() { where_.leave(before_); }
+  ~entered() {
+    if (must_leave_) where_.leave();
+  }
 
  private:
   back_end& where_;
-  thread_state before_;
+  bool must_leave_;
 };
 
 // Memory that goes back in stream order.

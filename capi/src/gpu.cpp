@@ -49,7 +49,7 @@ int count_gpus() {
 }
 
 // While any thread captures a graph, the driver refuses calls that allocate, load or wait, and ruins that capture,
-// unless their own thread is in the relaxed mode.
+// unless their own thread is in the relaxed mode. A launch is not among those, so it goes without the two extra calls.
 class relaxed_capture {
  public:
   relaxed_capture() { api().exchange_capture_mode(&mode_); }
@@ -97,6 +97,7 @@ class gpu_back_end final : public back_end {
 
   std::vector<kernel> load(const binary& code, std::size_t entries) override {
     const std::scoped_lock lock{mutex_};
+    const relaxed_capture relaxed;
     // The driver reads the image again for each context that launches from it.
     const std::string& image = images_.emplace_back(code.image);
     cuda::handle library = nullptr;
@@ -109,27 +110,24 @@ class gpu_back_end final : public back_end {
     return kernels;
   }
 
-  // Any context of this GPU serves, so a caller's own is left in place. Until `leave`, the thread is in the mode that
-  // relaxed_capture sets.
-  thread_state enter() override {
+  // Any context of this GPU serves, so a caller's own is left in place.
+  bool enter() override {
     int current = 0;
-    const bool is_current = api().current_device(&current) == cuda::success && current == device_;
-    if (!is_current) must(api().push_context(context_), "make the GPU current");
-    thread_state before{.pushed_context = !is_current, .capture_mode = cuda::capture_relaxed};
-    api().exchange_capture_mode(&before.capture_mode);
-    return before;
+    if (api().current_device(&current) == cuda::success && current == device_) return false;
+    must(api().push_context(context_), "make the GPU current");
+    return true;
   }
 
-  void leave(thread_state before) noexcept override {
-    api().exchange_capture_mode(&before.capture_mode);
+  void leave() noexcept override {
     cuda::handle popped = nullptr;
-    if (before.pushed_context) api().pop_context(&popped);
+    api().pop_context(&popped);
   }
 
   int blocks_to_fill(const kernel& which, int threads, std::size_t shared_bytes) override {
     const std::scoped_lock lock{mutex_};
     occupancy& known = occupancies_[which.handle];
     if (const auto found = known.find(shared_bytes); found != known.end()) return found->second;
+    const relaxed_capture relaxed;
     if (known.empty() || shared_bytes > known.rbegin()->first) {
       must(api().set_attribute(cuda::most_dynamic_shared_bytes, static_cast<int>(shared_bytes), which.handle, device_),
            "give a kernel its shared memory");
@@ -157,6 +155,7 @@ class gpu_back_end final : public back_end {
       throw failure{COHORT_BAD_ARGUMENT,
                     "this GPU has no memory pools, so a graph cannot allocate. To capture the call, pass a workspace."};
     }
+    const relaxed_capture relaxed;
     void* memory = nullptr;
     must(has_pool_ ? api().allocate(&memory, bytes, pool_, stream) : api().allocate_plainly(&memory, bytes),
          "allocate memory on the GPU");
@@ -164,6 +163,7 @@ class gpu_back_end final : public back_end {
   }
 
   void release(void* memory, void* stream) noexcept override {
+    const relaxed_capture relaxed;
     if (has_pool_) {
       api().release(memory, stream);
     } else {
@@ -178,10 +178,14 @@ class gpu_back_end final : public back_end {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, void* stream) override {
+    const relaxed_capture relaxed;
     must(api().copy(to, from, bytes, stream), "copy to or from the GPU");
   }
 
-  void wait(void* stream) override { must(api().wait(stream), "finish the stream's work"); }
+  void wait(void* stream) override {
+    const relaxed_capture relaxed;
+    must(api().wait(stream), "finish the stream's work");
+  }
 
   bool is_capturing(void* stream) override {
     int state = 0;
