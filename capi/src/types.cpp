@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <fmt/format.h>
+
 #include <cohort/host/error.hpp>
 
 #include <jit/layout.hpp>
@@ -66,7 +68,7 @@ item_type checked_type(const cohort_operand& operand, std::string_view where) {
   check_custom_type(operand.size, operand.alignment, where, name + ".");
   type.bytes = operand.size;
   type.alignment = operand.alignment;
-  type.spelling += "_" + std::to_string(type.bytes) + "_" + std::to_string(type.alignment);
+  type.spelling = fmt::format("custom_{}_{}", type.bytes, type.alignment);
   if (operand.fields != nullptr) read_fields(type, operand.fields, where);
   return type;
 }

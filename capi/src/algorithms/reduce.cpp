@@ -44,7 +44,7 @@ void describe_fold(description& plan, const fold& folded, const layout<Segments,
   declare_reduction<Arrays>(plan, plan.kernels(), shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     reduce_by_recipe(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
-                     folded.recipe_of(call), tune{selector{}}, shape.columns);
+                     recipe{folded.init, call}, tune{selector{}}, shape.columns);
   };
 }
 

@@ -27,7 +27,7 @@ void describe_kernels(description& plan, const fold& folded, const layout<Segmen
   }
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     scan_by_recipe<Exclusive>(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
-                              folded.recipe_of(call), tune{selector{}}, shape.columns,
+                              recipe{folded.init, call}, tune{selector{}}, shape.columns,
                               choose<Reverse, option<kind::reverse>, absent>{});
   };
 }

@@ -1,13 +1,18 @@
 // What reductions and scans share: values, an operator, an accumulator and an initial value.
 #pragma once
 
+#include <cstddef>
+#include <cstring>
+
 #include <jit/layout.hpp>
 #include "description.hpp"
 
 namespace cohort::detail::capi {
 
-// The stand-in for any recipe (see kernel/recipes/fold.hpp).
-struct recipe {
+// The stand-in for any recipe (see kernel/recipes/fold.hpp). Host code copies it several times for each call, so a
+// copy takes only the bytes in use. Their count lies where the real recipe has its empty operator.
+class recipe {
+ public:
   template <class In, class Out>
   using item = In;
   template <class Item>
@@ -15,8 +20,18 @@ struct recipe {
   template <class Item>
   using result = Item;
 
-  alignas(init_at) unsigned char bytes[recipe_bytes];
+  recipe() {}  // NOLINT(modernize-use-equals-default): that would clear the bytes
+  recipe(const scalar_operand& init, const cohort_call& call) : used_(init.type.bytes) { init.copy_to(init_, call); }
+  recipe(const recipe& other) : used_(other.used_) {
+    if (used_ > 0) std::memcpy(init_, other.init_, used_);
+  }
+  recipe& operator=(const recipe&) = delete;
+
+ private:
+  alignas(init_at) std::size_t used_ = 0;
+  unsigned char init_[recipe_bytes - init_at];
 };
+static_assert(sizeof(recipe) == recipe_bytes);
 
 struct fold {
   input_operand<input> values;
@@ -25,12 +40,6 @@ struct fold {
   item_type widest;  // the accumulator, or the type that decides it
   bool is_sum = false;
   bool has_start = false;  // an initial value or an identity
-
-  [[nodiscard]] recipe recipe_of(const cohort_call& call) const {
-    recipe made{};
-    init.copy_to(made.bytes + init_at, call);
-    return made;
-  }
 };
 
 // Takes "out", "init" and "accumulator", and defines `accumulator`, `operation` and `initial`, which is a co::init or
