@@ -34,14 +34,14 @@ class description : public signature_reader, public definitions {
 
   template <stand_in Iterator>
   input_operand<Iterator> take_input(std::string_view wanted) {
-    const operand found = signature_reader::take_input(wanted);
+    const operand found = place_input(wanted);
     define_array(Iterator::stand_in_name, found.type, found.type.input_spelling());
     return {found};
   }
 
   template <stand_in Iterator>
   output_operand<Iterator> take_output(std::string_view wanted, const item_type& usual) {
-    const operand found = signature_reader::take_output(wanted, usual);
+    const operand found = place_output(wanted, usual);
     define_array(Iterator::stand_in_name, found.type, found.type.spelling + "*");
     return {found};
   }

@@ -56,12 +56,11 @@ void plan::declare_kernels(const description& wanted, const std::string& selecto
   }
 }
 
-const plan_kernel& plan::compile(const plan_kernel& which) const {
-  const std::vector<kernel>& compiled = kernels_of(*where, programs_[which.group]);
+void plan::compile(std::size_t group) const {
+  const std::vector<kernel>& compiled = kernels_of(*where, programs_[group]);
   for (const plan_kernel& each : kernels_) {
-    if (each.group == which.group) each.compiled = &compiled[each.place];
+    if (each.group == group) each.compiled = &compiled[each.place];
   }
-  return which;
 }
 
 void plan::refuse_undeclared() const {

@@ -37,14 +37,16 @@ class plan {
   // The kernel that was declared with this key_of, compiled.
   [[nodiscard]] const plan_kernel& find(const void* key) const {
     for (const plan_kernel& each : kernels_) {
-      if (each.key == key) return each.compiled.load(std::memory_order_acquire) != nullptr ? each : compile(each);
+      if (each.key != key) continue;
+      if (each.compiled == nullptr) compile(each.group);
+      return each;
     }
     refuse_undeclared();
   }
 
  private:
   void declare_kernels(const description& wanted, const std::string& selector);
-  const plan_kernel& compile(const plan_kernel& which) const;
+  void compile(std::size_t group) const;
   [[noreturn]] void refuse_undeclared() const;
 
   std::vector<program> programs_;  // one for each group

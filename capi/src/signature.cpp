@@ -84,12 +84,12 @@ operand signature_reader::take_operand(const cohort_operand (&list)[COHORT_MOST_
   return {std::string{wanted}, type, static_cast<int>(found - list)};
 }
 
-operand signature_reader::take_input(std::string_view wanted) {
+operand signature_reader::place_input(std::string_view wanted) {
   const operand found = take_operand(given_.inputs, "input", wanted, {});
   return operands.inputs[found.place] = found;
 }
 
-operand signature_reader::take_output(std::string_view wanted, const item_type& usual) {
+operand signature_reader::place_output(std::string_view wanted, const item_type& usual) {
   const operand found = take_operand(given_.outputs, "output", wanted, usual);
   return operands.outputs[found.place] = found;
 }

@@ -55,8 +55,8 @@ class signature_reader {
   void refuse_the_rest() const;
 
  protected:
-  operand take_input(std::string_view wanted);
-  operand take_output(std::string_view wanted, const item_type& usual);
+  operand place_input(std::string_view wanted);
+  operand place_output(std::string_view wanted, const item_type& usual);
 
   bool has_narrow_floats_ = false;
 

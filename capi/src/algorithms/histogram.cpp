@@ -87,7 +87,7 @@ struct histogram {
 
   // bins_of(call) is the option that a C++ caller would give.
   template <class Rule>
-  void by_rule(auto bins_of) const {
+  void by_rule(const auto& bins_of) const {
     if (out.type.bytes == sizeof(unsigned)) {
       COHORT_ALIAS(plan, Count, unsigned);
       return declare<Rule, Count>(bins_of);
@@ -97,7 +97,7 @@ struct histogram {
   }
 
   template <class Rule, class Count>
-  void declare(auto bins_of) const {
+  void declare(const auto& bins_of) const {
     COHORT_KERNEL(plan.kernels(), histogram_entry<selector, histogram_call<input, Count, Rule, dense_counters>>);
     COHORT_KERNEL(plan.kernels(), histogram_entry<selector, histogram_call<input, Count, Rule, cached_counters>>);
     plan.run = [values = values, out = out, bins_of](plan_launcher& launcher, const cohort_call& call) {
