@@ -1,5 +1,6 @@
 #include "algorithm.hpp"
 
+#include <iterator>
 #include <map>
 #include <string>
 
@@ -8,15 +9,20 @@
 namespace cohort::detail::capi {
 namespace {
 
-std::map<std::string_view, algorithm>& table() {
-  static auto& rows = *new std::map<std::string_view, algorithm>;
+std::map<std::string, algorithm, std::less<>>& table() {
+  static auto& rows = *new std::map<std::string, algorithm, std::less<>>;
   return rows;
 }
 
 }  // namespace
 
 table_row::table_row(std::string_view name, const policy_info& policy, void (*describe)(description&)) {
-  table()[name] = {&policy, describe, list_fields(policy)};
+  table()[std::string{name}] = {&policy, describe, list_fields(policy)};
+}
+
+const char* algorithm_name(std::size_t index) {
+  if (index >= table().size()) return nullptr;
+  return std::next(table().begin(), static_cast<std::ptrdiff_t>(index))->first.c_str();
 }
 
 const algorithm& find_algorithm(const char* name) {

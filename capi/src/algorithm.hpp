@@ -3,6 +3,7 @@
 
 #include <cohort/cohort.h>
 
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -24,5 +25,8 @@ struct table_row {
 };
 
 const algorithm& find_algorithm(const char* name);
+
+// Null past the last row.
+const char* algorithm_name(std::size_t index);
 
 }  // namespace cohort::detail::capi

@@ -50,6 +50,8 @@ cohort_status cohort_launch(const cohort_plan* plan, const cohort_call* call) {
   return guarded([&] { capi::launch(capi::given_plan(plan, false), given(call, "call")); });
 }
 
+const char* cohort_algorithm_name(size_t index) { return capi::algorithm_name(index); }
+
 cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field** fields) {
   return guarded([&] { given(fields, "fields") = capi::find_algorithm(algorithm).declared_fields.data(); });
 }

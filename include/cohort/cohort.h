@@ -146,6 +146,9 @@ cohort_status cohort_workspace_size(const cohort_plan* plan, const cohort_call* 
 /* Puts the work on the stream. */
 cohort_status cohort_launch(const cohort_plan* plan, const cohort_call* call);
 
+/* The algorithms in alphabetical order, from index 0 on, and then null. */
+const char* cohort_algorithm_name(size_t index);
+
 /* The fields of an algorithm's policy, with the values that they are declared with. The list stays valid. With the
  * option "columns", a reduction takes the policy of its segmented form. */
 cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field** fields);

@@ -174,6 +174,16 @@ TEST(NamedCalls, AnAllocatorIsAskedOnceAndOnlyIfNeeded) {
   }
 }
 
+TEST(NamedCalls, EveryAlgorithmIsListedOnce) {
+  std::map<std::string, int> seen;
+  for (size_t i = 0; const char* name = cohort_algorithm_name(i); ++i) {
+    const cohort_field* fields = nullptr;
+    must(cohort_algorithm_policy(name, &fields));
+    EXPECT_EQ(++seen[name], 1) << name;
+  }
+  EXPECT_TRUE(seen.contains("argmax") && seen.contains("segmented_reduce"));
+}
+
 TEST(NamedCalls, PolicyFieldsAreListedSetAndReadByName) {
   const cohort_field* fields = nullptr;
   must(cohort_algorithm_policy("segmented_argmin", &fields));
