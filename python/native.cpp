@@ -1,17 +1,20 @@
-// cohort._native: libcohort's plans, over arrays that come through DLPack.
+// cohort._native: libcohort's plans, over the addresses of packed arrays. _native.pyi has the types.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <array>
 #include <cstddef>
 #include <exception>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <cohort/cohort.h>
@@ -21,21 +24,28 @@ using namespace nb::literals;
 
 namespace {
 
-using input = nb::ndarray<nb::ro, nb::c_contig>;
-using output = nb::ndarray<nb::c_contig>;
+using operands = std::vector<std::tuple<std::string, int, std::size_t, std::size_t, std::vector<int>>>;
+using functions = std::vector<std::tuple<std::string, std::string, std::optional<nb::bytes>, std::optional<nb::bytes>>>;
+using settings = std::vector<std::pair<std::string, long long>>;
 
-// Takes a run's temporary memory from `lender.lend(bytes)`, which gives an address. No exception may cross libcohort,
-// so one is kept here.
+void* pointer_to(nb::handle address) {
+  return reinterpret_cast<void*>(nb::cast<std::size_t>(address));  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Takes a launch's temporary memory from `library.allocate(beside, bytes)`, which gives its owner and its address. No
+// exception may cross libcohort, so one is kept here.
 struct python_allocator {
-  nb::handle lender;
+  nb::handle library;
+  nb::handle beside;
+  nb::object allocation{};
   std::exception_ptr error{};
 
   static void* allocate(void* allocator, std::size_t bytes) noexcept {
     auto& self = *static_cast<python_allocator*>(allocator);
     const nb::gil_scoped_acquire locked;
     try {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      return reinterpret_cast<void*>(nb::cast<std::size_t>(self.lender.attr("lend")(bytes)));
+      self.allocation = self.library.attr("allocate")(self.beside, bytes);
+      return pointer_to(self.allocation[1]);
     } catch (...) {
       self.error = std::current_exception();
       return nullptr;
@@ -61,83 +71,93 @@ void must(Call call, const std::exception_ptr& cause = {}) {
   throw nb::python_error{};
 }
 
-const char* text_of(const std::optional<std::string>& text) { return text ? text->c_str() : nullptr; }
-const void* data_of(const std::optional<nb::bytes>& bytes) { return bytes ? bytes->data() : nullptr; }
+// Fills one of a signature's lists. Its entries point into `given`.
+template <class Entry, std::size_t Most, class Given, class Convert>
+void fill(Entry (&list)[Most], const std::vector<Given>& given, Convert convert) {
+  if (given.size() > Most) throw nb::value_error("a list is longer than libcohort takes");
+  for (std::size_t i = 0; i < given.size(); ++i) list[i] = std::apply(convert, given[i]);
+}
 
 class plan {
  public:
-  // `types` are those of the input, output, accumulator, offsets, edges and initial value.
-  plan(int algorithm, int segments, int bins, std::array<int, 6> types, std::array<std::size_t, 2> custom,
-       const std::vector<int>& fields, int op, const std::optional<std::string>& name,
-       const std::optional<nb::bytes>& code, std::size_t columns, bool has_init, bool reverse, bool reproducible,
-       const std::optional<std::string>& tuning, std::array<int, 7> policy, std::optional<int> gpu)
-      : custom_size_(custom[0]), on_host_(!gpu) {
-    const auto type = [&](int i) { return static_cast<cohort_type_kind>(types[i]); };
-    std::vector<cohort_type_kind> field_types(fields.size() + 1, COHORT_DEFAULT_TYPE);
-    for (std::size_t i = 0; i < fields.size(); ++i) field_types[i] = static_cast<cohort_type_kind>(fields[i]);
-    const cohort_description description{
-        static_cast<cohort_algorithm>(algorithm),
-        static_cast<cohort_segments>(segments),
-        static_cast<cohort_bins>(bins),
-        type(0),
-        type(1),
-        type(2),
-        type(3),
-        type(4),
-        custom[0],
-        custom[1],
-        {static_cast<cohort_operator_kind>(op), text_of(name), data_of(code), code ? code->size() : 0},
-        columns,
-        has_init,
-        reverse,
-        reproducible,
-        text_of(tuning),
-        {policy[0], policy[1], policy[2], policy[3], policy[4], policy[5], policy[6], {}},
-        gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC,
-        gpu.value_or(0),
-        fields.empty() ? nullptr : field_types.data(),
-        type(5),
-        {}};
-    cohort_plan* built = nullptr;
-    must([&] { return cohort_build(&description, &built); });
-    plan_.reset(built);
+  plan(const std::string& algorithm, const operands& inputs, const operands& outputs, const operands& scalars,
+       const functions& roles, const settings& options, const settings& policy,
+       const std::optional<std::string>& tuning, std::optional<int> gpu)
+      : inputs_(inputs.size()), outputs_(outputs.size()), scalars_(scalars.size()), on_host_(!gpu) {
+    std::list<std::vector<cohort_type_kind>> field_lists;
+    const auto operand = [&](const std::string& name, int kind, std::size_t size, std::size_t alignment,
+                             const std::vector<int>& fields) {
+      auto& kinds = field_lists.emplace_back();
+      for (const int field : fields) kinds.push_back(static_cast<cohort_type_kind>(field));
+      kinds.push_back(COHORT_DEFAULT_TYPE);
+      return cohort_operand{name.c_str(), static_cast<cohort_type_kind>(kind), size, alignment,
+                            fields.empty() ? nullptr : kinds.data()};
+    };
+    const auto function = [](const std::string& role, const std::string& name, const std::optional<nb::bytes>& source,
+                             const std::optional<nb::bytes>& lto_ir) {
+      return cohort_function{role.c_str(), name.c_str(), source ? source->c_str() : nullptr,
+                             lto_ir ? lto_ir->data() : nullptr, lto_ir ? lto_ir->size() : 0};
+    };
+    const auto setting = [](const std::string& name, long long value) { return cohort_setting{name.c_str(), value}; };
+
+    cohort_signature signature{};
+    signature.algorithm = algorithm.c_str();
+    fill(signature.inputs, inputs, operand);
+    fill(signature.outputs, outputs, operand);
+    fill(signature.scalars, scalars, operand);
+    fill(signature.functions, roles, function);
+    fill(signature.options, options, setting);
+    fill(signature.policy, policy, setting);
+    signature.tuning = tuning ? tuning->c_str() : nullptr;
+    signature.back_end = gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC;
+    signature.device = gpu.value_or(0);
+    cohort_plan* compiled = nullptr;
+    must([&] { return cohort_compile(&signature, &compiled); });
+    plan_.reset(compiled);
   }
 
-  void run(const input& values, const output& out, const input& offsets, const input& ends, const input& edges,
-           std::size_t segment_size, const std::optional<nb::bytes>& init, const std::optional<nb::bytes>& range,
-           std::size_t stream, bool checked, bool checked_unless_captured, bool waits, nb::handle lender) const {
-    const auto whole = [](const input& array) {
-      return array.is_valid() ? cohort_input{array.data(), array.size()} : cohort_input{};
-    };
-    // Custom items come as bytes.
-    const std::size_t parts = custom_size_ == 0 ? 1 : custom_size_;
-    python_allocator allocator{lender};
-    const cohort_arguments arguments{{values.data(), values.size() / parts},
-                                     {out.data(), out.size() / parts},
-                                     whole(offsets),
-                                     whole(ends),
-                                     whole(edges),
-                                     segment_size,
-                                     data_of(init),
-                                     data_of(range),
-                                     nullptr,
-                                     0,
-                                     reinterpret_cast<void*>(stream),  // NOLINT(performance-no-int-to-ptr)
-                                     checked,
-                                     on_host_,
-                                     waits,
-                                     on_host_ ? nullptr : python_allocator::allocate,
-                                     &allocator,
-                                     checked_unless_captured,
-                                     {}};
-    must([&] { return cohort_run(plan_.get(), &arguments); }, allocator.error);
+  // `addresses` and `counts` are those of the inputs and then the outputs. Without `checked`, only a call that is
+  // captured in a graph goes unchecked.
+  void launch(const nb::list& addresses, const nb::list& counts, const nb::list& scalars, nb::handle stream,
+              std::optional<bool> checked, bool waits, nb::handle library, nb::handle beside) const {
+    if (addresses.size() != inputs_ + outputs_ || counts.size() != addresses.size() || scalars.size() != scalars_) {
+      throw nb::value_error("the operands are not those of the plan");
+    }
+    cohort_call call{};
+    for (std::size_t i = 0; i < inputs_; ++i) {
+      call.inputs[i] = {pointer_to(addresses[i]), nb::cast<std::size_t>(counts[i])};
+    }
+    for (std::size_t i = 0; i < outputs_; ++i) {
+      call.outputs[i] = {pointer_to(addresses[inputs_ + i]), nb::cast<std::size_t>(counts[inputs_ + i])};
+    }
+    for (std::size_t i = 0; i < scalars_; ++i) call.scalars[i] = nb::cast<nb::bytes>(scalars[i]).data();
+    python_allocator allocator{library, beside};
+    call.stream = pointer_to(stream);
+    call.allocate = on_host_ ? nullptr : python_allocator::allocate;
+    call.allocator = &allocator;
+    call.check = !checked ? COHORT_CHECKED_UNLESS_CAPTURED : *checked ? COHORT_CHECKED : COHORT_UNCHECKED;
+    call.host_arrays = on_host_;
+    call.waits = waits;
+    must([&] { return cohort_launch(plan_.get(), &call); }, allocator.error);
   }
 
  private:
   std::unique_ptr<cohort_plan, void (*)(cohort_plan*)> plan_{nullptr, cohort_destroy};
-  std::size_t custom_size_;
+  std::size_t inputs_;
+  std::size_t outputs_;
+  std::size_t scalars_;
   bool on_host_;
 };
+
+nb::dict policy_fields() {
+  nb::dict is_flag;
+  for (std::size_t i = 0; const char* algorithm = cohort_algorithm_name(i); ++i) {
+    const cohort_field* field = nullptr;
+    must([&] { return cohort_algorithm_policy(algorithm, &field); });
+    for (; field->name != nullptr; ++field) is_flag[field->name] = field->is_flag != 0;
+  }
+  return is_flag;
+}
 
 int arch_of(int gpu) {
   int arch = 0;
@@ -146,7 +166,7 @@ int arch_of(int gpu) {
 }
 
 bool is_row_major(nb::handle exported) {
-  input array;
+  nb::ndarray<nb::ro, nb::c_contig> array;
   return nb::try_cast(exported, array, false);
 }
 
@@ -155,15 +175,13 @@ bool is_row_major(nb::handle exported) {
 NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);  // Plans stay in a cache until the interpreter ends.
   nb::class_<plan>(module, "Plan")
-      .def(nb::init<int, int, int, std::array<int, 6>, std::array<std::size_t, 2>, const std::vector<int>&, int,
-                    const std::optional<std::string>&, const std::optional<nb::bytes>&, std::size_t, bool, bool, bool,
-                    const std::optional<std::string>&, std::array<int, 7>, std::optional<int>>(),
-           "algorithm"_a, "segments"_a, "bins"_a, "types"_a, "custom"_a, "fields"_a, "op"_a, "name"_a.none(),
-           "code"_a.none(), "columns"_a, "has_init"_a, "reverse"_a, "reproducible"_a, "tuning"_a.none(), "policy"_a,
-           "gpu"_a.none())
-      .def("run", &plan::run, "values"_a.noconvert(), "out"_a.noconvert(), "offsets"_a.noconvert().none(),
-           "ends"_a.noconvert().none(), "edges"_a.noconvert().none(), "segment_size"_a, "init"_a.none(),
-           "range"_a.none(), "stream"_a, "checked"_a, "checked_unless_captured"_a, "waits"_a, "lender"_a);
+      .def(nb::init<const std::string&, const operands&, const operands&, const operands&, const functions&,
+                    const settings&, const settings&, const std::optional<std::string>&, std::optional<int>>(),
+           "algorithm"_a, "inputs"_a, "outputs"_a, "scalars"_a, "functions"_a, "options"_a, "policy"_a,
+           "tuning"_a.none(), "gpu"_a.none())
+      .def("launch", &plan::launch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+           nb::arg());
   module.def("arch_of", arch_of);
   module.def("is_row_major", is_row_major);
+  module.def("policy_fields", policy_fields);
 }

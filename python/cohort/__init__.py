@@ -1,40 +1,31 @@
 """Cooperative GPU algorithms, on PyTorch, CuPy, JAX and NumPy arrays. `cohort.coop` has those for Numba kernels."""
 
+import typing as _typing
 from pathlib import Path as _Path
 
-from ._folds import (
-    exclusive_scan,
-    inclusive_scan,
-    reduce,
-    segmented_exclusive_scan,
-    segmented_inclusive_scan,
-    segmented_reduce,
-)
-from ._histogram import histogram
-from ._options import CompileError, Operator, Policy, bounds, fixed_size
-from ._searches import argmax, argmin, segmented_argmax, segmented_argmin
-
-__all__ = [
-    "CompileError",
-    "Operator",
-    "Policy",
-    "argmax",
-    "argmin",
-    "bounds",
-    "exclusive_scan",
-    "fixed_size",
-    "get_include",
-    "histogram",
-    "inclusive_scan",
-    "reduce",
-    "segmented_argmax",
-    "segmented_argmin",
-    "segmented_exclusive_scan",
-    "segmented_inclusive_scan",
-    "segmented_reduce",
-]
+from ._ops.argmin import argmax as argmax
+from ._ops.argmin import argmin as argmin
+from ._ops.argmin import segmented_argmax as segmented_argmax
+from ._ops.argmin import segmented_argmin as segmented_argmin
+from ._ops.histogram import histogram as histogram
+from ._ops.reduce import reduce as reduce
+from ._ops.reduce import segmented_reduce as segmented_reduce
+from ._ops.scan import exclusive_scan as exclusive_scan
+from ._ops.scan import inclusive_scan as inclusive_scan
+from ._ops.scan import segmented_exclusive_scan as segmented_exclusive_scan
+from ._ops.scan import segmented_inclusive_scan as segmented_inclusive_scan
+from ._options import CompileError as CompileError
+from ._options import Operator as Operator
+from ._options import bounds as bounds
+from ._options import fixed_size as fixed_size
+from ._tuning import Policy as Policy
 
 
 def get_include() -> str:
     """The folder that holds Cohort's C++ headers, for building extensions."""
     return str(_Path(__file__).parent / "include")
+
+
+# A type checker cannot compute this list. Without one, it takes the names that are imported as themselves.
+if not _typing.TYPE_CHECKING:
+    __all__ = sorted(name for name, value in globals().items() if name[0] != "_" and callable(value))

@@ -1,44 +1,37 @@
-from typing import Protocol
+from typing import Any, Protocol, TypeAlias
 
-class Lender(Protocol):
-    def lend(self, size: int) -> int: ...
+Operand: TypeAlias = tuple[str, int, int, int, list[int]]  # name, kind, and a custom type's size, alignment and fields
+Function: TypeAlias = tuple[str, str, bytes | None, bytes | None]  # role, name, source, LTO-IR
+
+class Allocator(Protocol):
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]: ...
 
 class Plan:
     def __init__(
         self,
-        algorithm: int,
-        segments: int,
-        bins: int,
-        types: tuple[int, ...],
-        custom: tuple[int, int],
-        fields: tuple[int, ...],
-        op: int,
-        name: str | None,
-        code: bytes | None,
-        columns: int,
-        has_init: bool,
-        reverse: bool,
-        reproducible: bool,
+        algorithm: str,
+        inputs: list[Operand],
+        outputs: list[Operand],
+        scalars: list[Operand],
+        functions: list[Function],
+        options: list[tuple[str, int]],
+        policy: list[tuple[str, int]],
         tuning: str | None,
-        policy: tuple[int, ...],
         gpu: int | None,
     ) -> None: ...
-    def run(
+    def launch(
         self,
-        values: object,
-        out: object,
-        offsets: object,
-        ends: object,
-        edges: object,
-        segment_size: int,
-        init: bytes | None,
-        range: bytes | None,
+        addresses: list[int],
+        counts: list[int],
+        scalars: list[bytes],
         stream: int,
-        checked: bool,
-        checked_unless_captured: bool,
+        checked: bool | None,
         waits: bool,
-        lender: Lender,
+        allocator: Allocator,
+        beside: Any,
+        /,
     ) -> None: ...
 
 def arch_of(gpu: int) -> int: ...
 def is_row_major(exported: object) -> bool: ...
+def policy_fields() -> dict[str, bool]: ...

@@ -1,13 +1,12 @@
 """The values that callers pass besides arrays, and the one exception of Cohort's own."""
 
 import numbers
-import os
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeAlias
 
-# The built-in operators in the order of cohort.h, each with its name in C++, which callers may use too.
+# The built-in operators, each with its name in C++, which callers may use too.
 CPP_OPERATORS = {
     "sum": "plus",
     "prod": "multiplies",
@@ -25,7 +24,7 @@ class CompileError(ValueError):
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     if not least <= int(value) <= most:
         raise ValueError(f"{name} is {value}, but must be from {least} to {most}")
@@ -68,30 +67,6 @@ class Operator:
                 raise ValueError("an Operator's source and name cannot hold a NUL character")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Policy:
-    """Changes to the default policy. A field that is None keeps its default."""
-
-    block_threads: int | None = None
-    items_per_thread: int | None = None
-    resident_threads: int | None = None
-    tiles_per_block: int | None = None
-    segments_per_thread: int | None = None
-    most_passes: int | None = None
-    evicts_input: bool | None = None
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if value is not None and name != "evicts_input":
-                whole_number(name, value, 1, 2**31 - 1)
-
-
-def numbers_of(policy: Policy) -> tuple[int, ...]:
-    """The fields of a cohort_policy."""
-    *sizes, evicts_input = astuple(policy)
-    return (*(int(size or 0) for size in sizes), 0 if evicts_input is None else 1 if evicts_input else -1)
-
-
 class Default(Enum):
     CHECK = "on, except while a CUDA graph is being captured"
 
@@ -100,4 +75,3 @@ UNLESS_CAPTURED = Default.CHECK
 
 Check: TypeAlias = bool | Default
 Op: TypeAlias = str | Operator | Callable[[Any, Any], Any]
-Tune: TypeAlias = Policy | str | os.PathLike[str] | None

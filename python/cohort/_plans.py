@@ -1,41 +1,33 @@
-"""Builds libcohort's plans, and keeps them."""
+"""Compiles libcohort's plans, and keeps them."""
 
-import os
-from enum import IntEnum
 from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from ._options import CPP_OPERATORS, Op, Operator, Policy, Tune, numbers_of
+from ._options import Operator
+from ._rules.call import Call, Function
+from ._tuning import Policy, settings_of
 from ._types import BUILT_IN, CUSTOM, Type, alignment_of, numbers_in
 
 if TYPE_CHECKING:
-    from ._native import Plan
-
-# These follow the enumerations of cohort.h.
-Algorithm = IntEnum("Algorithm", "REDUCE ARGMIN ARGMAX INCLUSIVE_SCAN EXCLUSIVE_SCAN HISTOGRAM", start=0)
-Segments = IntEnum("Segments", "NONE OFFSETS FIXED_SIZE BOUNDS", start=0)
-Bins = IntEnum("Bins", "INDICES EVEN EDGES STEPS", start=0)
-OPERATORS = {name: code for code, name in enumerate([*CPP_OPERATORS, "mean"])}
-SOURCE, LTO_IR = 8, 9
-
-
-def read_tuning(tune: Tune) -> Policy | str | None:
-    """A policy as it is, or a tuning file's text."""
-    if tune is None or isinstance(tune, Policy):
-        return tune
-    if not isinstance(tune, str | os.PathLike):
-        raise TypeError(f"tune must be a cohort.Policy or the path of a tuning file, not {type(tune).__name__}")
-    return Path(tune).read_text(encoding="utf-8-sig")
-
-
-def _operator_code(op: Op, accumulator: Type, gpu: int | None) -> tuple[int, str | None, bytes | None]:
     from . import _native
 
-    if isinstance(op, str):
-        return OPERATORS[op], None, None
-    if isinstance(op, Operator):
-        return SOURCE, op.name, op.source.encode()
+Typed: TypeAlias = tuple[tuple[str, Type], ...]
+
+
+def _operand(name: str, dtype: Type) -> "_native.Operand":
+    if dtype in BUILT_IN:
+        return name, BUILT_IN[dtype], 0, 0, []
+    fields = [BUILT_IN.get(number, CUSTOM) for number in numbers_in(dtype)]
+    return name, CUSTOM, dtype.itemsize, alignment_of(dtype), [] if CUSTOM in fields else fields
+
+
+def _function(role: str, function: Function, gpu: int | None) -> "_native.Function":
+    from . import _native
+
+    if isinstance(function.op, str):
+        return role, function.op, None, None
+    if isinstance(function.op, Operator):
+        return role, function.op.name, function.op.source.encode(), None
     try:
         arch = _native.arch_of(gpu or 0)
     except RuntimeError as cause:
@@ -44,46 +36,47 @@ def _operator_code(op: Op, accumulator: Type, gpu: int | None) -> tuple[int, str
         ) from None
     from .coop._operators import compile_operator
 
-    return LTO_IR, *compile_operator(op, accumulator, arch)
-
-
-def _field_codes(record: Type) -> tuple[int, ...]:
-    """None at all, unless every field is a number."""
-    codes = tuple(BUILT_IN.get(dtype, CUSTOM) for dtype in numbers_in(record))
-    return () if CUSTOM in codes else codes
+    name, lto_ir = compile_operator(function.op, function.dtype, arch)
+    return role, name, None, lto_ir
 
 
 @lru_cache(maxsize=1024)
-def plan_for(
-    algorithm: Algorithm,
-    segments: Segments,
-    bins: Bins,
-    types: tuple[Type, Type, Type | None, Type | None, Type | None, Type | None],
-    op: Op,
-    columns: int,
-    reverse: bool,
-    reproducible: bool,
+def _compile(
+    algorithm: str,
+    inputs: Typed,
+    outputs: Typed,
+    scalars: Typed,
+    functions: tuple[tuple[str, Function], ...],
+    options: tuple[tuple[str, int | Type], ...],
     tuning: Policy | str | None,
     gpu: int | None,
-) -> "Plan":
-    """`types` are those of the input, output, accumulator, offsets, edges and initial value."""
+) -> "_native.Plan":
     # cohort.coop works from a checkout, where there is no native module.
     from . import _native
 
-    values, out, accumulator, *_, init = types
     return _native.Plan(
         algorithm,
-        segments,
-        bins,
-        tuple(0 if dtype is None else BUILT_IN.get(dtype, CUSTOM) for dtype in types),
-        (values.itemsize, alignment_of(values)) if values.names else (0, 0),
-        _field_codes(values) if values.names else (),
-        *_operator_code(op, out if accumulator is None else accumulator, gpu),
-        columns,
-        init is not None,
-        reverse,
-        reproducible,
-        tuning if isinstance(tuning, str) else None,
-        numbers_of(tuning if isinstance(tuning, Policy) else Policy()),
+        inputs=[_operand(*each) for each in inputs],
+        outputs=[_operand(*each) for each in outputs],
+        scalars=[_operand(*each) for each in scalars],
+        functions=[_function(*each, gpu) for each in functions],
+        options=[(name, int(value) if isinstance(value, int) else BUILT_IN[value]) for name, value in options],
+        policy=settings_of(tuning) if isinstance(tuning, Policy) else [],
+        tuning=tuning if isinstance(tuning, str) else None,
+        gpu=gpu,
+    )
+
+
+def plan_for(call: Call, tuning: Policy | str | None, gpu: int | None) -> "_native.Plan":
+    """Calls that differ only in their rows and in the values of their scalars share a plan."""
+    return _compile(
+        call.algorithm,
+        tuple((name, each.dtype) for name, each in call.inputs.items()),
+        tuple((name, each.dtype) for name, each in call.outputs.items()),
+        tuple((name, each.dtype) for name, each in call.scalars.items()),
+        tuple(call.functions.items()),
+        # One column needs no kernels of its own.
+        tuple(option for option in call.options.items() if option != ("columns", 1)),
+        tuning,
         gpu,
     )

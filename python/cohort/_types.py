@@ -9,6 +9,7 @@ import ml_dtypes
 import numpy as np
 
 Type: TypeAlias = np.dtype[Any]
+Shape: TypeAlias = tuple[Any, ...]  # of integers, or of a tracing compiler's symbols
 
 BFLOAT16: Type = np.dtype(ml_dtypes.bfloat16)
 FLOAT32: Type = np.dtype("float32")
@@ -21,6 +22,8 @@ UINT64: Type = np.dtype("uint64")
 _NAMES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64 complex64 complex128"
 BUILT_IN: dict[Type, int] = {np.dtype(name): code for code, name in enumerate(_NAMES.split(), start=1)}
 CUSTOM = len(BUILT_IN) + 1
+
+_HALVES = {INT64: "int32", UINT64: "uint32", FLOAT64: "float32", np.dtype("complex128"): "complex64"}
 
 
 def supported(name: str, dtype: Type) -> Type:
@@ -50,6 +53,11 @@ def alignment_of(record: Type) -> int:
 def computed_as(dtype: Type) -> Type:
     """16-bit floats are computed as float32."""
     return FLOAT32 if dtype == BFLOAT16 or (dtype.kind == "f" and dtype.itemsize == 2) else dtype
+
+
+def narrowed(dtype: Type) -> Type:
+    """The nearest type whose numbers have at most 32 bits."""
+    return np.dtype(_HALVES.get(dtype, dtype))
 
 
 def numbers_in(record: Type) -> list[Type]:

@@ -66,6 +66,15 @@ def test_torch_refuses_what_it_would_get_wrong():
     assert cohort.reduce(torch.tensor([1 + 2j]).conj()) == 1 - 2j
 
 
+@pytest.mark.filterwarnings("ignore:Dynamo")
+def test_a_strided_input_under_torch_compile():
+    torch = pytest.importorskip("torch")
+    running = torch.compile(lambda values: cohort.inclusive_scan((2 * values)[::2]) + 1, backend="eager")
+    for size in (3000, 50_000):
+        values = torch.arange(size)
+        assert torch.equal(running(values), (2 * values)[::2].cumsum(0) + 1)
+
+
 def test_jax_refuses_tracing():
     jax = pytest.importorskip("jax")
     with pytest.raises(TypeError, match="being traced"):

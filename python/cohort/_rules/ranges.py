@@ -2,46 +2,41 @@
 
 import numbers
 import struct
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._plans import Bins
-from ._types import BFLOAT16, BUILT_IN, FLOAT32, FLOAT64, INT64, UINT64, Type, bytes_of, computed_as, type_named
+from .._types import BFLOAT16, BUILT_IN, FLOAT32, FLOAT64, INT64, UINT64, Type, bytes_of, computed_as, type_named
+from .call import Number, Scalar
+
+EvenBins: TypeAlias = tuple[Mapping[str, Scalar], Mapping[str, Type]]  # the scalars and options of a `Call`
 
 
-class EvenBins(NamedTuple):
-    bins: Bins
-    range: bytes
-    edge_type: Type
-    compared: Type | None = None
-
-
-def even_bins(given: Any, count: int, samples: Type) -> EvenBins:
-    try:
-        typed_low, typed_high = given
-        low, high = ends = [end.item() if getattr(end, "ndim", None) == 0 else end for end in (typed_low, typed_high)]
-    except (TypeError, ValueError):
-        raise TypeError(f"range must be a pair (low, high), not {given!r}") from None
+def even_bins(low_end: Number, high_end: Number, count: int, samples: Type) -> EvenBins:
+    low, high = ends = low_end.value, high_end.value
     dtype = FLOAT64
     # Integers keep the bin arithmetic exact.
     if samples.kind in "biu" and all(isinstance(end, numbers.Integral) for end in ends):
         dtype = INT64 if min(ends) >= -(2**63) and max(ends) < 2**63 else UINT64
-    both = bytes_of("the range's low end", low, dtype) + bytes_of("the range's high end", high, dtype)
+    scalars = {
+        name: Scalar(dtype, bytes_of(f"the range's {name} end", end, dtype))
+        for name, end in (("low", low), ("high", high))
+    }
     steps = None
     if dtype == FLOAT64 and samples in BUILT_IN and samples.kind != "c":
-        steps = _steps(_as_numpy_sees(typed_low, low), _as_numpy_sees(typed_high, high), count, samples)
-    return steps or EvenBins(Bins.EVEN, both, dtype)
+        steps = _steps(_as_numpy_sees(low_end), _as_numpy_sees(high_end), count, samples)
+    return steps or (scalars, {})
 
 
 def _known_to_numpy(dtype: Type) -> Type:
     return FLOAT32 if dtype == BFLOAT16 else dtype if dtype in BUILT_IN else FLOAT64
 
 
-def _as_numpy_sees(end: Any, value: Any) -> Any:
+def _as_numpy_sees(end: Number) -> Any:
     """An end with a type of its own takes part in the choice of the edges' type, and a Python number does not."""
-    return _known_to_numpy(type_named(end.dtype)).type(value) if hasattr(end, "dtype") else float(value)
+    return float(end.value) if end.dtype is None else _known_to_numpy(type_named(end.dtype)).type(end.value)
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -62,4 +57,6 @@ def _steps(low: Any, high: Any, count: int, samples: Type) -> EvenBins | None:
             edges = np.linspace(first, last, count + 1, dtype=compared)
             if not (np.isfinite(edges).all() and (edges[:-1] < edges[1:]).all()):
                 return None
-    return EvenBins(Bins.STEPS, struct.pack("3d", first, last, step), computed, compared)
+    given = {"low": first, "high": last, "step": step}
+    scalars = {name: Scalar(FLOAT64, struct.pack("d", value)) for name, value in given.items()}
+    return scalars, {"edge_type": computed, "comparison_type": compared}

@@ -1,0 +1,54 @@
+"""CuPy's arrays."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+
+from .._types import Shape, Type, supported
+from .library import Facts, Library
+
+
+class CuPy(Library):
+    name = "CuPy"
+
+    def __init__(self) -> None:
+        self.cupy = importlib.import_module("cupy")
+        self.captured: list[object] = []
+
+    def inspect(self, name: str, array: Any) -> Facts:
+        return supported(name, array.dtype), array.shape, array.device.id
+
+    def packed(self, array: Any) -> Any:
+        if array.flags.c_contiguous:
+            return array
+        with array.device:
+            return array.copy("C")
+
+    def address(self, array: Any) -> int:
+        address: int = array.data.ptr
+        return address
+
+    def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
+        with beside.device:
+            return (self.cupy.zeros if zeroed else self.cupy.empty)(shape, dtype)
+
+    def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        with beside.device:
+            return self.cupy.asarray(array)
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        with beside.device:
+            memory = self.cupy.cuda.alloc(size)
+            stream = self.cupy.cuda.get_current_stream()
+            # CuPy's pool knows nothing of graphs, and would hand out memory that each replay overwrites.
+            if stream.ptr != 0 and stream.is_capturing():
+                self.captured.append(memory)
+        return memory, memory.ptr
+
+    def assign(self, out: Any, source: Any) -> None:
+        with out.device:
+            out[...] = source
+
+    def stream(self, gpu: int) -> int:
+        return int(self.cupy.cuda.get_current_stream(gpu).ptr)

@@ -1,0 +1,70 @@
+"""JAX's arrays."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+
+from .._types import INT64, UINT8, Shape, Type, supported
+from .library import Facts, Library
+
+
+class Jax(Library):
+    """JAX does not show its streams, so a call waits for its inputs, fills a new array, and waits for that.
+
+    Inside `jax.jit`, even operations on arrays that are known would be traced, so each asks to be evaluated at once.
+    """
+
+    name = "JAX"
+    waits = True
+
+    def __init__(self) -> None:
+        self.jax = importlib.import_module("jax")
+
+    def inspect(self, name: str, array: Any) -> Facts:
+        if isinstance(array, self.jax.core.Tracer):
+            raise TypeError(f"{name} is being traced, but Cohort takes no argument of jax.jit, grad or vmap")
+        if not isinstance(array.dtype, np.dtype):
+            raise TypeError(f"{name} has the type {array.dtype}, which Cohort does not take")
+        device, *others = array.devices()
+        if others or device.platform not in ("cpu", "gpu"):
+            raise ValueError(f"{name} must lie on one GPU or on the CPU, not on {array.devices()}")
+        gpu = device.local_hardware_id if device.platform == "gpu" else None
+        return supported(name, array.dtype), array.shape, gpu
+
+    def packed(self, array: Any) -> Any:
+        from .. import _native
+
+        if array.ndim < 2 or _native.is_row_major(array.block_until_ready().__dlpack__()):
+            return array
+        # An array of one axis has only one layout.
+        with self.jax.ensure_compile_time_eval():
+            return array.reshape(-1)
+
+    def address(self, array: Any) -> int:
+        address: int = array.block_until_ready().unsafe_buffer_pointer()
+        return address
+
+    def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
+        if self.jax.dtypes.canonicalize_dtype(dtype) != dtype:
+            raise TypeError(f"JAX has no {dtype} unless jax_enable_x64 is set")
+        # A copy is sure to have a buffer of its own, which a constant of one item is not.
+        with self.jax.ensure_compile_time_eval():
+            zeros = self.jax.numpy.zeros(shape, dtype, device=next(iter(beside.devices())))
+            return zeros if shape else zeros.copy()
+
+    def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        with self.jax.ensure_compile_time_eval(), self.jax.enable_x64():
+            return self.jax.device_put(array, next(iter(beside.devices())))
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        # JAX compiles for each new shape, so sizes are few.
+        memory = self.new(beside, (1 << max(size - 1, 2**15).bit_length(),), UINT8, True)
+        return memory, self.address(memory)
+
+    @property
+    def is_wide(self) -> bool:  # type: ignore[override]
+        return bool(self.jax.dtypes.canonicalize_dtype(INT64) == INT64)
+
+    def prepare_to_write(self, out: Any) -> None:
+        raise TypeError("out is a JAX array, which cannot be changed")

@@ -1,0 +1,52 @@
+"""What Cohort needs from an array library."""
+
+from abc import ABC, abstractmethod
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._types import Shape, Type
+
+Facts: TypeAlias = tuple[Type, Shape, int | None]
+
+
+class Library(ABC):
+    name: str
+    waits = False  # whether a call must finish before its result is handed over
+    is_wide = True  # whether new arrays may hold numbers of 64 bits
+
+    @abstractmethod
+    def inspect(self, name: str, array: Any) -> Facts:
+        """The array's type, its shape, and its GPU or None. Raises if Cohort cannot use the array."""
+
+    @abstractmethod
+    def packed(self, array: Any) -> Any:
+        """The array itself if it is row-major and aligned, and else a copy that is, of any shape for an input."""
+
+    @abstractmethod
+    def address(self, array: Any) -> int:
+        """Where a packed array's items are, for work on the current stream."""
+
+    @abstractmethod
+    def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
+        """A packed array on the device of `beside`."""
+
+    @abstractmethod
+    def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        """A NumPy array's items on the GPU of `beside`."""
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        """Bytes on the GPU of `beside`: their owner, and their address.
+
+        The owner is dropped once the work is on the current stream, or has finished if calls wait.
+        """
+        raise NotImplementedError
+
+    def assign(self, out: Any, source: Any) -> None:
+        out[...] = source
+
+    def stream(self, gpu: int) -> int:
+        return 0
+
+    def prepare_to_write(self, out: Any) -> None:  # noqa: B027
+        """Raises if the caller's array cannot take a result."""

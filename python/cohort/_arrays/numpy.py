@@ -1,0 +1,36 @@
+"""NumPy's arrays."""
+
+from typing import Any
+
+import numpy as np
+
+from .._types import Shape, Type, alignment_of, supported
+from .library import Facts, Library
+
+
+class NumPy(Library):
+    name = "NumPy"
+
+    def inspect(self, name: str, array: Any) -> Facts:
+        if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
+            raise TypeError(f"{name} is a masked array, whose mask Cohort would ignore")
+        return supported(name, array.dtype), array.shape, None
+
+    def packed(self, array: Any) -> Any:
+        dtype = supported("an array", array.dtype)
+        array = np.require(array, dtype, ["C", "A"])
+        return array.copy() if dtype.names and array.ctypes.data % alignment_of(dtype) else array
+
+    def address(self, array: Any) -> int:
+        address: int = array.ctypes.data
+        return address
+
+    def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
+        return (np.zeros if zeroed else np.empty)(shape, dtype)
+
+    def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        return array
+
+    def prepare_to_write(self, out: Any) -> None:
+        if not out.flags.writeable:
+            raise ValueError("out is read-only")

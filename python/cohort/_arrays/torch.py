@@ -1,0 +1,63 @@
+"""PyTorch's tensors."""
+
+import importlib
+from typing import Any
+
+import numpy as np
+
+from .._types import BUILT_IN, Shape, Type
+from .library import Facts, Library
+
+
+class PyTorch(Library):
+    name = "PyTorch"
+
+    def __init__(self) -> None:
+        self.torch = importlib.import_module("torch")
+        self.theirs = {dtype: getattr(self.torch, dtype.name) for dtype in BUILT_IN}
+        self.ours = {theirs: dtype for dtype, theirs in self.theirs.items()}
+        self.strided = self.torch.strided
+
+    def inspect(self, name: str, array: Any) -> Facts:
+        if array.requires_grad:
+            raise ValueError(f"{name} requires gradients, which Cohort does not compute; pass {name}.detach()")
+        if array.layout is not self.strided or array.is_nested:
+            raise TypeError(f"{name} is a sparse or nested tensor; pass its values and offsets")
+        dtype = self.ours.get(array.dtype)
+        if dtype is None:
+            raise TypeError(f"{name} has the type {array.dtype}, which Cohort does not take")
+        if array.is_cuda:
+            return dtype, array.shape, array.get_device()
+        if not array.is_cpu:
+            raise ValueError(f"{name} is on the device '{array.device}', but Cohort takes 'cuda' or 'cpu'")
+        return dtype, array.shape, None
+
+    def packed(self, array: Any) -> Any:
+        if array.is_contiguous() and not array.is_neg() and not array.is_conj():
+            return array
+        return array.resolve_conj().resolve_neg().contiguous()
+
+    def address(self, array: Any) -> int:
+        address: int = array.data_ptr()
+        return address
+
+    def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
+        # PyTorch parses a number 0.4 µs sooner than a tuple.
+        size = shape[0] if len(shape) == 1 else shape
+        return (beside.new_zeros if zeroed else beside.new_empty)(size, dtype=self.theirs[dtype])
+
+    def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        return self.torch.tensor(array, device=beside.device)
+
+    def allocate(self, beside: Any, size: int) -> tuple[object, int]:
+        memory = beside.new_empty(size, dtype=self.torch.uint8)
+        return memory, memory.data_ptr()
+
+    def stream(self, gpu: int) -> int:
+        # Triton and torch.compile ask this way too. torch.cuda.current_stream takes 2 µs to build an object.
+        stream: int = self.torch._C._cuda_getCurrentRawStream(gpu)
+        return stream
+
+    def prepare_to_write(self, out: Any) -> None:
+        # Autograd then knows that the tensor has changed, if it saved it for a backward pass.
+        self.torch.autograd.graph.increment_version(out)

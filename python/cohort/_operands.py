@@ -1,0 +1,103 @@
+"""A caller's arrays, lists, numbers and segments, as the executor takes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._arrays import library_of
+from ._arrays.library import Library
+from ._options import bounds, fixed_size
+from ._rules.call import Number
+from ._types import INT64, Shape, Type, supported
+
+Operand: TypeAlias = tuple[str, Library, Any, Type, Shape, int | None]  # The last is its GPU.
+
+_LISTS = (list, tuple, range)
+
+
+@dataclass
+class Listed:
+    """A caller's list whose type is settled."""
+
+    items: np.ndarray[Any, Any]
+
+
+def listed(given: Any, if_empty: Type | None) -> Any:
+    """An empty list has no type of its own, and takes `if_empty`. What is not a list stays as it is."""
+    if not isinstance(given, _LISTS):
+        return given
+    items = np.array(given)
+    return Listed(items if items.size else items.astype(if_empty))
+
+
+def number(given: Any) -> Number | None:
+    """A caller's number, array with no axis, or tuple for a record."""
+    if given is None:
+        return None
+    dtype = getattr(given, "dtype", None)
+    is_array = getattr(given, "ndim", None) == 0 and not getattr(dtype, "names", None)
+    value = given.item() if is_array else given
+    return Number(value, dtype, repr(value))
+
+
+def array_of(name: str, given: Any, earlier: Sequence[Operand] = ()) -> tuple[Library, Any]:
+    """A list goes to the device of the call's first operand, or stays on the host if it is that operand."""
+    given = listed(given, INT64 if earlier else None)
+    if isinstance(given, Listed):
+        given = given.items
+        for _, owner, beside, _, _, gpu in earlier[:1]:
+            if gpu is not None:
+                supported(name, given.dtype)
+                return owner, owner.upload(beside, given)
+    library = library_of(given.__class__)
+    if library is None:
+        raise TypeError(f"{name} must be a PyTorch, CuPy, JAX or NumPy array, not {type(given).__name__}")
+    return library, given
+
+
+def output_of(out: Any) -> Operand:
+    library = library_of(out.__class__)
+    if library is None:
+        raise TypeError(f"out must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
+    return "out", library, out, *library.inspect("out", out)
+
+
+def _place(gpu: int | None) -> str:
+    return "the host" if gpu is None else f"GPU {gpu}"
+
+
+def require_together(operands: list[Operand]) -> None:
+    """All must be on one device, and on a GPU also of one library."""
+    (first, library, *_, gpu), *others = operands
+    for name, its_library, *_, its_gpu in others:
+        if its_gpu != gpu:
+            raise ValueError(f"{name} is on {_place(its_gpu)}, but {first} is on {_place(gpu)}")
+        if gpu is not None and its_library.name != library.name:
+            raise TypeError(f"{name} is from {its_library.name} and {first} from {library.name}, whose streams differ")
+
+
+def _typed_like(name: str, given: Any, other_name: str, other: Any) -> Listed:
+    library, array = array_of(other_name, listed(other, INT64))
+    dtype, items = library.inspect(other_name, array)[0], listed(given, INT64).items
+    if dtype.kind not in "iu" or items.dtype.kind not in "iu":
+        return Listed(items)
+    typed = items.astype(dtype)
+    if (lost := items[typed != items]).size:
+        raise ValueError(f"{name} holds {lost[0]}, which does not fit {dtype}")
+    return Listed(typed)
+
+
+def with_segments(values: Any, segments: Any) -> tuple[dict[str, Any], int]:
+    """The operands of a segmented call, and the size of its segments if that is fixed, or else 0."""
+    if isinstance(segments, fixed_size):
+        return {"values": values}, segments.size
+    if not isinstance(segments, bounds):
+        return {"values": values, "offsets": segments}, 0
+    begins, ends = segments.begins, segments.ends
+    if isinstance(begins, _LISTS):
+        begins = _typed_like("begins", begins, "ends", ends)
+    elif isinstance(ends, _LISTS):
+        ends = _typed_like("ends", ends, "begins", begins)
+    return {"values": values, "begins": begins, "ends": ends}, 0

@@ -1,0 +1,66 @@
+"""The histogram."""
+
+import numbers
+from typing import Any
+
+from .._execute import execute
+from .._operands import listed, number
+from .._options import UNLESS_CAPTURED, Check, whole_number
+from .._rules.call import Call, Number, Spec, integer_result, is_known, length_of
+from .._rules.ranges import even_bins
+from .._tuning import Tune
+from .._types import INT64
+
+_MOST_BINS = 2**24
+_COUNTS = (int, numbers.Number, str, type(None))  # what is read as a number of bins, or refused as one
+
+
+def rule(
+    samples: Spec,
+    bins: Spec | int,
+    range: tuple[Number, Number] | None = None,
+    out: Spec | None = None,
+    dtype: Any = None,
+) -> Call:
+    inputs = {"values": samples}
+    if isinstance(bins, Spec):
+        if range is not None:
+            raise ValueError("bins is an array of edges, so there can be no range")
+        inputs["edges"], length = bins, length_of(bins)
+        if is_known(length) and not 2 <= length <= _MOST_BINS + 1:
+            raise ValueError(f"the number of edges is {length}, but must be from 2 to {_MOST_BINS + 1}")
+        count = length - 1
+    else:
+        count = bins
+    scalars, options = ({}, {}) if range is None else even_bins(*range, count, samples.dtype)
+    return Call("histogram", inputs, {"out": integer_result(samples, (count,), dtype, out)}, scalars, options=options)
+
+
+def _ends_of(range: Any) -> tuple[Number, Number]:
+    try:
+        low, high = range
+    except (TypeError, ValueError):
+        raise TypeError(f"range must be a pair (low, high), not {range!r}") from None
+    return number(low) or Number(None), number(high) or Number(None)
+
+
+def histogram(
+    samples: Any,
+    bins: Any,
+    range: Any = None,
+    *,
+    dtype: Any = None,
+    out: Any = None,
+    check: Check = UNLESS_CAPTURED,
+    tune: Tune = None,
+) -> Any:
+    """Counts the samples in each bin, and leaves out NaN and those in none.
+
+    `bins` is their number or an array of ascending edges. With a number, the bins divide `range` evenly; with no range,
+    each sample is its bin's index. A bin holds its lower edge, and the last one also its upper edge.
+    """
+    arrays = {"samples": listed(samples, INT64)}
+    if isinstance(bins, _COUNTS):
+        count, ends = whole_number("bins", bins, 1, _MOST_BINS), None if range is None else _ends_of(range)
+        return execute(rule, arrays, out, check, tune, bins=count, range=ends, dtype=dtype)
+    return execute(rule, arrays | {"bins": bins}, out, check, tune, range=range, dtype=dtype)

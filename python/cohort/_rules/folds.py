@@ -1,0 +1,113 @@
+"""The operator and the types of a reduction or a scan."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .._options import CPP_OPERATORS, OPERATOR_ALIASES, Op, Operator
+from .._types import FLOAT64, INT64, UINT64, Shape, Type, bytes_of, computed_as, item_of
+from .call import Call, Function, Number, Scalar, Spec, result_of, type_asked
+from .rows import Rows
+
+_NAMES = (*CPP_OPERATORS, "mean")
+
+
+def function_of(op: Op, values: Type) -> Function:
+    """The caller's operator, on items of this type."""
+    if isinstance(op, str):
+        if OPERATOR_ALIASES.get(op, op) not in _NAMES:
+            raise ValueError(f"there is no operator {op!r}; the names are {', '.join(_NAMES)}")
+        op = CPP_OPERATORS.get(op, op)
+    elif not (isinstance(op, Operator) or callable(op)):
+        raise TypeError(f"op must be a name, a cohort.Operator or a function, not {type(op).__name__}")
+    if values.names and not isinstance(op, Operator):
+        raise TypeError("values are records, so op must be a cohort.Operator")
+    return Function(op, values)
+
+
+def _numpy_result(op: str | None, values: Type) -> Type:
+    if values.kind in "biu":
+        if op == "mean":
+            return FLOAT64
+        if op in ("plus", "multiplies"):
+            return UINT64 if values.kind == "u" else INT64
+    return values
+
+
+@lru_cache(maxsize=1024)
+def _working_type(op: str | None, values: Type, out: Type, init_needs_out: bool) -> Type:
+    """The type in which `out` does not narrow the work, as in NumPy. `op` is None for the caller's own.
+
+    `init_needs_out` says that the initial value lies outside the range that int64 and uint64 share.
+    """
+    if values.names or out.names or (values.kind == "c") != (out.kind == "c"):
+        return out
+    is_bitwise = op in ("bit_and", "bit_or", "bit_xor")
+    if values.kind in "biu":
+        if op == "mean":
+            return FLOAT64
+        if op in ("plus", "multiplies") and out.kind == "b" and values.kind != "b":
+            return _numpy_result(op, values)
+        # These wrap, so the bits that `out` keeps do not depend on those that it drops.
+        if out.kind in "iu" and (is_bitwise or op in ("plus", "multiplies")):
+            return out
+    elif is_bitwise:
+        return out
+    common = np.promote_types(computed_as(values), computed_as(out))
+    # NumPy joins uint64 and a signed type in float64, which would round.
+    if common.kind == "f" and values.kind in "iu" and out.kind in "iu":
+        return _numpy_result("plus", out if init_needs_out else values)
+    return out if common == computed_as(out) else common
+
+
+@lru_cache(maxsize=1024)
+def _accumulator(values: Type, result: Type, chosen: Type) -> Type | None:
+    if any(each.names and each != values for each in (result, chosen)):
+        raise TypeError(f"the result cannot be a record unless values has the same type, but that has {values}")
+    return None if chosen.names else computed_as(chosen)
+
+
+def fold(
+    rows: Rows,
+    shape: Shape,
+    op: Op,
+    init: Number | None,
+    dtype: Any,
+    out: Spec | None,
+    needs_identity: bool,
+    **flags: bool,
+) -> Call:
+    """A call whose result has this shape. `flags` are the algorithm's own options."""
+    values = rows.inputs["values"]
+    op = function_of(op, values.dtype).op
+    name = op if isinstance(op, str) else None
+    working = type_asked(dtype)
+    if out is None:
+        working = result = values.default_type(_numpy_result(name, values.dtype)) if working is None else working
+    else:
+        result = out.dtype
+        needs_out = (
+            init is not None and result.kind in "iu" and not 0 <= item_of("init", init.value, result).item() < 2**63
+        )
+        working = _working_type(name, values.dtype, result, needs_out) if working is None else working
+    accumulator = _accumulator(values.dtype, result, working)
+
+    scalars = dict(rows.scalars)
+    if init is None and name == "multiplies" and working.kind == "c" and needs_identity:
+        init = Number(1)  # libcohort knows the identities of real numbers only.
+    if init is not None:
+        scalars["init"] = Scalar(result, bytes_of("init", init.value, result))
+        if accumulator is not None and working != result:
+            scalars["init"] = Scalar(accumulator, bytes_of("init", init.value, accumulator))
+    options: dict[str, int | Type] = {**rows.options, **flags}
+    if accumulator is not None:
+        options["accumulator"] = accumulator
+    return Call(
+        rows.algorithm,
+        rows.inputs,
+        {"out": result_of(result, shape, out)},
+        scalars,
+        {"op": Function(op, result if accumulator is None else accumulator)},
+        options,
+    )
