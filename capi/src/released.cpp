@@ -13,7 +13,7 @@ namespace cohort::detail::capi {
 namespace {
 
 enum input_place { values_at, offsets_at, ends_at, edges_at };
-enum scalar_place { init_value_at, size_at, low_at, high_at, step_at };
+enum scalar_place { init_value_at, size_at, low_at, high_at };
 
 constexpr std::array algorithm_names{"reduce", "argmin", "argmax", "inclusive_scan", "exclusive_scan", "histogram"};
 constexpr std::array operator_names{"plus", "multiplies", "minimum", "maximum", "bit_and", "bit_or", "bit_xor", "mean"};
@@ -56,9 +56,8 @@ class translation {
     signature.back_end = given.back_end;
     signature.device = given.device;
     signature.inputs[values_at] = operand_of("values", given.input_type);
-    signature.inputs[values_at].fields = given.custom_fields;  // LATER
     signature.outputs[0] = operand_of("out", given.output_type);
-    if (given.has_init != 0) signature.scalars[init_value_at] = operand_of("init", given.init_type);
+    if (given.has_init != 0) signature.scalars[init_value_at] = operand_of("init", given.output_type);
     add_segments();
     add_bins();
     add_operator();
@@ -93,7 +92,7 @@ class translation {
   }
 
   void add_bins() {
-    const bool has_edges = known(given_.bins, COHORT_STEPS, "bins") != COHORT_INDICES;
+    const bool has_edges = known(given_.bins, COHORT_EDGES, "bins") != COHORT_INDICES;
     require(has_edges == (given_.edge_type != COHORT_DEFAULT_TYPE),
             has_edges ? "edge_type is not set" : "edge_type is set, but bins is not COHORT_EVEN or COHORT_EDGES");
     if (given_.bins == COHORT_EDGES) signature.inputs[edges_at] = operand_of("edges", given_.edge_type);
@@ -101,12 +100,6 @@ class translation {
       signature.scalars[low_at] = operand_of("low", given_.edge_type);
       signature.scalars[high_at] = operand_of("high", given_.edge_type);
     }
-    if (given_.bins == COHORT_STEPS) {                                  // LATER
-      signature.scalars[low_at] = operand_of("low", COHORT_FLOAT64);    // LATER
-      signature.scalars[high_at] = operand_of("high", COHORT_FLOAT64);  // LATER
-      signature.scalars[step_at] = operand_of("step", COHORT_FLOAT64);  // LATER
-      signature.options[8] = {"edge_type", given_.edge_type};           // LATER
-    }  // LATER
   }
 
   void add_operator() {
@@ -124,11 +117,10 @@ class translation {
   }
 
   void add_settings() {
-    const cohort_setting options[]{
-        {given_.bins == COHORT_STEPS ? "comparison_type" : "accumulator", given_.accumulator_type},
-        {"columns", checked_size(given_.columns, "cohort_build", "columns")},
-        {"reverse", given_.reverse != 0 ? 1 : 0},
-        {"reproducible", given_.reproducible != 0 ? 1 : 0}};
+    const cohort_setting options[]{{"accumulator", given_.accumulator_type},
+                                   {"columns", checked_size(given_.columns, "cohort_build", "columns")},
+                                   {"reverse", given_.reverse != 0 ? 1 : 0},
+                                   {"reproducible", given_.reproducible != 0 ? 1 : 0}};
     std::ranges::copy_if(options, signature.options, [](const cohort_setting& each) { return each.value != 0; });
     for (cohort_setting* next = signature.policy; const auto& [field, member] : policy_members) {
       const int value = given_.policy.*member;
@@ -172,15 +164,11 @@ cohort_call call_of(const plan& which, const cohort_arguments& given) {
   if (given.range != nullptr) {
     call.scalars[low_at] = given.range;
     call.scalars[high_at] = static_cast<const char*>(given.range) + which.operands.scalars[low_at].type.bytes;
-    if (which.operands.scalars[step_at]) call.scalars[step_at] = static_cast<const char*>(given.range) + 16;  // LATER
   }
   call.stream = given.stream;
   call.workspace = given.workspace;
   call.workspace_bytes = given.workspace_bytes;
   call.check = given.checked != 0 ? COHORT_CHECKED : COHORT_UNCHECKED;
-  if (given.checked == 0 && given.checked_unless_captured != 0) call.check = COHORT_CHECKED_UNLESS_CAPTURED;  // LATER
-  call.allocate = given.allocate;                                                                             // LATER
-  call.allocator = given.allocator;                                                                           // LATER
   call.host_arrays = given.host_arrays;
   call.waits = given.waits;
   return call;

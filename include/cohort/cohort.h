@@ -182,16 +182,7 @@ typedef enum cohort_algorithm {
 
 typedef enum cohort_segments { COHORT_NO_SEGMENTS, COHORT_OFFSETS, COHORT_FIXED_SIZE, COHORT_BOUNDS } cohort_segments;
 
-typedef enum cohort_bins {
-  COHORT_INDICES,
-  COHORT_EVEN,
-  COHORT_EDGES,
-  /* Even bins whose rounding the caller chooses, as numpy.linspace's is. `range` holds three doubles: low, high and
-   * step. Edge i is i * step + low, with each number and operation rounded to edge_type, and the last edge is high.
-   * Edges and samples are compared in accumulator_type. Both types are COHORT_FLOAT16, COHORT_FLOAT32 or
-   * COHORT_FLOAT64. */
-  COHORT_STEPS
-} cohort_bins;
+typedef enum cohort_bins { COHORT_INDICES, COHORT_EVEN, COHORT_EDGES } cohort_bins;
 
 typedef enum cohort_operator_kind {
   COHORT_PLUS,
@@ -248,11 +239,7 @@ typedef struct cohort_description {
   cohort_policy policy;
   cohort_back_end back_end;
   int device; /* the GPU's ordinal */
-  /* The types of a custom type's numbers, in the order of their addresses, and then COHORT_DEFAULT_TYPE. With them, an
-   * operator in source does not compile if its type plainly has others. */
-  const cohort_type_kind* custom_fields;
-  cohort_type_kind init_type; /* by default the output's */
-  size_t reserved[6];
+  size_t reserved[8];
 } cohort_description;
 
 /* One call. Arrays lie in the GPU's memory, or anywhere on the simulator. */
@@ -263,20 +250,15 @@ typedef struct cohort_arguments {
   cohort_input ends;
   cohort_input edges;
   size_t segment_size;
-  const void* init;  /* one value of the init type, in host memory */
+  const void* init;  /* one value of the output type, in host memory */
   const void* range; /* low and high, of the edge type, in host memory */
-  void* workspace;   /* Without one, temporary memory comes from `allocate`, or else from the library. */
+  void* workspace;   /* Without one, temporary memory comes from a stream-ordered pool. */
   size_t workspace_bytes;
   void* stream;    /* a cudaStream_t or CUstream */
   int checked;     /* Validates offsets, bounds or edges first, and waits for the answer. */
   int host_arrays; /* The arrays are in host memory: copies them to the GPU and the result back, and waits. */
   int waits;       /* Returns only when the stream has finished. */
-  /* Gives temporary memory of any alignment and contents, or null if it has none. A run calls it at most once, and only
-   * if it needs some. When the run has returned, the caller frees the memory in the order of the stream. */
-  void* (*allocate)(void* allocator, size_t bytes);
-  void* allocator;
-  int checked_unless_captured; /* As `checked`, but a call that is captured in a graph goes without the check. */
-  size_t reserved[5];
+  size_t reserved[8];
 } cohort_arguments;
 
 /* Compiles a plan, or takes its code from the cache. On failure *plan is null. */
