@@ -33,6 +33,9 @@ enum class kind { boolean, signed_integer, unsigned_integer, floating, bfloat, r
 enum class form { whole, offsets, long_offsets, fixed_size, bounds };
 // NOLINTEND(performance-enum-size)
 
+inline constexpr const char* call_names[]{"reduce", "inclusive_scan", "exclusive_scan",
+                                          "argmin", "argmax",         "histogram"};
+
 struct type {
   matrix::kind kind;
   int bytes;

@@ -41,38 +41,54 @@ void must(cohort_status status) {
   if (status != COHORT_OK) throw std::runtime_error{cohort_message()};
 }
 
+cohort_operand operand(const char* name, type of) {
+  const auto custom = [&](int size) { return static_cast<std::size_t>(of.kind == kind::record ? size : 0); };
+  return {name, kind_of(of), custom(of.bytes), custom(of.word_bytes), nullptr};
+}
+
 void run_plan(const cell& each, const cohort_arguments& given, std::size_t columns) {
-  constexpr cohort_algorithm algorithms[]{COHORT_REDUCE, COHORT_INCLUSIVE_SCAN, COHORT_EXCLUSIVE_SCAN,
-                                          COHORT_ARGMIN, COHORT_ARGMAX,         COHORT_HISTOGRAM};
-  constexpr cohort_segments forms[]{COHORT_NO_SEGMENTS, COHORT_OFFSETS, COHORT_OFFSETS, COHORT_FIXED_SIZE,
-                                    COHORT_BOUNDS};
+  constexpr const char* operators[]{"plus",   "multiplies", "minimum",   "maximum", "bit_and",
+                                    "bit_or", "bit_xor",    "apply_own", "mean"};
+  const std::string name =
+      std::string{each.form == form::whole ? "" : "segmented_"} + call_names[static_cast<int>(each.call)];
   const std::string source = std::string{own_operators_text} + "\nusing T = " + spelling_of(each.result()) +
                              ";\n__device__ T apply_own(T first, T then) { return own(first, then); }";
-  cohort_description wanted{};
-  wanted.algorithm = algorithms[static_cast<int>(each.call)];
-  wanted.segments = forms[static_cast<int>(each.form)];
-  wanted.input_type = kind_of(each.type);
-  wanted.output_type = kind_of(each.result());
-  wanted.custom_size = each.type.bytes;
-  wanted.custom_alignment = each.type.word_bytes;
-  if (each.form != form::whole && each.form != form::fixed_size) wanted.offset_type = kind_of(each.offset());
-  if (each.op < op::own) wanted.op.kind = static_cast<cohort_operator_kind>(each.op);
-  if (each.op == op::mean) wanted.op.kind = COHORT_MEAN;
-  if (each.op == op::own) wanted.op = {COHORT_SOURCE, "apply_own", source.c_str(), 0};
-  if (each.op == op::even || each.op == op::edges) {
-    wanted.bins = each.op == op::even ? COHORT_EVEN : COHORT_EDGES;
-    wanted.edge_type = kind_of(each.edge());
+  cohort_signature wanted{};
+  cohort_call arguments{};
+  int inputs = 0, scalars = 0;
+  const auto add_input = [&](const char* role, type of, cohort_input items) {
+    wanted.inputs[inputs] = operand(role, of);
+    arguments.inputs[inputs++] = items;
+  };
+  const auto add_scalar = [&](const char* role, type of, const void* item) {
+    wanted.scalars[scalars] = operand(role, of);
+    arguments.scalars[scalars++] = item;
+  };
+  add_input("values", each.type, given.values);
+  if (each.form == form::offsets || each.form == form::long_offsets) add_input("offsets", each.offset(), given.offsets);
+  if (each.form == form::bounds) add_input("begins", each.offset(), given.offsets);
+  if (each.form == form::bounds) add_input("ends", each.offset(), given.ends);
+  if (each.form == form::fixed_size) add_scalar("segment_size", int64, &given.segment_size);
+  if (each.op == op::edges) add_input("edges", each.edge(), given.edges);
+  if (each.op == op::even) add_scalar("low", each.edge(), given.range);
+  if (each.op == op::even) add_scalar("high", each.edge(), static_cast<const char*>(given.range) + each.edge().bytes);
+  if (each.has_init) add_scalar("init", each.result(), given.init);
+  wanted.algorithm = name.c_str();
+  wanted.outputs[0] = operand("out", each.result());
+  arguments.outputs[0] = given.out;
+  if (each.op <= op::mean) {
+    wanted.functions[0] = {"op", operators[static_cast<int>(each.op)], each.op == op::own ? source.c_str() : nullptr,
+                           nullptr, 0};
   }
-  wanted.columns = each.has_columns ? columns : 0;
-  wanted.has_init = each.has_init;
-  wanted.reverse = each.reverse;
-  wanted.reproducible = each.is_reproducible;
+  if (each.has_columns) wanted.options[0] = {"columns", static_cast<long long>(columns)};
+  if (each.reverse) wanted.options[1] = {"reverse", 1};
+  if (each.is_reproducible) wanted.options[2] = {"reproducible", 1};
   wanted.back_end = support::on_simulator ? COHORT_ON_SIMULATOR : COHORT_ON_GPU;
 
   cohort_plan* plan = nullptr;
-  must(cohort_build(&wanted, &plan));
+  must(cohort_compile(&wanted, &plan));
   const std::unique_ptr<cohort_plan, void (*)(cohort_plan*)> owner{plan, cohort_destroy};
-  must(cohort_run(plan, &given));
+  must(cohort_launch(plan, &arguments));
 }
 
 [[maybe_unused]] const bool added = [] {

@@ -13,13 +13,12 @@ namespace matrix {
 namespace {
 
 std::string name_of(const cell& each) {
-  constexpr const char* calls[]{"reduce", "inclusive_scan", "exclusive_scan", "argmin", "argmax", "histogram"};
   constexpr const char* ops[]{"_plus", "_multiplies", "_minimum", "_maximum", "_and",  "_or",   "_xor",
                               "_own",  "_mean",       "",         "_indices", "_even", "_edges"};
   constexpr const char* kinds[]{"_bool", "_int", "_uint", "_float", "_bfloat", "_record"};
   constexpr const char* forms[]{"", "_offsets", "_long_offsets", "_fixed_size", "_bounds"};
   const auto word = [](const auto& words, auto which) { return std::string{words[static_cast<int>(which)]}; };
-  return word(calls, each.call) + word(ops, each.op) + word(kinds, each.type.kind) +
+  return word(call_names, each.call) + word(ops, each.op) + word(kinds, each.type.kind) +
          std::to_string(8 * each.type.bytes) + word(forms, each.form) + (each.reverse ? "_reverse" : "") +
          (each.has_columns ? "_columns" : "") + (each.has_init ? "_init" : "") + (each.widens ? "_wide" : "") +
          (each.is_reproducible ? "_reproducible" : "");

@@ -42,6 +42,9 @@ struct fold {
   bool has_start = false;  // an initial value or an identity
 };
 
+// Takes the option "accumulator", and defines `accumulator`. Gives that type, or the one that decides it.
+item_type take_accumulator(description& plan, const item_type& in, const item_type& out);
+
 // Takes "out", "init" and "accumulator", and defines `accumulator`, `operation` and `initial`, which is a co::init or
 // `absent`.
 fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out);
