@@ -115,6 +115,7 @@ inline std::vector<std::string> telling_shapes(const session& run) {
 void add_reductions(case_list& cases);
 void add_scans(case_list& cases);
 void add_histograms(case_list& cases);
+void add_differences(case_list& cases);
 void add_compactions(case_list& cases);
 
 }  // namespace bench

@@ -6,6 +6,7 @@ void bench::run_device(const session& run) {
   add_reductions(cases);
   add_scans(cases);
   add_histograms(cases);
+  add_differences(cases);
   add_compactions(cases);
   cases.finish();
 }

@@ -50,6 +50,7 @@ struct complex {
     return {static_cast<U>(real), static_cast<U>(imaginary)};
   }
   COHORT_DEVICE complex operator+(complex b) const { return {real + b.real, imaginary + b.imaginary}; }
+  COHORT_DEVICE complex operator-(complex b) const { return {real - b.real, imaginary - b.imaginary}; }
   COHORT_DEVICE complex operator*(complex b) const {
     return {real * b.real - imaginary * b.imaginary, real * b.imaginary + imaginary * b.real};
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/coop.hpp>
+#include <cohort/device/adjacent_difference.hpp>
 #include <cohort/device/argmin.hpp>
 #include <cohort/device/histogram.hpp>
 #include <cohort/device/reduce.hpp>

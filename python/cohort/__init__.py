@@ -3,6 +3,7 @@
 import typing as _typing
 from pathlib import Path as _Path
 
+from ._ops.adjacent_difference import adjacent_difference as adjacent_difference
 from ._ops.argmin import argmax as argmax
 from ._ops.argmin import argmin as argmin
 from ._ops.argmin import segmented_argmax as segmented_argmax

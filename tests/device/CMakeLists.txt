@@ -1,4 +1,4 @@
-foreach(topic argmin calls histogram manual reduce reproducible scan segmented_reduce segments stamp)
+foreach(topic adjacent_difference argmin calls histogram manual reduce reproducible scan segmented_reduce segments stamp)
   cohort_add_test(${topic}_test.cu)
 endforeach()
 if(COHORT_BACK_END STREQUAL "cuda")

@@ -22,7 +22,7 @@ foreach(part RANGE ${last_part})
   list(APPEND parts ${CMAKE_CURRENT_BINARY_DIR}/part_${part}.cu)
 endforeach()
 
-set(trials folds.cu histograms.cu main.cu ${CMAKE_CURRENT_BINARY_DIR}/seed.cu)
+set(trials differences.cu folds.cu histograms.cu main.cu ${CMAKE_CURRENT_BINARY_DIR}/seed.cu)
 add_library(matrix_trials OBJECT ${trials})
 add_library(matrix_cells OBJECT ${parts})
 if(COHORT_BACK_END STREQUAL "sim")

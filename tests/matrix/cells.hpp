@@ -9,7 +9,7 @@
 namespace matrix {
 
 // NOLINTBEGIN(performance-enum-size)
-enum class call { reduce, inclusive_scan, exclusive_scan, argmin, argmax, histogram };
+enum class call { reduce, inclusive_scan, exclusive_scan, argmin, argmax, histogram, adjacent_difference };
 
 // For a histogram, the rule of its bins.
 enum class op {
@@ -33,8 +33,8 @@ enum class kind { boolean, signed_integer, unsigned_integer, floating, bfloat, r
 enum class form { whole, offsets, long_offsets, fixed_size, bounds };
 // NOLINTEND(performance-enum-size)
 
-inline constexpr const char* call_names[]{"reduce", "inclusive_scan", "exclusive_scan",
-                                          "argmin", "argmax",         "histogram"};
+inline constexpr const char* call_names[]{"reduce", "inclusive_scan", "exclusive_scan",     "argmin",
+                                          "argmax", "histogram",      "adjacent_difference"};
 
 struct type {
   matrix::kind kind;
@@ -68,7 +68,7 @@ struct cell {
   [[nodiscard]] constexpr bool is_fold() const { return call == call::reduce || is_scan(); }
 
   [[nodiscard]] constexpr matrix::type result() const {
-    if (!is_fold()) return widens ? int64 : int32;
+    if (!is_fold() && call != call::adjacent_difference) return widens ? int64 : int32;
     if (!widens) return type;
     if (type.is_float()) return type.bytes == 2 ? float32 : float64;
     return {type.kind == kind::unsigned_integer ? kind::unsigned_integer : kind::signed_integer, 8};
@@ -110,6 +110,7 @@ constexpr cell_list core_cells(bool with_means) {
     for (const op how : {op::plus, op::multiplies, op::minimum, op::maximum, op::own}) add_folds(how, of);
     for (const call search : {call::argmin, call::argmax}) list.add({search, op::none, of});
     for (const op rule : {op::even, op::edges}) list.add({call::histogram, rule, of});
+    list.add({call::adjacent_difference, op::none, of});
     if (of.is_integral()) {
       for (const op how : {op::bit_and_, op::bit_or_, op::bit_xor_}) add_folds(how, of);
       list.add({call::histogram, op::indices, of});
@@ -124,7 +125,10 @@ constexpr cell_list core_cells(bool with_means) {
     add_number({kind::unsigned_integer, bytes});
     if (bytes > 1) add_number({kind::floating, bytes});
   }
-  for (int bytes = 1; bytes <= 24; ++bytes) add_folds(op::own, {kind::record, bytes, 1});
+  for (int bytes = 1; bytes <= 24; ++bytes) {
+    add_folds(op::own, {kind::record, bytes, 1});
+    list.add({call::adjacent_difference, op::own, {kind::record, bytes, 1}});
+  }
   return list;
 }
 
@@ -137,8 +141,12 @@ constexpr cell with_drawn_options(cell each, dice& source) {
   each.widens = !is_record && source.below(3) == 0;
   if (each.call == call::histogram) return each;
   if (each.is_scan() && source.below(2) == 0) each.call = call::exclusive_scan;
-  each.form = static_cast<form>(source.below(5));
   each.has_columns = source.below(3) == 0;
+  if (each.call == call::adjacent_difference) {
+    each.reverse = source.below(2) == 0;
+    return each;
+  }
+  each.form = static_cast<form>(source.below(5));
   const bool needs_init = each.op == op::own && each.call != call::inclusive_scan;
   each.has_init = needs_init || (each.is_fold() && each.op != op::mean && source.below(3) == 0);
   each.is_reproducible =

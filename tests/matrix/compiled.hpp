@@ -58,7 +58,7 @@ auto algorithm_of() {
   constexpr auto place = static_cast<int>(Call);
   if constexpr (Form == form::whole) {
     return std::get<place>(std::tuple{device::reduce, device::inclusive_scan, device::exclusive_scan, device::argmin,
-                                      device::argmax, device::histogram});
+                                      device::argmax, device::histogram, device::adjacent_difference});
   } else {
     return std::get<place>(std::tuple{device::segmented_reduce, device::segmented_inclusive_scan,
                                       device::segmented_exclusive_scan, device::segmented_argmin,
@@ -88,7 +88,7 @@ void run_compiled(const cohort_arguments& given, std::size_t columns) {
           only_if < c.form == form::fixed_size > ([&] { return co::fixed_size{given.segment_size}; }),
           only_if < c.form == form::bounds > ([&] { return co::bounds{offsets, view_of<offset>(given.ends)}; }),
           std::tuple{co::view{static_cast<result*>(given.out.data), given.out.count}},
-          only_if<c.is_fold()>([&] { return how; }),
+          only_if<(c.op <= op::own)>([&] { return how; }),
           only_if < c.op == op::even > ([&] { return co::even{range[0], range[1]}; }),
           only_if < c.op == op::edges > ([&] { return co::edges{view_of<edge>(given.edges)}; }),
           only_if<c.has_init>([&] { return co::init{*static_cast<const result*>(given.init)}; }),

@@ -1,6 +1,7 @@
 // Makes a test of each cell in the program's sample, which plays trials of growing size.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <string>
 #include <utility>
 
@@ -37,7 +38,8 @@ struct carried {
 
 void play(const runner& subject, random& source, std::int64_t items) {
   const cell& each = subject.cell;
-  trial made = (each.call == call::histogram ? draw_histogram : draw_fold)(each, source, items);
+  constexpr std::array draws{draw_fold, draw_fold, draw_fold, draw_fold, draw_fold, draw_histogram, draw_differences};
+  trial made = draws.at(static_cast<int>(each.call))(each, source, items);
   if (subject.takes_any_byte_as_true && each.type.kind == kind::boolean) {
     for (unsigned char& byte : made.values.bytes) byte *= static_cast<unsigned char>(between(source, 1, 255));
   }

@@ -22,6 +22,7 @@ struct trial {
 
 // The input has about `items` items.
 trial draw_fold(const cell& each, random& source, std::int64_t items);
+trial draw_differences(const cell& each, random& source, std::int64_t items);
 trial draw_histogram(const cell& each, random& source, std::int64_t items);
 
 }  // namespace matrix
