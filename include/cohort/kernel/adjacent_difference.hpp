@@ -18,50 +18,61 @@ struct difference_call : Arrays {
 
   index items;
 
+  // From an item to its neighbour.
+  COHORT_DEVICE index step() const { return direction * count_of(this->columns); }
+
   COHORT_ANYWHERE static constexpr size_t shared_bytes(adjacent_difference_policy /*policy*/) { return 0; }
   COHORT_ANYWHERE static constexpr size_t static_bytes(adjacent_difference_policy /*policy*/) { return 0; }
 };
 
-template <class Selector, class Call>
-__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    adjacent_difference_kernel(Call call, launch_stamp stamp) {
+// In an Inner tile, every item exists and has a neighbour.
+template <int N, bool Inner, int Threads, class Call>
+COHORT_DEVICE void write_differences(block<Threads> group, Call& call, index start) {
   using A = accumulator_in<Call>;
-  using Value = value_at<typename Call::input>;
-  constexpr int n = policy_of<Selector, Call>.items_per_thread;
-  const auto group = checked_block<Selector, Call>(stamp);
-  const index start = index{target::block_index()} * group.size() * n;
-  const valid count{call.items - start};
-  const auto x = load<n>(group, call.values + start, count);
+  const auto count = option_if<!Inner>(valid{call.items - start});
+  const auto x = load<N>(group, call.values + start, count);
+  const index first = start + group.rank() * N;
+  const auto exists = [&](index item) { return Inner || (item >= 0 && item < call.items); };
 
-  // The thread's items [begin, end) have neighbours. Those that it does not hold, it reads again from the cache.
-  const index first = start + group.rank() * n;
-  const index step = Call::direction * count_of(call.columns);
-  const auto place_of = [&](index item) { return static_cast<int>(clamp(item - first, index{0}, index{n})); };
-  const int begin = place_of(-step);
-  const int end = place_of(call.items - max_of(step, index{0}));
-  const auto is_held = [](int i) {
-    return !is_given<decltype(Call::columns)> && i + Call::direction >= 0 && i + Call::direction < n;
-  };
+  // Neighbours that the thread does not hold are read again, from the cache.
+  constexpr bool has_columns = is_given<decltype(Call::columns)>;
   auto neighbours = x;
-  COHORT_UNROLL
-  for (int i = 0; i < n; ++i) {
-    if (is_held(i)) {
-      neighbours[i] = x[i + Call::direction];
-    } else if (i >= begin && i < end) {
-      neighbours[i] = static_cast<Value>(call.values[first + step + i]);
+  if constexpr (Inner && has_columns) {
+    neighbours = load<N>(group, call.values + (start + call.step()));
+  } else {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      if (const int held = i + Call::direction; !has_columns && held >= 0 && held < N) {
+        neighbours[i] = x[held];
+      } else if (exists(first + i + call.step())) {
+        neighbours[i] = call.values[first + i + call.step()];
+      }
     }
   }
 
-  auto results = blank<items<typename Call::output, n>>();
+  auto results = blank<items<typename Call::output, N>>();
   COHORT_UNROLL
-  for (int i = 0; i < n; ++i) {
-    if (i >= place_of(call.items)) break;
-    const A item = convert<A>(x[i]);
-    const bool has_neighbour = i >= begin && i < end;
-    results[i] =
-        convert<typename Call::output>(has_neighbour ? combine(call.recipe.op, item, convert<A>(neighbours[i])) : item);
+  for (int i = 0; i < N; ++i) {
+    if (!exists(first + i)) continue;
+    A result = convert<A>(x[i]);
+    if (exists(first + i + call.step())) result = combine(call.recipe.op, result, convert<A>(neighbours[i]));
+    results[i] = convert<typename Call::output>(result);
   }
   store(group, call.out + start, results, count);
+}
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+    adjacent_difference_kernel(Call call, launch_stamp stamp) {
+  constexpr int n = policy_of<Selector, Call>.items_per_thread;
+  const auto group = checked_block<Selector, Call>(stamp);
+  const index start = index{target::block_index()} * group.size() * n;
+  const index end = start + group.size() * n;
+  if (start + call.step() >= 0 && max_of(end, end + call.step()) <= call.items) {
+    write_differences<n, true>(group, call, start);
+  } else {
+    write_differences<n, false>(group, call, start);
+  }
 }
 
 template <class Selector, class Call>
