@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "fields.hpp"
@@ -32,11 +33,18 @@ inline role role_of(const std::string& heading) {
   return name.empty() || is_in(" index edge no unnamed0 ") ? role::index : role::other;
 }
 
+// These headings name the ends of an edge, or those of the time for which it lasts.
+inline bool may_be_time(const std::string& heading) {
+  return has(" start end from to ", " " + lower_case(heading) + " ");
+}
+
 inline std::optional<std::size_t> column_of(role wanted, const fields& header) {
+  std::optional<std::size_t> found;
   for (std::size_t i = 0; i < header.size(); ++i) {
-    if (role_of(header[i]) == wanted) return i;
+    if (role_of(header[i]) != wanted) continue;
+    if (!found || (may_be_time(header[*found]) && !may_be_time(header[i]))) found = i;
   }
-  return {};
+  return found;
 }
 
 inline bool names_both_ends(const fields& header) {
@@ -144,6 +152,30 @@ inline columns columns_by_position(const reporter& file, const table& found, con
   return {filled[0], filled[1], filled[2], filled[2] + 1};
 }
 
+inline bool share_a_value(const table& found, std::size_t one, std::size_t other) {
+  std::unordered_set<std::string> in_one, in_other;
+  return std::any_of(found.rows.begin(), found.rows.end(), [&](const line& row) {
+    const fields all = split(row.text, found.separator);
+    if (std::max(one, other) >= all.size()) return false;
+    in_one.insert(all[one]);
+    in_other.insert(all[other]);
+    return in_one.contains(all[other]) || in_other.contains(all[one]);
+  });
+}
+
+// Whether the ends may instead be in earlier columns, as in "u,v,start,end" or "name,friend,since".
+inline bool may_end_earlier(const table& found, const fields& header, std::size_t source, std::size_t target) {
+  const auto earlier = std::span{header}.first(std::min(source, target));
+  if (names_both_ends(header)) {
+    return may_be_time(header[source]) && may_be_time(header[target]) &&
+           std::count_if(earlier.begin(), earlier.end(), [](auto& name) { return role_of(name) == role::other; }) > 1;
+  }
+  if (earlier.empty()) return false;
+  const std::string before = lower_case(earlier.back());
+  return before == "name" || has(before, "node") || has(before, "vertex") ||
+         (before == "id" && share_a_value(found, source - 1, source) && !share_a_value(found, source, target));
+}
+
 inline columns columns_by_name(const reporter& file, const table& found, const options& given) {
   const fields header = split(found.header->text, found.separator);
   const fields first = split(found.rows[0].text, found.separator);
@@ -160,7 +192,7 @@ inline columns columns_by_name(const reporter& file, const table& found, const o
   }
   if (names_both_ends(header))
     ends = {column_of(role::source, header).value_or(0), column_of(role::target, header).value_or(0)};
-  if (ends.size() < 2)
+  if (ends.size() < 2 || may_end_earlier(found, header, ends[0], ends[1]))
     file.refuse(*found.header, "it is unclear which columns are the ends. Name them source and target.");
   const columns chosen{ends[0], ends[1], given.unweighted ? std::nullopt : column_of(role::weight, header),
                        filled_width(header)};

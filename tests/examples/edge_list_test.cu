@@ -118,6 +118,17 @@ TEST(EdgeList, FindsAHeader) {
   expect_edges("3 2\n1 2\n2 3", "1>2 2>3 3>2", "If it is a header, pass --header");
 }
 
+TEST(EdgeList, TakesNoOtherColumnsForTheEnds) {
+  for (const char* text :
+       {"node,neighbor,distance\n1,2,2\n2,3,1", "name,friend,since\nann,bob,2001", "id,parent,year\n1,2,2001\n2,3,2005",
+        "u,v,start,end\n1,2,100,200", "user item from to\n1 2 2001 2002"}) {
+    expect_refusal(text, "it is unclear which columns are the ends");
+  }
+  expect_edges("start,end,source,target\n100,200,1,2", "1>2", "the column 'start' is ignored");
+  expect_edges("date,from,to,kind\n2001,1,2,x", "1>2", "the column 'date' is ignored");
+  expect_edges("id,a,b\n1,1,2\n2,2,3\n3,3,1", ring, "the column 'id' is ignored");
+}
+
 TEST(EdgeList, TakesWeights) {
   for (const char* text :
        {"1 2 0.5\n2 1 3", "1,2,.5\n2,1,3e0", "1;2;0,5\n2;1;3", "1\t2\t0,5\n2\t1\t3,0", "1 2\t0.5\n2 1\t+3",
