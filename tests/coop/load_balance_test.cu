@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -173,6 +174,22 @@ TEST(PartitionPoint, FindsTheFirstFalseOrTheEnd) {
     EXPECT_EQ(results(31, {.grid = 31, .block = 3}, search_roots<3>, low, high), expected);
     EXPECT_EQ(results(31, {.grid = 31, .block = 64}, search_roots<64>, low, high), expected);
   }
+}
+
+template <int Threads, class Index>
+__global__ void search_for(Index* out, Index wanted) {
+  const auto block = co::this_block<Threads>();
+  constexpr Index most = std::is_signed_v<Index> ? INT64_MAX : UINT64_MAX;
+  out[block.rank()] = co::partition_point(block, 0, most, [&](Index i) { return i < wanted; });
+}
+
+TEST(PartitionPoint, SearchesUpToTheGreatestInteger) {
+  const auto finds = []<class Index>(Index wanted) {
+    EXPECT_EQ(results(1, {.block = 1}, search_for<1, Index>, wanted), std::vector(1, wanted));
+    EXPECT_EQ(results(32, {.block = 32}, search_for<32, Index>, wanted), std::vector(32, wanted));
+  };
+  for (const std::uint64_t wanted : {std::uint64_t{5}, UINT64_MAX - 1, UINT64_MAX}) finds(wanted);
+  for (const std::int64_t wanted : {std::int64_t{5}, INT64_MAX - 1, INT64_MAX}) finds(wanted);
 }
 
 }  // namespace

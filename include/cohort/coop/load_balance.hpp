@@ -193,7 +193,7 @@ template <int N>
 COHORT_OBJECT detail::segment_heads_function<N> segment_heads{};
 
 /// segment_ids<N>(group, offsets, segments, start, options...) gives the segment of each item of the tile at `start`,
-/// or -1 if it has none. The ids are ints if `segments` is one, and otherwise long longs.
+/// or -1 if it has none. The ids are ints if `segments` is one or narrower, and otherwise long longs.
 template <int N>
 COHORT_OBJECT detail::segment_ids_function<N> segment_ids{};
 

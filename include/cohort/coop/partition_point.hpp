@@ -14,8 +14,7 @@ struct partition_point_function {
   COHORT_DEVICE auto operator()(Group /*group*/, Low low, High high, IsBefore is_before) const {
     using Index = decltype(low + high);
     if constexpr (divides_by<Group, target::warp_size>) {
-      const auto asks = [&](index i) -> bool { return is_before(static_cast<Index>(i)); };
-      return static_cast<Index>(by_warp(static_cast<index>(low), static_cast<index>(high), asks));
+      return by_warp(static_cast<Index>(low), static_cast<Index>(high), is_before);
     } else {
       return by_thread(static_cast<Index>(low), static_cast<Index>(high), is_before);
     }
@@ -36,16 +35,19 @@ struct partition_point_function {
   }
 
   // In a larger group each warp searches for itself, which needs no barrier.
-  template <class IsBefore>
-  COHORT_DEVICE static index by_warp(index low, index high, IsBefore is_before) {
-    while (low < high) {
-      const auto stride = static_cast<index>(divide_up(static_cast<size_t>(high - low), size_t{target::warp_size}));
-      const index probe = low + (target::lane() + 1) * stride - 1;
-      low += stride *
-             target::count_bits(target::ballot(target::all_lanes, is_before(min_of(probe, high - 1)) && probe < high));
-      high = min_of(high, low + stride - 1);
+  template <class Index, class IsBefore>
+  COHORT_DEVICE static Index by_warp(Index low, Index high, IsBefore is_before) {
+    auto first = static_cast<size_t>(low);
+    size_t left = low < high ? static_cast<size_t>(high) - first : 0;
+    while (left > 0) {
+      const size_t stride = (left - 1) / target::warp_size + 1;
+      const size_t probe = (target::lane() + 1) * stride - 1;
+      const bool passes = is_before(static_cast<Index>(first + min_of(probe, left - 1))) && probe < left;
+      const size_t passed = stride * target::count_bits(target::ballot(target::all_lanes, passes));
+      first += passed;
+      left = min_of(left - passed, stride - 1);
     }
-    return low;
+    return static_cast<Index>(first);
   }
 };
 
@@ -53,6 +55,7 @@ struct partition_point_function {
 
 /// partition_point(group, low, high, is_before) gives the first i in [low, high) for which is_before(i) is false, or
 /// else `high`. All threads ask the same question. It ends, within that range, even if the answers are out of order.
+/// `high - low` must fit their common type.
 COHORT_OBJECT detail::partition_point_function partition_point{};
 
 }  // namespace cohort

@@ -126,7 +126,7 @@ COHORT_OPTION_KIND(earlier_tiles);
 // Gives all threads of a group the total of the tiles before the link's, in return for its own.
 template <class Group, class T>
 struct earlier_tiles : option<kind::earlier_tiles> {
-  static_assert(!spans_blocks<Group> && (min_size<Group> >= target::warp_size || !has_fixed_size<Group>),
+  static_assert(!spans_blocks<Group> && max_size<Group> >= target::warp_size,
                 "cohort: a tile of a chain belongs to a block or a part of one, of at least 32 threads");
 
   chain_link<T> link;
