@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -31,6 +32,15 @@ TEST(LoadBalance, ExpandsValuesOverTheirSegments) {
   std::vector expected(300, 7.0F);
   expected[0] = 5;
   EXPECT_EQ(results(300, {.grid = 2, .block = 64}, to_edges, values.data(), offsets.data(), 3), expected);
+}
+
+template <class Offsets>
+constexpr int offset_at(const Offsets& /*offsets*/, int /*i*/) {
+  return -1;
+}
+
+TEST(LoadBalance, LeavesTheCallersOwnFunctionsAlone) {
+  EXPECT_EQ(offset_at(co::tabulated(4, std::identity{}).begin(), 1LL), -1);
 }
 
 // Mixed lengths that may start past 0, and in some rounds very many empty segments.

@@ -39,12 +39,17 @@ struct cut {
 
 namespace detail {
 
-template <class Offsets>
-COHORT_DEVICE index offset_at(const Offsets& offsets, index i) {
-  static_assert(integer<value_at<Offsets>>, "cohort: offsets are integers");
-  const value_at<Offsets> offset = offsets[i];
-  return static_cast<index>(offset);
-}
+struct offset_at_function {
+  template <class Offsets>
+  COHORT_DEVICE index operator()(const Offsets& offsets, index i) const {
+    static_assert(integer<value_at<Offsets>>, "cohort: offsets are integers");
+    const value_at<Offsets> offset = offsets[i];
+    return static_cast<index>(offset);
+  }
+};
+
+// An object, so that a call on a view's iterator cannot find it in place of the caller's own function.
+COHORT_OBJECT offset_at_function offset_at{};
 
 struct merge_path_function {
   template <any_group Group, class Offsets, integer Count, integer Diagonal, class... Options>
