@@ -1,7 +1,6 @@
+import cohort
 import numpy as np
 import pytest
-
-import cohort
 
 
 @pytest.mark.parametrize("dtype", ["?", "u1", "i4", "f2", "f8", "c8"])
