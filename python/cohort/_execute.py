@@ -1,6 +1,7 @@
 """Runs any rule's call on a caller's arrays.
 
-The host's time for each call counts, so all that does not depend on the number of rows is worked out once and kept.
+The host's time for each call counts, so all that depends on neither the number of rows nor the value of a `Number`
+is worked out once and kept.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from ._arrays import library_of
 from ._operands import Operand, array_of, output_of, require_together
 from ._options import UNLESS_CAPTURED, Check
 from ._plans import plan_for
-from ._rules.call import Call, Spec
+from ._rules.call import Call, Number, Renew, Spec
 from ._traces import Sizer, trace
 from ._tuning import Policy, Tune, read_tuning
 from ._types import UINT8, Type
@@ -27,6 +28,7 @@ class _Prepared:
     plan: "Plan"
     sizer: Sizer
     scalars: list[bytes]
+    renew: Renew | None
     output_types: list[Type]
     leaves_gaps: bool
     has_no_columns: bool
@@ -36,15 +38,21 @@ _MOST_PREPARED = 1024
 _prepared: dict[tuple[Any, ...], _Prepared] = {}
 
 
+def _holds_number(option: Any) -> bool:
+    return any(map(_holds_number, option)) if isinstance(option, tuple) else isinstance(option, Number)
+
+
 def _prepare(rule: Rule, operands: list[Operand], options: dict[str, Any], tuning: Policy | str | None) -> _Prepared:
     require_together(operands)
     _, library, _, _, _, gpu = operands[0]
     specs = [Spec(name, dtype, tuple(shape), library.is_wide) for name, _, _, dtype, shape, _ in operands]
     call, sizer = trace(rule, specs, options)
+    assert call.renew or not _holds_number(tuple(options.values())), "later calls would get this call's numbers"
     return _Prepared(
         plan_for(call, tuning, gpu),
         sizer,
         [each.value for each in call.scalars.values()],
+        call.renew,
         [each.dtype for each in call.outputs.values()],
         call.leaves_gaps,
         call.options.get("columns") == 0,
@@ -92,12 +100,16 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
         prepared = _prepared.get(key)
     except TypeError:  # An option is a list or the like. No call looks up the empty key.
         prepared, key = None, ()
-    if prepared is None or (sizes := prepared.sizer(shapes)) is None:
+    if (
+        prepared is None
+        or (sizes := prepared.sizer(shapes)) is None
+        or (scalars := prepared.scalars if prepared.renew is None else prepared.renew(options)) is None
+    ):
         prepared = _prepare(rule, operands if output is None else [*operands, output], options, tuning)
         if len(_prepared) >= _MOST_PREPARED:
             _prepared.clear()
         _prepared[key] = prepared
-        sizes = prepared.sizer(shapes)
+        sizes, scalars = prepared.sizer(shapes), prepared.scalars
         assert sizes is not None
     counts, outputs = sizes
 
@@ -121,7 +133,7 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
     else:
         stream = 0 if gpu is None else library.stream(gpu)
         checked = None if check is UNLESS_CAPTURED else bool(check)
-        prepared.plan.launch(addresses, counts, prepared.scalars, stream, checked, library.waits, library, beside)
+        prepared.plan.launch(addresses, counts, scalars, stream, checked, library.waits, library, beside)
     del packed  # Copies must live until here, also under torch.compile, which drops a variable after its last use.
     if output is None:
         return target if len(targets) == 1 else tuple(targets)

@@ -39,7 +39,7 @@ def number(given: Any) -> Number | None:
     dtype = getattr(given, "dtype", None)
     is_array = getattr(given, "ndim", None) == 0 and not getattr(dtype, "names", None)
     value = given.item() if is_array else given
-    return Number(value, dtype, repr(value))
+    return Number(value, dtype, type(value))
 
 
 def array_of(name: str, given: Any, earlier: Sequence[Operand] = ()) -> tuple[Library, Any]:

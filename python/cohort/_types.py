@@ -3,6 +3,7 @@
 import cmath
 import math
 import numbers
+import struct
 from typing import Any, TypeAlias
 
 import ml_dtypes
@@ -22,6 +23,9 @@ UINT64: Type = np.dtype("uint64")
 _NAMES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 bfloat16 float32 float64 complex64 complex128"
 BUILT_IN: dict[Type, int] = {np.dtype(name): code for code, name in enumerate(_NAMES.split(), start=1)}
 CUSTOM = len(BUILT_IN) + 1
+
+# These take a Python number as `item_of` does or refuse it, in a tenth of the time.
+_PACKERS = {np.dtype(code): struct.Struct(f"={code}").pack for code in "bBhHiIqQfd"}
 
 _HALVES = {INT64: "int32", UINT64: "uint32", FLOAT64: "float32", np.dtype("complex128"): "complex64"}
 
@@ -92,4 +96,9 @@ def item_of(name: str, value: Any, dtype: Type) -> np.ndarray[Any, Any]:
 
 
 def bytes_of(name: str, value: Any, dtype: Type) -> bytes:
+    if type(value) in (int, float) and (pack := _PACKERS.get(dtype)):
+        try:
+            return pack(value)
+        except (struct.error, OverflowError):
+            pass
     return item_of(name, value, dtype).tobytes()

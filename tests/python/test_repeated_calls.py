@@ -80,6 +80,30 @@ def test_other_numbers_of_rows_are_checked_and_not_traced_again(monkeypatch):
 
 def test_many_calls_take_bounded_memory(monkeypatch):
     monkeypatch.setattr(_execute, "_MOST_PREPARED", 4)
-    for init in range(100, 120):
-        assert cohort.reduce([1], init=init) == init + 1
+    for bins in range(100, 120):
+        assert cohort.histogram([1], bins).shape == (bins,)
     assert len(_execute._prepared) <= 4
+
+
+def test_a_new_init_or_range_is_not_traced_again(monkeypatch):
+    samples = np.float32([0.1, 0.7, 1.4, 2.1, 2.8])
+
+    def check(value):
+        assert cohort.segmented_reduce([1, 2], cohort.fixed_size(1), init=value).tolist() == [value + 1, value + 2]
+        for ends in ((0, value * 0.7), np.array([0, value * 0.7])):
+            assert cohort.histogram(samples, 10, ends).tolist() == np.histogram(samples, 10, ends)[0].tolist()
+
+    check(1)
+    monkeypatch.delattr(_execute, "trace")
+    for value in range(2, 9):
+        check(value)
+    with pytest.raises(ValueError, match="does not fit int64"):
+        check(2**63)
+
+
+def test_a_value_that_needs_other_types():
+    out = np.zeros((), "uint64")
+    for init in (1, 2**63 + 1, 2):
+        assert cohort.reduce(np.array([0]), "max", init=init, out=out) == init
+    for high, counts in ((4, [0, 1]), (2**63 + 2, [1, 0]), (4, [0, 1])):
+        assert cohort.histogram(np.array([3]), 2, (0, high)).tolist() == counts

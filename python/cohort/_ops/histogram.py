@@ -1,12 +1,13 @@
 """The histogram."""
 
 import numbers
+from collections.abc import Mapping
 from typing import Any
 
 from .._execute import execute
 from .._operands import listed, number
 from .._options import UNLESS_CAPTURED, Check, whole_number
-from .._rules.call import Call, Number, Spec, integer_result, is_known, length_of
+from .._rules.call import Call, Number, Scalar, Spec, integer_result, is_known, length_of
 from .._rules.ranges import even_bins
 from .._tuning import Tune
 from .._types import INT64
@@ -32,8 +33,22 @@ def rule(
         count = length - 1
     else:
         count = bins
-    scalars, options = ({}, {}) if range is None else even_bins(*range, count, samples.dtype)
-    return Call("histogram", inputs, {"out": integer_result(samples, (count,), dtype, out)}, scalars, options=options)
+    call = Call("histogram", inputs, {"out": integer_result(samples, (count,), dtype, out)})
+    if range is None:
+        return call
+    form, values = even_bins(*range, count, samples.dtype)
+
+    def renew(options: Mapping[str, Any]) -> list[bytes] | None:
+        low, high = options["range"]
+        its_form, its_values = even_bins(low, high, count, samples.dtype)
+        return its_values if its_form == form else None
+
+    end_type, *types = form
+    return call._replace(
+        scalars={name: Scalar(end_type, value) for name, value in zip(("low", "high", "step"), values, strict=False)},
+        options=dict(zip(("edge_type", "comparison_type"), types, strict=False)),
+        renew=renew,
+    )
 
 
 def _ends_of(range: Any) -> tuple[Number, Number]:

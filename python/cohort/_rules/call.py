@@ -1,8 +1,9 @@
 """What a rule takes and gives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from .._options import Op
 from .._types import INT64, Shape, Type, narrowed, supported, type_named
@@ -21,12 +22,13 @@ class Spec(NamedTuple):
         return dtype if self.is_wide else narrowed(dtype)
 
 
-class Number(NamedTuple):
-    """A caller's number, which equals only one of the same type and sign."""
+@dataclass(slots=True, unsafe_hash=True)
+class Number:
+    """A caller's number. All of one type are equal and share a prepared call, so their rule gives `Call.renew`."""
 
-    value: Any
+    value: Any = field(compare=False)
     dtype: Any = None  # if it is not one of Python's
-    text: str = ""
+    python_type: type | None = None
 
 
 class Scalar(NamedTuple):
@@ -38,6 +40,10 @@ class Function(NamedTuple):
     op: Op  # A name is that of C++.
     dtype: Type  # what it works on
 
+
+# From options that differ only in the values of `Number`s, to the values of the call's scalars.
+# It gives None if more than those would change.
+Renew: TypeAlias = Callable[[Mapping[str, Any]], list[bytes] | None]
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 
@@ -52,6 +58,7 @@ class Call(NamedTuple):
     functions: Mapping[str, Function] = _NONE
     options: Mapping[str, int | Type] = _NONE
     leaves_gaps: bool = False  # whether items of the outputs may stay unwritten, so that new ones must start as zeros
+    renew: Renew | None = None
 
 
 class TracedSize:

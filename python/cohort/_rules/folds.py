@@ -1,12 +1,13 @@
 """The operator and the types of a reduction or a scan."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from .._options import CPP_OPERATORS, OPERATOR_ALIASES, Op, Operator
-from .._types import FLOAT64, INT64, UINT64, Shape, Type, bytes_of, computed_as, item_of
+from .._types import FLOAT64, INT64, UINT64, Shape, Type, bytes_of, computed_as
 from .call import Call, Function, Number, Scalar, Spec, result_of, type_asked
 from .rows import Rows
 
@@ -68,6 +69,13 @@ def _accumulator(values: Type, result: Type, chosen: Type) -> Type | None:
     return None if chosen.names else computed_as(chosen)
 
 
+def _needs_out(init: Number | None, result: Type) -> bool:
+    if init is None or result.kind not in "iu":
+        return False
+    bytes_of("init", init.value, result)  # Only a number can be compared.
+    return not 0 <= init.value < 2**63
+
+
 def fold(
     rows: Rows,
     shape: Shape,
@@ -87,19 +95,29 @@ def fold(
         working = result = values.default_type(_numpy_result(name, values.dtype)) if working is None else working
     else:
         result = out.dtype
-        needs_out = (
-            init is not None and result.kind in "iu" and not 0 <= item_of("init", init.value, result).item() < 2**63
-        )
-        working = _working_type(name, values.dtype, result, needs_out) if working is None else working
+        if working is None:
+            working = _working_type(name, values.dtype, result, _needs_out(init, result))
     accumulator = _accumulator(values.dtype, result, working)
 
     scalars = dict(rows.scalars)
-    if init is None and name == "multiplies" and working.kind == "c" and needs_identity:
-        init = Number(1)  # libcohort knows the identities of real numbers only.
+    before = [each.value for each in scalars.values()]
+    init_type = result if accumulator is None or working == result else accumulator
+
+    def packed(value: Any) -> bytes:
+        as_result = bytes_of("init", value, result)  # It must fit both types.
+        return as_result if init_type is result else bytes_of("init", value, init_type)
+
+    def renew(options: Mapping[str, Any]) -> list[bytes] | None:
+        given = options["init"]
+        is_chosen = out is not None and dtype is None
+        if is_chosen and _working_type(name, values.dtype, result, _needs_out(given, result)) != working:
+            return None
+        return [*before, packed(given.value)]
+
     if init is not None:
-        scalars["init"] = Scalar(result, bytes_of("init", init.value, result))
-        if accumulator is not None and working != result:
-            scalars["init"] = Scalar(accumulator, bytes_of("init", init.value, accumulator))
+        scalars["init"] = Scalar(init_type, packed(init.value))
+    elif name == "multiplies" and working.kind == "c" and needs_identity:
+        scalars["init"] = Scalar(init_type, packed(1))  # libcohort knows the identities of real numbers only.
     options: dict[str, int | Type] = {**rows.options, **flags}
     if accumulator is not None:
         options["accumulator"] = accumulator
@@ -110,4 +128,5 @@ def fold(
         scalars,
         {"op": Function(op, result if accumulator is None else accumulator)},
         options,
+        renew=None if init is None else renew,
     )
