@@ -17,9 +17,9 @@ from ._ops.scan import segmented_exclusive_scan as segmented_exclusive_scan
 from ._ops.scan import segmented_inclusive_scan as segmented_inclusive_scan
 from ._options import CompileError as CompileError
 from ._options import Operator as Operator
+from ._options import Policy as Policy
 from ._options import bounds as bounds
 from ._options import fixed_size as fixed_size
-from ._tuning import Policy as Policy
 
 
 def get_include() -> str:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._arrays import library_of
 from ._operands import Operand, array_of, output_of, require_together
-from ._options import UNLESS_CAPTURED, Check
+from ._options import UNLESS_CAPTURED, Check, Policy
 from ._plans import plan_for
 from ._rules.call import Call, Number, Renew, Spec
 from ._traces import Sizer, trace
-from ._tuning import Policy, Tune, read_tuning
+from ._tuning import Tune, read_tuning
 from ._types import UINT8, Type
 
 if TYPE_CHECKING:

@@ -1,10 +1,12 @@
 """The values that callers pass besides arrays, and the one exception of Cohort's own."""
 
+import dataclasses
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeAlias
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 # The built-in operators, each with its name in C++, which callers may use too.
 CPP_OPERATORS = {
@@ -75,3 +77,47 @@ UNLESS_CAPTURED = Default.CHECK
 
 Check: TypeAlias = bool | Default
 Op: TypeAlias = str | Operator | Callable[[Any, Any], Any]
+
+
+FLAG = bool | None
+
+
+# Pickles name this class by its module, so it stays here.
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """Changes to the default policy. A field that is None keeps its default.
+
+    It takes the fields of every algorithm's policy, also those that are not listed here.
+    """
+
+    block_threads: int | None = None
+    items_per_thread: int | None = None
+    resident_threads: int | None = None
+    tiles_per_block: int | None = None
+    segments_per_thread: int | None = None
+    most_passes: int | None = None
+    evicts_input: bool | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(self, **fields: int | None) -> None: ...
+
+    def __new__(cls, *_: Any, **fields: Any) -> Self:
+        is_listed = cls is not Policy or fields.keys() <= cls.__dataclass_fields__.keys()
+        return super().__new__(cls if is_listed else _whole_policy())
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            if (value := getattr(self, field.name)) is not None and field.type != FLAG:
+                whole_number(field.name, value, 1, 2**31 - 1)
+
+
+@cache
+def _whole_policy() -> Any:
+    """A subclass with every field that libcohort knows. The list in Policy is released, and gains none."""
+    from . import _native
+
+    fields = [(name, FLAG if is_flag else int | None, None) for name, is_flag in _native.policy_fields().items()]
+    # pickle cannot find this class by its name.
+    members = {"__module__": __name__, "__reduce__": lambda self: (partial(Policy, **vars(self)), ())}
+    return dataclasses.make_dataclass("Policy", fields, bases=(Policy,), namespace=members, frozen=True, kw_only=True)

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from ._options import Operator
+from ._options import Operator, Policy
 from ._rules.call import Call, Function
-from ._tuning import Policy, settings_of
+from ._tuning import settings_of
 from ._types import BUILT_IN, CUSTOM, Type, alignment_of, numbers_in
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import pickle
 
 import cohort
 import pytest
-from cohort import _native, _tuning
+from cohort import _native, _options
 
 
 @pytest.fixture
@@ -12,9 +12,9 @@ def later_fields(monkeypatch):
     """libcohort as it is once a policy has gained a number and a flag."""
     fields = _native.policy_fields() | {"digit_bits": False, "is_eager": True}
     monkeypatch.setattr(_native, "policy_fields", lambda: fields)
-    _tuning._whole_policy.cache_clear()
+    _options._whole_policy.cache_clear()
     yield
-    _tuning._whole_policy.cache_clear()
+    _options._whole_policy.cache_clear()
 
 
 def assert_is_a_value(policy):
@@ -39,7 +39,7 @@ def test_a_policy_is_a_dataclass():
 def test_later_fields(later_fields):
     policy = dataclasses.replace(cohort.Policy(block_threads=64), digit_bits=8, is_eager=False)
     assert isinstance(policy, cohort.Policy)
-    assert _tuning.settings_of(policy) == [("block_threads", 64), ("digit_bits", 8), ("is_eager", 0)]
+    assert _options.settings_of(policy) == [("block_threads", 64), ("digit_bits", 8), ("is_eager", 0)]
     assert policy != dataclasses.replace(policy, digit_bits=7)
     assert_is_a_value(policy)
     with pytest.raises(ValueError, match="has no digit_bits"):
@@ -57,3 +57,13 @@ def test_later_fields(later_fields):
 def test_bad_fields(later_fields, error, cause, fields):
     with pytest.raises(error, match=cause):
         cohort.Policy(**fields)
+
+
+def test_a_policy_that_release_0_1_pickled_loads():
+    stored = (
+        b"ccopy_reg\n_reconstructor\np0\n(ccohort._options\nPolicy\np1\nc__builtin__\nobject\np2\nN"
+        b"tp3\nRp4\n(dp5\nVblock_threads\np6\nI64\nsVitems_per_thread\np7\nNsVresident_threads\np8\n"
+        b"NsVtiles_per_block\np9\nNsVsegments_per_thread\np10\nNsVmost_passes\np11\nNsVevicts_in"
+        b"put\np12\nNsb."
+    )
+    assert pickle.loads(stored) == cohort.Policy(block_threads=64)
