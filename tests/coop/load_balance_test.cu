@@ -190,16 +190,16 @@ template <int Threads, class Index>
 __global__ void search_for(Index* out, Index wanted) {
   const auto block = co::this_block<Threads>();
   constexpr Index most = std::is_signed_v<Index> ? INT64_MAX : UINT64_MAX;
-  out[block.rank()] = co::partition_point(block, 0, most, [&](Index i) { return i < wanted; });
+  out[block.rank()] = co::partition_point(block, ~most, most, [&](Index i) { return i < wanted; });
 }
 
-TEST(PartitionPoint, SearchesUpToTheGreatestInteger) {
+TEST(PartitionPoint, SearchesAllIntegersOfItsType) {
   const auto finds = []<class Index>(Index wanted) {
     EXPECT_EQ(results(1, {.block = 1}, search_for<1, Index>, wanted), std::vector(1, wanted));
     EXPECT_EQ(results(32, {.block = 32}, search_for<32, Index>, wanted), std::vector(32, wanted));
   };
   for (const std::uint64_t wanted : {std::uint64_t{5}, UINT64_MAX - 1, UINT64_MAX}) finds(wanted);
-  for (const std::int64_t wanted : {std::int64_t{5}, INT64_MAX - 1, INT64_MAX}) finds(wanted);
+  for (const std::int64_t wanted : {INT64_MIN, std::int64_t{5}, INT64_MAX - 1, INT64_MAX}) finds(wanted);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
+#include <cohort/core/operators.hpp>
 #include <cohort/group/shape.hpp>
 #include <cohort/target/warp.hpp>
 
@@ -24,7 +25,8 @@ struct partition_point_function {
   template <class Index, class IsBefore>
   COHORT_DEVICE static Index by_thread(Index low, Index high, IsBefore is_before) {
     while (low < high) {
-      const Index middle = low + ((high - low) >> 1);
+      const auto half = (static_cast<wrapping<Index>>(high) - static_cast<wrapping<Index>>(low)) >> 1;
+      const Index middle = low + static_cast<Index>(half);
       if (is_before(middle)) {
         low = middle + 1;
       } else {
@@ -55,7 +57,6 @@ struct partition_point_function {
 
 /// partition_point(group, low, high, is_before) gives the first i in [low, high) for which is_before(i) is false, or
 /// else `high`. All threads ask the same question. It ends, within that range, even if the answers are out of order.
-/// `high - low` must fit their common type.
 COHORT_OBJECT detail::partition_point_function partition_point{};
 
 }  // namespace cohort
