@@ -4,7 +4,7 @@ import pickle
 
 import cohort
 import pytest
-from cohort import _native, _options
+from cohort import _native, _options, _tuning
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_a_policy_is_a_dataclass():
 def test_later_fields(later_fields):
     policy = dataclasses.replace(cohort.Policy(block_threads=64), digit_bits=8, is_eager=False)
     assert isinstance(policy, cohort.Policy)
-    assert _options.settings_of(policy) == [("block_threads", 64), ("digit_bits", 8), ("is_eager", 0)]
+    assert _tuning.settings_of(policy) == [("block_threads", 64), ("digit_bits", 8), ("is_eager", 0)]
     assert policy != dataclasses.replace(policy, digit_bits=7)
     assert_is_a_value(policy)
     with pytest.raises(ValueError, match="has no digit_bits"):
