@@ -24,7 +24,7 @@ inline role role_of(const std::string& heading) {
   std::string name = lower_case(heading);
   std::erase_if(name, [](char letter) { return has(" _-.:\"", {&letter, 1}); });
   for (const std::string_view suffix : {"id", "name", "node", "vertex"}) {
-    if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
+    if (name.ends_with(suffix)) name.erase(name.size() - suffix.size());
   }
   const auto is_in = [&](std::string_view names) { return has(names, " " + name + " "); };
   if (is_in(" source src from origin start ")) return role::source;
