@@ -179,8 +179,8 @@ __global__ void search_roots(long long* out, long long low, long long high) {
 
 TEST(PartitionPoint, FindsTheFirstFalseOrTheEnd) {
   for (const auto& [low, high] : {std::pair{0LL, 1LL << 31}, {5LL, 1000LL}, {7LL, 7LL}}) {
-    std::vector<long long> expected;
-    for (int power = 0; power < 31; ++power) expected.push_back(std::clamp(1LL << power, low, high));
+    std::vector<long long> expected(31);
+    for (int power = 0; power < 31; ++power) expected[power] = std::clamp(1LL << power, low, high);
     EXPECT_EQ(results(31, {.grid = 31, .block = 3}, search_roots<3>, low, high), expected);
     EXPECT_EQ(results(31, {.grid = 31, .block = 64}, search_roots<64>, low, high), expected);
   }
