@@ -20,10 +20,10 @@ using bool_array = mapped<const unsigned char*, is_set>;
 template <>
 struct mapped<const unsigned char*, capi::is_set> {
   const unsigned char* source;
-  [[no_unique_address]] capi::is_set function;
+  static constexpr capi::is_set function{};
 
-  COHORT_DEVICE bool operator[](index i) const { return function(source[i]); }
-  COHORT_DEVICE mapped operator+(index i) const { return {source + i, {}}; }
+  COHORT_DEVICE bool operator[](index i) const { return capi::is_set{}(source[i]); }
+  COHORT_DEVICE mapped operator+(index i) const { return {source + i}; }
 };
 
 static_assert(sizeof(capi::bool_array) == sizeof(void*));
