@@ -16,7 +16,8 @@ using bool_array = mapped<const unsigned char*, is_set>;
 
 }  // namespace capi
 
-// This map takes no room, so that the array has the layout of its stand-in.
+// This map takes no room, so that the array has the layout of its stand-in. With [[no_unique_address]] it would take
+// none in sizeof, but would still move the later members of a kernel's parameter.
 template <>
 struct mapped<const unsigned char*, capi::is_set> {
   const unsigned char* source;
