@@ -22,8 +22,8 @@ int sum_after(Tamper tamper) {
   auto kernel = launcher.inspect(entry{});
   kernel_shape shape{1, kernel.policy.block_threads, kernel.shared_bytes};
   tamper(kernel, shape);
-  launcher.start(shape, entry{}, call{{values.data(), out.data(), {}, {}}, 3, 3, nullptr, {}},
-                 stamp_for(kernel.arch, kernel.policy));
+  launcher.start(shape, entry{}, stamp_for(kernel.arch, kernel.policy),
+                 call{{values.data(), out.data(), {}, {}}, 3, 3, nullptr, {}});
   return out.to_host()[0];
 }
 

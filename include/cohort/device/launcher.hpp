@@ -77,8 +77,8 @@ class basic_launcher {
   template <class Entry>
   void start(const tuned_kernel<Entry>& kernel, index blocks, const typename Entry::call& call,
              bool overlaps_previous = false) const {
-    start({blocks, kernel.policy.block_threads, kernel.shared_bytes, overlaps_previous}, Entry{}, call,
-          stamp_for(kernel.arch, kernel.policy));
+    start({blocks, kernel.policy.block_threads, kernel.shared_bytes, overlaps_previous}, Entry{},
+          stamp_for(kernel.arch, kernel.policy), call);
   }
 
  private:

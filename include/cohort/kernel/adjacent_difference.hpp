@@ -63,7 +63,7 @@ COHORT_DEVICE void write_differences(block<Threads> group, Call& call, index sta
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    adjacent_difference_kernel(Call call, launch_stamp stamp) {
+    adjacent_difference_kernel(launch_stamp stamp, Call call) {
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   const auto group = checked_block<Selector, Call>(stamp);
   const index start = index{target::block_index()} * group.size() * n;

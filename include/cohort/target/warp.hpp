@@ -43,16 +43,11 @@ COHORT_DEVICE T shuffle(unsigned mask, const T& value, int argument, bool wanted
 COHORT_DEVICE unsigned ballot(unsigned mask, bool vote) { return __ballot_sync(mask, vote); }
 
 COHORT_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
+COHORT_DEVICE unsigned reverse_bits(unsigned bits) { return __brev(bits); }
 
 // The places of the lowest and the highest set bit, of which there must be one.
 COHORT_DEVICE int lowest_bit(unsigned bits) { return __clz(static_cast<int>(__brev(bits))); }
 COHORT_DEVICE int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
-
-// How far the nearest set bit lies below `place`, or above it. 0 if its own is set, and 32 if there is none.
-template <bool Above>
-COHORT_DEVICE int distance_to_bit(unsigned bits, int place) {
-  return __clz(static_cast<int>(Above ? __brev(bits >> place) : bits << (31 - place)));
-}
 
 // Whether one instruction reduces a warp's values.
 template <class Op, class T>

@@ -44,14 +44,17 @@ COHORT_DEVICE flagged<T> scan_to_head(const lanes<Width, Regular>& group, T valu
                                       limit<Whole> ranks) {
   constexpr auto route = Reverse ? target::route::from_above : target::route::from_below;
   const int places = places_before<Reverse>(group.rank(), ranks);
-  const int to_head = target::distance_to_bit<Reverse>(heads, target::lane());
-  const int reach = min_of(places, to_head);
+  // Both masks run from the caller's lane, in the top bit, back through the scan. Comparing them spares a bit search,
+  // which is a slow instruction.
+  const unsigned behind = Reverse ? target::reverse_bits(heads >> target::lane()) : heads << (31 - target::lane());
+  const unsigned first = 1U << 31 >> max_of(places, 0);
   COHORT_UNROLL
   for (int distance = 1; distance < Width; distance *= 2) {
-    const T earlier = target::shuffle<route>(group.mask, value, distance, distance <= reach);
-    if (distance <= reach) value = combine(op, earlier, value);
+    const bool joins = (behind | first) < 1U << (32 - distance);
+    const T earlier = target::shuffle<route>(group.mask, value, distance, joins);
+    if (joins) value = combine(op, earlier, value);
   }
-  return {value, to_head <= max_of(places, 0) ? 1U : 0U};
+  return {value, behind >= first ? 1U : 0U};
 }
 
 template <class Request, int Width, bool Regular, class T, class Op, bool Whole, class Prefix = absent>

@@ -39,7 +39,7 @@ struct histogram_call {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    histogram_kernel(Call call, launch_stamp stamp) {
+    histogram_kernel(launch_stamp stamp, Call call) {
   constexpr int threads = threads_of<Selector, Call>;
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   const auto group = checked_block<Selector, Call>(stamp);

@@ -44,7 +44,8 @@ COHORT_DEVICE block<threads_of<Selector, Call>> checked_block(launch_stamp stamp
   return {};
 }
 
-// The base of an entry whose kernel has a policy. Its arguments are a Call and a launch_stamp.
+// The base of an entry whose kernel has a policy. Its arguments are a launch_stamp and a Call. The stamp is read first,
+// so it lies first: its line of the constant cache then holds the arrays too.
 template <class Selector, class Call>
 struct tuned_entry {
   using call = Call;

@@ -103,7 +103,7 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    bounds_reduce_kernel(Call call, launch_stamp stamp) {
+    bounds_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
   call.finished.enter(group);
   reduce_bounds<Selector>(call, (index{target::block_index()} * group.size() + group.rank()) / target::warp_size);

@@ -74,7 +74,7 @@ class column_window {
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    column_reduce_kernel(Call call, launch_stamp stamp) {
+    column_reduce_kernel(launch_stamp stamp, Call call) {
   using A = accumulator_in<Call>;
   const auto group = checked_block<Selector, Call>(stamp);
   target::let_next_kernel_start();

@@ -78,7 +78,7 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, 
 // Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    segmented_reduce_kernel(Call call, launch_stamp stamp) {
+    segmented_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
   const auto columns = static_cast<int>(count_of(call.columns));
   if (reduce_chunk<Selector>(group, call, target::block_index() % columns, target::block_index() / columns)) {

@@ -53,7 +53,7 @@ COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    reduce_kernel(Call call, launch_stamp stamp) {
+    reduce_kernel(launch_stamp stamp, Call call) {
   using A = accumulator_in<Call>;
   constexpr int threads = threads_of<Selector, Call>;
   constexpr auto policy = policy_of<Selector, Call>;

@@ -144,7 +144,7 @@ COHORT_DEVICE auto finish_part(Call& call, const tile_segments<N>& segments, int
 
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
-    scan_kernel(Call call, launch_stamp stamp) {
+    scan_kernel(launch_stamp stamp, Call call) {
   using A = accumulator_in<Call>;
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr int n = policy.items_per_thread;
