@@ -26,9 +26,11 @@ struct pool_properties {
   void* rest[9]{};
 };
 
-// Lets a kernel start before the one before it has ended.
-struct overlap_attribute {
-  int id = 6;
+inline constexpr int launch_cooperative = 2;
+inline constexpr int launch_overlapping = 6;  // lets a kernel start before the one before it has ended
+
+struct launch_flag {
+  int id;
   int padding = 0;
   alignas(8) int allowed = 1;
   int rest[15]{};
@@ -38,7 +40,7 @@ struct launch_config {
   unsigned grid[3], block[3];
   unsigned shared_bytes;
   handle stream;
-  const overlap_attribute* attributes;
+  const launch_flag* attributes;
   unsigned attribute_count;
 };
 

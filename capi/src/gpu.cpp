@@ -140,13 +140,13 @@ class gpu_back_end final : public back_end {
   }
 
   void launch(const kernel& which, const kernel_shape& shape, void** arguments, void* stream) override {
-    const cuda::overlap_attribute overlap;
+    const cuda::launch_flag flag{shape.cooperative ? cuda::launch_cooperative : cuda::launch_overlapping};
     const cuda::launch_config config{{static_cast<unsigned>(shape.blocks), 1, 1},
                                      {static_cast<unsigned>(shape.threads), 1, 1},
                                      static_cast<unsigned>(shape.shared_bytes),
                                      stream,
-                                     &overlap,
-                                     shape.overlaps_previous ? 1U : 0U};
+                                     &flag,
+                                     shape.cooperative || shape.overlaps_previous ? 1U : 0U};
     must(api().launch(&config, which.handle, arguments, nullptr), "launch a kernel");
   }
 

@@ -128,7 +128,7 @@ class simulator_back_end final : public back_end {
                                       {static_cast<unsigned>(shape.threads), 1, 1},
                                       {1, 1, 1},
                                       shape.shared_bytes,
-                                      false};
+                                      shape.cooperative};
     const std::string report = sim::run(simulated, reinterpret_cast<const void*>(body), body, arguments);
     if (!report.empty()) throw failure{COHORT_FAILED, report};
   }

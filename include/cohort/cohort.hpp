@@ -5,8 +5,12 @@
 #include <cohort/device/adjacent_difference.hpp>
 #include <cohort/device/argmin.hpp>
 #include <cohort/device/histogram.hpp>
+#include <cohort/device/merge.hpp>
 #include <cohort/device/reduce.hpp>
 #include <cohort/device/scan.hpp>
+#include <cohort/device/search.hpp>
+#include <cohort/device/sort.hpp>
+#include <cohort/device/top_k.hpp>
 #include <cohort/host/buffer.hpp>
 #include <cohort/host/chain_buffer.hpp>
 #include <cohort/host/launch.hpp>

@@ -22,7 +22,7 @@ static_assert(ours::stub_library == CUDA_ERROR_STUB_LIBRARY && ours::no_device =
 static_assert(ours::capture_implicit == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
 static_assert(ours::capture_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
 static_assert(sizeof(ours::pool_properties) == sizeof(CUmemPoolProps));
-static_assert(sizeof(ours::overlap_attribute) == sizeof(CUlaunchAttribute));
+static_assert(sizeof(ours::launch_flag) == sizeof(CUlaunchAttribute));
 static_assert(sizeof(ours::launch_config) == sizeof(CUlaunchConfig));
 
 struct kernel {

@@ -1,15 +1,13 @@
-foreach(topic adjacent_difference argmin calls histogram manual reduce reproducible scan segmented_reduce segments stamp)
-  cohort_add_test(${topic}_test.cu)
+file(GLOB tests CONFIGURE_DEPENDS *_test.cu)
+list(FILTER tests EXCLUDE REGEX "/defaults_test.cu$")
+if(COHORT_BACK_END STREQUAL "sim")
+  list(FILTER tests EXCLUDE REGEX "/(busy|cuda|huge[a-z_]*|thrust)_test.cu$")
+endif()
+foreach(test ${tests})
+  cohort_add_test(${test})
 endforeach()
 if(COHORT_BACK_END STREQUAL "cuda")
   target_compile_definitions(device_stamp_test PRIVATE NDEBUG)
-endif()
-
-if(COHORT_BACK_END STREQUAL "cuda")
-  cohort_add_test(busy_test.cu)
-  cohort_add_test(cuda_test.cu)
-  cohort_add_test(huge_test.cu)
-  cohort_add_test(thrust_test.cu)
 endif()
 
 # Policies are plain values, so one build is enough for them.

@@ -81,6 +81,16 @@ class basic_launcher {
           stamp_for(kernel.arch, kernel.policy), call);
   }
 
+  // For a kernel with grid barriers. It gets fewer blocks if so many cannot be resident at once.
+  template <class Entry>
+  void start_together(const tuned_kernel<Entry>& kernel, index blocks, const typename Entry::call& call) const {
+    start({.blocks = min_of(blocks, index{kernel.blocks_to_fill}),
+           .threads = kernel.policy.block_threads,
+           .shared_bytes = kernel.shared_bytes,
+           .cooperative = true},
+          Entry{}, stamp_for(kernel.arch, kernel.policy), call);
+  }
+
  private:
   Machine machine_;
   char* memory_ = nullptr;

@@ -16,6 +16,7 @@ struct kernel_shape {
   int threads = 1;
   std::size_t shared_bytes = 0;
   bool overlaps_previous = false;
+  bool cooperative = false;  // All blocks are resident at once, so they are at most blocks_to_fill.
 };
 
 struct linked_machine {
@@ -60,6 +61,7 @@ struct linked_machine {
                                         .block = {static_cast<unsigned>(shape.threads), 1, 1},
                                         .shared_bytes = shape.shared_bytes,
                                         .queue = queue,
+                                        .cooperative = shape.cooperative,
                                         .overlaps_previous = shape.overlaps_previous,
                                         .shared_is_allowed = true},
                                        target::kernel_of<Entry>(), arguments...),

@@ -28,6 +28,7 @@ struct problem {
   COHORT_FIELD(segment_kind, segments, segment_kind::none);
   COHORT_FIELD(bool, by_rows, false);  ///< co::columns, where each thread takes one column: many columns, or bounds
   COHORT_FIELD(bool, is_reproducible, false);
+  COHORT_FIELD(int, value_bytes, 0);  ///< of what moves with each key of a sort or merge
   // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and
   // selectors that lack it then still match their calls.
 };
