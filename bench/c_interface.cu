@@ -47,8 +47,6 @@ void compare(const session& run, const std::string& kind, const std::string& sha
   run.record({name, c_us, read_floor_us(static_cast<double>(bytes_of(values, offsets, expected))), "cpp", cpp_us});
 }
 
-}  // namespace
-
 void run_c(const session& run) {
   cohort_description sums{}, maps{};
   sums.input_type = COHORT_FLOAT32;
@@ -65,4 +63,7 @@ void run_c(const session& run) {
   }
 }
 
+const suite c_suite{"c", run_c};
+
+}  // namespace
 }  // namespace bench

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -12,11 +11,7 @@
 #include "support/shapes.hpp"
 
 int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)(const bench::session&)> suites{{"segmented", bench::run_segmented},
-                                                                      {"group", bench::run_group},
-                                                                      {"arrange", bench::run_arrange},
-                                                                      {"device", bench::run_device},
-                                                                      {"c", bench::run_c}};
+  const auto& suites = bench::suite::all();
   std::vector<std::string> chosen;
   std::vector<std::filesystem::path> length_files;
   std::string resource_file = "/dev/null";

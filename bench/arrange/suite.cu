@@ -16,8 +16,6 @@ void compare(const session& run, const std::string& name) {
   if (run.wants(name)) loop<Problem>{name, Problem::group_threads}.compare(run, cub_name(), Ours{}, Theirs{}...);
 }
 
-}  // namespace
-
 void run_arrange(const session& run) {
   using namespace arrange;
   namespace ours = with_cohort;
@@ -44,4 +42,7 @@ void run_arrange(const session& run) {
       run, "head_flag_scan/f32/256x8");
 }
 
+const suite arrange_suite{"arrange", run_arrange};
+
+}  // namespace
 }  // namespace bench

@@ -36,8 +36,6 @@ void add(case_list& cases, const std::string& kind, int log_items, const std::st
   });
 }
 
-}  // namespace
-
 void run_segmented(const session& run) {
   std::vector<std::string> shapes = synthetic_shapes();
   for (const auto& real : run.real_shapes) shapes.push_back(real.first);
@@ -59,4 +57,7 @@ void run_segmented(const session& run) {
   cases.finish();
 }
 
+const suite segmented_suite{"segmented", run_segmented};
+
+}  // namespace
 }  // namespace bench

@@ -1,7 +1,10 @@
 // The `device` suite: every device-wide algorithm but segmented reduce over offsets.
 #include "case.hpp"
 
-void bench::run_device(const session& run) {
+namespace bench {
+namespace {
+
+void run_device(const session& run) {
   case_list cases{run};
   add_reductions(cases);
   add_scans(cases);
@@ -10,3 +13,8 @@ void bench::run_device(const session& run) {
   add_compactions(cases);
   cases.finish();
 }
+
+const suite device_suite{"device", run_device};
+
+}  // namespace
+}  // namespace bench

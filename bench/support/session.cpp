@@ -21,6 +21,13 @@ void session::note(const std::string& name, const std::string& quantity, long lo
   *resources << suite << ',' << name << ',' << quantity << ',' << ours << ',' << against << ',' << theirs << '\n';
 }
 
+suite::suite(const char* name, runner run) noexcept { all()[name] = run; }
+
+std::map<std::string, suite::runner>& suite::all() {
+  static std::map<std::string, runner> suites;
+  return suites;
+}
+
 void require(bool right, const std::string& name) {
   if (!right) throw std::runtime_error{name + " gave a wrong result"};
 }

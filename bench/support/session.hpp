@@ -46,10 +46,12 @@ double time_us(const std::function<void()>& launch);
 double read_floor_us(double bytes);
 double copy_floor_us(double bytes);
 
-void run_segmented(const session& run);
-void run_device(const session& run);
-void run_group(const session& run);
-void run_arrange(const session& run);
-void run_c(const session& run);
+// Each suite enters itself by a static object of this type, so a program has the suites that are linked into it.
+struct suite {
+  using runner = void (*)(const session&);
+
+  suite(const char* name, runner run) noexcept;
+  static std::map<std::string, runner>& all();
+};
 
 }  // namespace bench

@@ -19,6 +19,11 @@ def workspace(case: Case) -> str:
     return f"{found.ours:,}" if found else ""
 
 
+def share_of_allowance(case: Case) -> str:
+    found = case.resources.get("workspace_bytes")
+    return wording.percent(found.ours / found.theirs) if found and found.theirs else ""
+
+
 def both_sides(quantity: str) -> Column:
     return lambda case: f"{found.ours:,} / {found.theirs:,}" if (found := case.resources.get(quantity)) else ""
 
@@ -36,6 +41,7 @@ TIMES: dict[str, Column] = {
 }
 ON_CHIP = {"Registers": both_sides("registers"), "Shared bytes": both_sides("shared_bytes")}
 DEVICE_WIDE = {**TIMES, "Workspace bytes": workspace}
+SORTS = {**DEVICE_WIDE, "Of the allowance": share_of_allowance}
 IN_REGISTERS = {"ns a call": ns_a_call, **SPEEDUP, **ON_CHIP}
 
 
@@ -162,10 +168,29 @@ def collectives_page(results: Results) -> dict[str, str]:
     }
 
 
+def sort_page(results: Results) -> dict[str, str]:
+    sorts, top_k = results.suite("sort"), results.suite("top_k")
+    torch_sorts, torch_top_k = results.timed("h100-sort-torch.csv"), results.timed("h100-top_k-torch.csv")
+    keys, others = split(sorts, "keys/")
+    pairs, others = split(others, "pairs/")
+    segmented, merging = split(others, "segmented_")
+    return {
+        "losses": losses(sorts + top_k + torch_sorts + torch_top_k),
+        "keys": table(keys, SORTS),
+        "pairs": table(pairs, SORTS),
+        "segmented": table(segmented, SORTS),
+        "merging": table(merging, SORTS),
+        "top-k": table(top_k, SORTS),
+        "sort-python": table(torch_sorts, TIMES),
+        "top-k-python": table(torch_top_k, TIMES),
+    }
+
+
 def pages(results: Results) -> dict[str, dict[str, str]]:
     """For each page, its tables by name."""
     return {
         "README.md": {"headline": headline(results)},
         "docs/performance.md": device_wide_page(results),
         "docs/collectives/performance.md": collectives_page(results),
+        "docs/sort_performance.md": sort_page(results),
     }

@@ -12,6 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DEVICE_WIDE = "docs/performance.md"
 COLLECTIVES = "docs/collectives/performance.md"
+SORTS = "docs/sort_performance.md"
 
 
 class Checkout:
@@ -67,12 +68,23 @@ def test_shows_every_row_of_every_file(checkout: Checkout) -> None:
         f"{gpu}-{suite}-cub-1" for gpu in ("h100", "h200") for suite in ("segmented", "device", "group", "arrange")
     ]
     files = suites + [f"h100-{name}" for name in ("c", "python", "numba-cuda", "numba-cuda-mlir", "rust")]
+    files += [f"h100-{suite}-{peer}" for suite in ("sort", "top_k") for peer in ("cub-1", "torch")]
     for file in files:
         checkout.add(f"{file}.csv", f"s,{file}/floor,2,1,,", f"s,{file}/peer,2,,torch-2.9+cu130,3")
     checkout.make()
-    pages = checkout.read(DEVICE_WIDE) + checkout.read(COLLECTIVES)
+    pages = checkout.read(DEVICE_WIDE) + checkout.read(COLLECTIVES) + checkout.read(SORTS)
     for file in files:
         assert pages.count(f"| `{file}/floor` |") == pages.count(f"| `{file}/peer` |") == 1
+
+
+def test_holds_the_workspace_of_a_sort_against_its_allowance(checkout: Checkout) -> None:
+    checkout.add("h100-sort-cub-1.csv", "sort,pairs/u32/2^28,200,50,cub-1,300", "sort,keys/u32/2^12,8,,cub-1,6")
+    row = "sort,pairs/u32/2^28,workspace_bytes,1000,cub-1 + 10%,1250"
+    checkout.add("resources.csv", row, header="suite,case,quantity,ours,against,theirs")
+    checkout.make()
+    assert "| `pairs/u32/2^28` | 200 | 25% | 1.50 | 1,000 | 80% |" in checkout.table(SORTS, "pairs")
+    assert "| `keys/u32/2^12` | 8.0 | **0.75** |" in checkout.table(SORTS, "keys")
+    assert "slower in 1 of the 2 cases" in checkout.table(SORTS, "losses")
 
 
 def test_gives_a_collective_its_time_a_call_and_its_resources(checkout: Checkout) -> None:
