@@ -37,7 +37,7 @@ class basic_launcher {
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] std::string_view name() const { return machine_.name; }
   [[nodiscard]] bool validates() const { return validates_; }
-  [[nodiscard]] std::size_t bytes_taken() const { return taken_; }
+  [[nodiscard]] std::size_t bytes_taken() const { return max_of(taken_, most_taken_); }
 
   // Points `array` at room for `count` items in the workspace.
   template <class T>
@@ -45,6 +45,14 @@ class basic_launcher {
     const std::size_t at = round_up(taken_, workspace_alignment);
     taken_ = at + static_cast<std::size_t>(count) * item_bytes;
     array = rehearses_ ? nullptr : reinterpret_cast<T*>(memory_ + at);
+  }
+
+  // Calls step(), whose kernels are the last to use what it takes. Later steps get the same room.
+  void for_a_while(auto step) {
+    const std::size_t before = taken_;
+    step();
+    most_taken_ = bytes_taken();
+    taken_ = before;
   }
 
   void clear(void* first, std::size_t bytes) const {
@@ -97,6 +105,7 @@ class basic_launcher {
   bool rehearses_ = true;
   bool validates_ = false;
   std::size_t taken_ = 0;
+  std::size_t most_taken_ = 0;
 };
 
 // The selector in co::tune, or else the call's default one.

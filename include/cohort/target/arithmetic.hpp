@@ -23,7 +23,8 @@ COHORT_DEVICE T fused(T a, T b, T c) {
 #endif
 }
 
-// The high 64 bits of the product.
+// The high half of the product.
+COHORT_DEVICE unsigned high_product(unsigned a, unsigned b) { return __umulhi(a, b); }
 COHORT_DEVICE unsigned long long high_product(unsigned long long a, unsigned long long b) { return __umul64hi(a, b); }
 
 COHORT_DEVICE int leading_zeros(long long bits) { return __clzll(bits); }

@@ -42,6 +42,26 @@ COHORT_DEVICE T shuffle(unsigned mask, const T& value, int argument, bool wanted
 
 COHORT_DEVICE unsigned ballot(unsigned mask, bool vote) { return __ballot_sync(mask, vote); }
 
+// The lanes of a whole warp whose `value` has the same low Bits bits as the caller's. The hardware's own match takes a
+// step for each distinct value, and so is slower.
+template <int Bits>
+COHORT_DEVICE unsigned lanes_with_same(unsigned value) {
+#if defined(__CUDACC__)
+  unsigned same = all_lanes;
+  COHORT_UNROLL
+  for (int bit = 0; bit < Bits; ++bit) {
+    unsigned agree;
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                 : "=r"(agree)
+                 : "r"(value & 1U << bit));
+    same &= agree;
+  }
+  return same;
+#else
+  return __match_any_sync(all_lanes, value & ((1U << Bits) - 1));
+#endif
+}
+
 COHORT_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
 COHORT_DEVICE unsigned reverse_bits(unsigned bits) { return __brev(bits); }
 
