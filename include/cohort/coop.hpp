@@ -12,6 +12,7 @@
 #include <cohort/coop/load.hpp>
 #include <cohort/coop/load_balance.hpp>
 #include <cohort/coop/partition_point.hpp>
+#include <cohort/coop/radix_rank.hpp>
 #include <cohort/coop/reduce.hpp>
 #include <cohort/coop/reduce_each.hpp>
 #include <cohort/coop/run_length_decode.hpp>

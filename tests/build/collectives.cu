@@ -47,6 +47,7 @@ extern "C" __global__ void rearranging(int* values, int count) {
   x = co::shift(block, co::scatter(warp, x, x), co::broadcast(block, x, count));
   x = co::sum_each(warp, co::adjacent_difference(warp, x, co::reverse, co::edge{1}));
   x = co::compact(warp, x, co::head_flags(warp, x)).values;
+  x = co::radix_rank<6>(block, x, co::with_counts).starts[0] + co::radix_rank<3>(co::partition<5>(warp), x);
   const auto sorted = co::sort_by_key(block, x, count, co::key_bits{0, count});
   x = co::top_k_by_key(block, sorted.keys, x, co::argmax(warp, x).index).values;
   values[block.rank()] = co::run_length_decode<1>(warp, x, sorted.values).window(count).values[0];

@@ -24,6 +24,7 @@ constexpr unsigned valid_in_own_scratch = valid | own_scratch;
 TEST(Scatter, PutsEachItemAtItsRank) {
   check<odd_block, scattering<int, 8, co::blocked, false>>();
   check<odd_lanes, scattering<small, 3, co::striped, true>, valid_in_own_scratch>();
+  check<odd_block, scattering<short, 3, co::warp_striped, true>, valid>();
 }
 
 TEST(Broadcast, GivesOneRankToAll) {
@@ -64,6 +65,7 @@ TEST(RunLengthDecode, RepeatsValuesAndSkipsEmptyRuns) {
 TEST(Argmin, FindsTheFirstExtreme) {
   check<co::warp, locating<float, 2, decltype(co::argmax), co::striped>, valid>();
   check<odd_block, locating<small, 3, decltype(co::argmin)>, valid_in_own_scratch>();
+  check<odd_block, locating<int, 3, decltype(co::argmin), co::warp_striped>, valid>();
 }
 
 TEST(Sort, IsStableByDigits) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/groups.hpp"
+#include "support/layouts.hpp"
 #include "support/values.hpp"
 
 namespace folds {
@@ -27,6 +28,7 @@ enum form : unsigned {
   aggregate = 1U << 7,
   restart = 1U << 8,
   striped = 1U << 9,
+  warp_striped = 1U << 10,
 };
 
 // Composes affine maps, and counts the operands that are not items. A real map's factor is odd; padding's is even.
@@ -81,7 +83,10 @@ __device__ auto with(F f, [[maybe_unused]] maybe<Given, Option> first, Rest... r
 template <class Group, unsigned Form, int N, class T, class R, class Op>
 __global__ void __launch_bounds__(1024) kernel(arrays<T, R> io, Op op, R start) {
   const Group group = support::group_kind<Group>::make();
-  using tile = co::items<T, N, std::conditional_t<(Form & striped) != 0, co::striped, co::blocked>>;
+  using tile =
+      co::items<T, N,
+                std::conditional_t<(Form & striped) != 0, co::striped,
+                                   std::conditional_t<(Form & warp_striped) != 0, co::warp_striped, co::blocked>>>;
   R carry = start;
   for (int call = 0; call < io.calls; ++call) {
     const int thread = call * io.threads + support::thread_in_launch();
@@ -200,7 +205,11 @@ struct checker {
       }
     };
     const auto place = [&](int first, int size, int i) {
-      return form & striped ? (first + i % size) * n + i / size : first * n + i;
+      using enum support::layout;
+      return first * n + support::holder_of(form & folds::striped        ? striped
+                                            : form & folds::warp_striped ? warp_striped
+                                                                         : blocked,
+                                            n, size, i);
     };
 
     const co::buffer<int> faults{std::vector{0}};

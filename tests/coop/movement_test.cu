@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "support/groups.hpp"
+#include "support/layouts.hpp"
 #include "support/results.hpp"
 #include "support/values.hpp"
 
@@ -38,7 +39,7 @@ __global__ void __launch_bounds__(1024) move_tiles(const T* in, T* held, T* out,
 
 // The arrays end with the last valid item, so that the sanitizers see any access past it.
 template <class T>
-void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, bool striped, const support::launch& shape,
+void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, support::layout layout, const support::launch& shape,
                  const std::vector<support::members>& groups) {
   support::random source{static_cast<unsigned>(shape.threads() * n)};
   const int tile = groups[0].size * n;
@@ -59,7 +60,7 @@ void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, bool striped, 
     for (const auto [first, size] : groups) {
       for (int i = 0; i < valid_in(size); ++i) {
         const int at = skip + first * n + i;
-        right_held[first * n + (striped ? i % size * n + i / size : i)] = right_out[at] = values[at];
+        right_held[first * n + support::holder_of(layout, n, size, i)] = right_out[at] = values[at];
       }
     }
     ASSERT_TRUE(held.to_host() == right_held && out.to_host() == right_out)
@@ -70,7 +71,7 @@ void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, bool striped, 
 template <class Group, class T, int N, class Layout = co::blocked>
 void moves() {
   for (const auto& shape : group_kind<Group>::launches()) {
-    check_moves<T>(move_tiles<Group, T, N, Layout>, N, std::is_same_v<Layout, co::striped>, shape,
+    check_moves<T>(move_tiles<Group, T, N, Layout>, N, support::layout_named<Layout>, shape,
                    group_kind<Group>::in(shape));
   }
 }
@@ -82,6 +83,13 @@ TEST(LoadAndStore, InEachKindOfGroup) {
     moves<Group, int, 16>();
     moves<Group, int, 3, co::striped>();
   });
+}
+
+TEST(LoadAndStore, WarpStriped) {
+  moves<co::block<>, int, 3, co::warp_striped>();
+  moves<co::part<5, co::warp>, int, 2, co::warp_striped>();
+  moves<co::block<64>, support::affine, 3, co::warp_striped>();
+  moves<co::cluster, support::affine, 2, co::warp_striped>();
 }
 
 TEST(LoadAndStore, RunsOfEachWidth) {
@@ -168,14 +176,24 @@ __global__ void __launch_bounds__(1024) exchange_tiles(T* out, const T* in, int 
   co::store(group, out + total + tile, co::exchange<co::blocked>(group, co::exchange<co::striped>(group, stripes)));
 }
 
+// The same by way of warp-striped items, from and to both other layouts, with no barrier between the calls.
 template <class Group, class T, int N>
+__global__ void __launch_bounds__(1024) exchange_within_warps(T* out, const T* in, int total) {
+  const Group group = group_kind<Group>::make();
+  const int tile = (support::thread_in_launch() - group.rank()) * N;
+  const auto in_warps = co::exchange<co::warp_striped>(group, co::load<N>(group, in + tile));
+  const auto again = co::exchange<co::warp_striped>(group, co::exchange<co::striped>(group, in_warps));
+  co::store(group, out + total + tile, co::exchange<co::blocked>(group, again));
+  co::store(group, out + tile, in_warps);
+}
+
+template <class Group, class T, int N, auto Kernel = exchange_tiles<Group, T, N>>
 void exchanges() {
   for (const auto& shape : group_kind<Group>::launches()) {
     support::random source{N};
     const int total = shape.threads() * N;
     const auto values = support::random_values<T>(source, total);
-    const auto out =
-        support::results(2 * total, shape.config(), exchange_tiles<Group, T, N>, co::buffer<T>{values}.data(), total);
+    const auto out = support::results(2 * total, shape.config(), Kernel, co::buffer<T>{values}.data(), total);
     ASSERT_TRUE(std::equal(values.begin(), values.end(), out.begin()) &&
                 std::equal(values.begin(), values.end(), out.begin() + total))
         << shape.name() << ", " << N << " items of " << sizeof(T) << " bytes";
@@ -196,6 +214,17 @@ TEST(Exchange, KeepsTheSequence) {
   exchanges<co::block<100>, support::three_bytes, 5>();
   exchanges<co::block<100>, support::twenty_four_bytes, 4>();
   exchanges<co::block<100>, support::over_aligned, 2>();
+}
+
+template <class Group, class T, int N>
+void exchanges_within_warps() {
+  exchanges<Group, T, N, exchange_within_warps<Group, T, N>>();
+}
+
+TEST(Exchange, KeepsTheSequenceOfWarpStripedItems) {
+  exchanges_within_warps<co::block<>, std::uint8_t, 7>();
+  exchanges_within_warps<co::part<64, co::block<200>>, int, 8>();
+  exchanges_within_warps<co::part<8, co::block<44>>, support::twenty_four_bytes, 2>();
 }
 
 // Numbers each Unit of a warp's tile from 1, and shows the memory through which an exchange would pass it.

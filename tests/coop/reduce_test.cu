@@ -23,6 +23,7 @@ TEST(Reduce, ClustersAndGrids) { support::groups_of_blocks::for_each(reduce_in);
 TEST(Reduce, NothingGivesTheIdentity) {
   check<co::block<>, reduce | valid, 2, float>(co::maximum, -std::numeric_limits<float>::infinity());
   check<co::block<>, to_root | valid | striped, 2, double>(co::plus, 0.0);
+  check<co::block<>, reduce | valid | warp_striped, 3, int>(co::plus, 0);
   check<co::part<5, co::warp>, to_root | valid, 2, int>(co::minimum, std::numeric_limits<int>::max());
 }
 

@@ -57,6 +57,33 @@ def test_orders(run):
     assert out[3].tolist() == [values.argmax(), (values % 10).argmin()] * 96
 
 
+def test_radix_rank(run):
+    def kernel(values, out):
+        x = coop.load(block, values, items=2, layout="warp_striped")
+        ranks, counts, starts = coop.radix_rank(block, x, 7, valid=150, with_counts=True)
+        coop.store(block, out[0], coop.scatter(block, x, ranks))
+        coop.store(block, out[1], counts)
+        coop.store(block, out[2], starts)
+        high = coop.radix_rank(block, (x[0] >> 6, x[1] >> 6), 2, layout="warp_striped", descending=True)
+        coop.store(block, out[3], coop.exchange(block, high, "blocked"))
+
+    values, out = random.integers(0, 256, 192, "int32"), np.zeros((4, 192), "int32")
+    run(kernel, 96, values, out)
+    counts = np.bincount(values[:150] % 128, minlength=192)
+    assert out[0].tolist() == [*sorted(values[:150], key=lambda value: value % 128), *values[150:]]
+    assert out[1].tolist() == counts.tolist()
+    assert out[2].tolist() == (np.cumsum(counts) - counts).tolist()
+    assert out[3].tolist() == np.argsort(np.argsort(-(values >> 6), kind="stable")).tolist()
+
+
+def test_scratch_of_a_radix_rank_depends_on_its_layout():
+    striped, by_warps = (
+        coop.required_scratch(coop.radix_rank, block, np.int32, 16, bits=4, layout=layout).bytes
+        for layout in ("striped", "warp_striped")
+    )
+    assert by_warps < 96 * 16 * 2 <= striped
+
+
 def test_scratch_of_calls_with_more_arguments():
     assert coop.required_scratch(coop.compact, block, np.int32, 2, flags=bool).bytes >= 192 * 4
     assert coop.required_scratch(coop.sort_by_key, block, np.int32, 2, values=float, key_bits=(0, 8)).bytes >= 192 * 4
@@ -78,6 +105,8 @@ def test_constants_on_the_host_may_be_floats_or_from_numpy():
     [
         ("ranks must be integers", lambda a: coop.scatter(block, a[0], a[1])),
         ("flags must be 2 blocked items", lambda a: coop.compact(block, (a[0], a[1]), True)),
+        ("digits must be integers", lambda a: coop.radix_rank(block, a[0], 4)),
+        ("bits must be", lambda a: coop.radix_rank(block, 1, 13)),
         ("k must be an integer", lambda a: coop.top_k(block, a[0])),
         ("less must be a function", lambda a: coop.sort(block, (a[0], 1))),
     ],

@@ -65,6 +65,18 @@ __global__ void kernel(int* data) {
   co::exchange<co::striped>(warp, array);
 #elif defined(EMPTY_WINDOW)           // cohort: a window of run_length_decode needs at least one item per thread
   co::run_length_decode<0>(warp, x, x).window(0);
+#elif defined(WIDE_DIGITS)            // cohort: radix_rank takes digits of 1 to 12 bits
+  co::radix_rank<13>(co::this_block<32>(), x);
+#elif defined(FLOAT_DIGITS)           // cohort: radix_rank takes integer digits; make them with co::transform
+  co::radix_rank<4>(warp, 0.5F);
+#elif defined(HUGE_RADIX_RANK)        // cohort: radix_rank takes fewer than 65,536 items in a group
+  co::radix_rank<4>(co::this_block<1024>(), co::items<char, 64, co::warp_striped>{});
+#elif defined(RANK_ACROSS_BLOCKS)     // cohort: this collective works within a block, not across a cluster or grid
+  co::radix_rank<4>(co::this_grid(), x);
+#elif defined(BINS_WITHOUT_COUNTS)    // cohort: radix_rank takes co::bins_per_thread only beside co::with_counts
+  co::radix_rank<4>(warp, x, co::bins_per_thread<1>);
+#elif defined(ORDERED_WARP_STRIPES)   // cohort: only built-in operators on numbers reduce warp-striped items
+  co::reduce(warp, co::items<int, 2, co::warp_striped>{}, [](int a, int /*b*/) { return a; });
 #else
   // These resemble the mistakes, but are right.
   co::sort_by_key(warp, 1, data);

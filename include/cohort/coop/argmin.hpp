@@ -43,7 +43,7 @@ struct argmin_function {
       if (tile.has(place(i)) && beats(values[i], best.value)) best = {values[i], place(i)};
     }
 
-    const auto ranks = in_order ? tile.runs_of(n) : tile.window(0, group.size());
+    const auto ranks = ranks_with_items<layout_of<Payload>, n>(tile, group.size());
     if constexpr (fits_in_warp<Group> && max_size<Group> == target::warp_size && arithmetic<T> &&
                   target::has_warp_reduction<minimum_operator, wrapping<T>> &&
                   !has_option<kind::function, Arguments...>) {

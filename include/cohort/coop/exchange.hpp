@@ -6,6 +6,7 @@
 #include <cohort/core/items.hpp>
 #include <cohort/core/options.hpp>
 #include <cohort/group/crossing_tile.hpp>
+#include <cohort/group/lanes.hpp>
 #include <cohort/group/shape.hpp>
 
 namespace cohort {
@@ -15,6 +16,11 @@ namespace detail {
 template <class T, int N, class Layout>
 COHORT_ANYWHERE void take_items(const items<T, N, Layout>&);
 
+// Whether two layouts give each thread of a Group the same N items.
+template <class Group, int N, class A, class B>
+inline constexpr bool places_alike =
+    is_same<A, B> || N == 1 || max_size<Group> == 1 || (fits_in_warp<Group> && !is_one_of<blocked, A, B>);
+
 template <class To>
 struct exchange_function {
   template <any_group Group, class T, int N, class From, class... Options>
@@ -22,17 +28,19 @@ struct exchange_function {
     accepts<kind::scratch>::check<Options...>();
     static_assert(!spans_blocks<Group>, "cohort: exchange works within a block");
     auto result = from_bytes<items<T, N, To>>(x);
-    if constexpr (!is_same<From, To> && N > 1 && max_size<Group> > 1 && !spans_blocks<Group>) {
+    if constexpr (!places_alike<Group, N, From, To> && !spans_blocks<Group>) {
       // The caller's scratch need hold no more than the items.
       constexpr bool may_pad = !has_option<kind::scratch, Options...> &&
                                crossing_tile<Group, T, N, true>::bytes * siblings<Group> <= static_shared_limit / 2;
       using Tile = crossing_tile<Group, T, N, may_pad>;
-      using key = raw_bytes<Tile::bytes, Tile::align>;
+      // Items that stay in their warp need no barrier of the group, as long as no other kind of call shares the tile.
+      constexpr bool within_warps = !is_one_of<striped, From, To> && !fits_in_warp<Group>;
+      using key = choose<within_warps, Tile, raw_bytes<Tile::bytes, Tile::align>>;
       const Tile tile{acquire_scratch<Tile::bytes, Tile::align, key>(group, options...)};
       tile.write(x);
-      group.sync();
+      sync<within_warps>(group);
       result = tile.template read<To>();
-      group.sync();
+      sync<within_warps && !has_option<kind::scratch, Options...>>(group);
     }
     return result;
   }
@@ -48,6 +56,16 @@ struct exchange_function {
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
     using tile = crossing_tile<Group, value_of<Payload>, payload<Payload>::size, false>;
     return {tile::bytes, tile::align};
+  }
+
+ private:
+  template <bool OnlyWarp, class Group>
+  COHORT_DEVICE static void sync(Group group) {
+    if constexpr (OnlyWarp) {
+      lanes_around<target::warp_size>(group).sync();
+    } else {
+      group.sync();
+    }
   }
 };
 

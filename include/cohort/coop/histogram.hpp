@@ -1,6 +1,7 @@
 // histogram: how often each bin index occurs among a group's samples.
 #pragma once
 
+#include <cohort/coop/detail/bins.hpp>
 #include <cohort/coop/detail/radix_sort.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
@@ -23,10 +24,8 @@ struct histogram_function {
     accepts<kind::valid, kind::algorithm, kind::bins_per_thread, kind::scratch>::check<Options...>();
     static_assert(!spans_blocks<Group>, "cohort: histogram works within a block");
     static_assert(integer<value_of<Samples>>, "cohort: a histogram's samples are integer bin indices");
-    constexpr int k = counters_per_thread<Group, Options...>();
-    static_assert(static_cast<long long>(k) * max_size<Group> >= Bins,
-                  "cohort: co::bins_per_thread is too small to cover the bins");
-    target::expect(k * group.size() >= Bins, "co::bins_per_thread is too small to cover the bins");
+    constexpr int k = counters_per_thread<Bins, Group, Options...>();
+    expect_bins_covered<Bins, k>(group);
 
     constexpr scratch_size size = need<Group, Samples, Options...>(1);
     unsigned char* memory = acquire_scratch<size.bytes, size.align, histogram_function>(group, options...);
@@ -77,15 +76,6 @@ struct histogram_function {
 
   template <class Group, int N, int Keys>
   using sorter = radix_sorter<Group, key<Keys>, N, divide_up(max_of(bits_for(Keys), 1), passes<Group, Keys>)>;
-
-  template <class Group, class... Options>
-  COHORT_DEVICE static constexpr int counters_per_thread() {
-    if constexpr (has_option<kind::bins_per_thread, Options...>) {
-      return option_type<kind::bins_per_thread, Options...>::count;
-    } else {
-      return divide_up(Bins, min_size<Group>);
-    }
-  }
 
   // Each sample's bin, or Bins for one that does not count.
   template <class Group, class Samples, bool Whole>

@@ -29,7 +29,7 @@ struct load_function {
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
         if constexpr (has_option<kind::fill, Options...>) x[i] = convert<T>(get_option<kind::fill>(options...).value);
-        if (own.has(position<Layout, N>(0, group.size(), i)))
+        if (own.has(i * item_spacing<Layout>(group.rank(), group.size())))
           x[i] = first[position<Layout, N>(group.rank(), group.size(), i)];
       }
       return x;

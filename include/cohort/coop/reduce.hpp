@@ -83,6 +83,15 @@ COHORT_DEVICE T reduce_items(const Level& level, const items<T, N, striped>& x, 
   }
 }
 
+template <bool ToAll, class Level, class T, int N, class Op, bool Whole>
+COHORT_DEVICE T reduce_items(const Level& level, const items<T, N, warp_striped>& x, Op& op, limit<Whole> tile) {
+  static_assert(commutes<Op, T>,
+                "cohort: only built-in operators on numbers reduce warp-striped items; convert them with exchange");
+  const int spacing = item_spacing<warp_striped>(level.rank(), level.size());
+  const auto own = tile.window(position<warp_striped, N>(level.rank(), level.size(), 0), N * spacing).runs_of(spacing);
+  return reduce_ranks<ToAll>(level, fold(x, op, own), op, ranks_with_items<warp_striped, N>(tile, level.size()));
+}
+
 // Catches a call that has an option where its operator belongs.
 struct needs_operator {
   template <any_group Group, class Payload, any_option Op, class... Options>

@@ -34,7 +34,7 @@ struct store_function {
     const auto own = tile.from(position<Layout, n>(group.rank(), group.size(), 0));
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {
-      if (own.has(position<Layout, n>(0, group.size(), i)))
+      if (own.has(i * item_spacing<Layout>(group.rank(), group.size())))
         first[position<Layout, n>(group.rank(), group.size(), i)] = values[i];
     }
   }

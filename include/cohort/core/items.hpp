@@ -13,11 +13,15 @@ struct blocked {};
 /// The layout in which thread r holds items r, r+size, r+2*size and so on.
 struct striped {};
 
+/// The layout in which each run of 32 ranks holds neighbouring items, striped over that run. The last may be shorter.
+struct warp_striped {};
+
 /// One thread's N items of a sequence that a group holds together.
 template <class T, int N, class Layout = blocked>
 struct items {
   static_assert(N > 0, "cohort: items needs at least one item per thread");
-  static_assert(detail::is_one_of<Layout, blocked, striped>, "cohort: a layout is co::blocked or co::striped");
+  static_assert(detail::is_one_of<Layout, blocked, striped, warp_striped>,
+                "cohort: a layout is co::blocked, co::striped or co::warp_striped");
 
   using value_type = T;
   using layout = Layout;
@@ -110,10 +114,27 @@ COHORT_DEVICE auto as_payload(const Items& x) {
   }
 }
 
+inline constexpr int warp_stripe = 32;
+
+// How far apart a thread's items stand in the group's sequence.
+template <class Layout>
+COHORT_DEVICE int item_spacing([[maybe_unused]] int rank, [[maybe_unused]] int group_size) {
+  if constexpr (is_same<Layout, warp_striped>) {
+    const int left = group_size - (rank & -warp_stripe);
+    return group_size % warp_stripe == 0 || left > warp_stripe ? warp_stripe : left;
+  } else {
+    return is_same<Layout, blocked> ? 1 : group_size;
+  }
+}
+
 // Where a thread's i-th item stands in the group's sequence.
 template <class Layout, int N>
 COHORT_DEVICE int position(int rank, int group_size, int i) {
-  return is_same<Layout, blocked> ? rank * N + i : i * group_size + rank;
+  if constexpr (is_same<Layout, warp_striped>) {
+    return (rank & -warp_stripe) * N + (rank & (warp_stripe - 1)) + i * item_spacing<Layout>(rank, group_size);
+  } else {
+    return is_same<Layout, blocked> ? rank * N + i : i * group_size + rank;
+  }
 }
 
 struct transform_function {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/options.hpp>
 
@@ -30,6 +31,19 @@ struct limit {
     return {static_cast<int>(divide_up(static_cast<unsigned>(count), static_cast<unsigned>(width)))};
   }
 };
+
+// The ranks that hold any of a tile's items, which in every layout are the first ones.
+template <class Layout, int N, bool Whole>
+COHORT_DEVICE limit<Whole> ranks_with_items(limit<Whole> tile, [[maybe_unused]] int group_size) {
+  if constexpr (is_same<Layout, blocked>) {
+    return tile.runs_of(N);
+  } else if constexpr (is_same<Layout, striped> || Whole) {
+    return tile.window(0, group_size);
+  } else {
+    const int in_full_warps = tile.count / (warp_stripe * N) * warp_stripe;
+    return {min_of(in_full_warps + min_of(tile.count - in_full_warps * N, warp_stripe), group_size)};
+  }
+}
 
 // The items of a tile that co::valid lets count.
 template <class... Options>

@@ -26,6 +26,7 @@ COHORT_OPTION_KIND(reverse);
 COHORT_OPTION_KIND(scratch);
 COHORT_OPTION_KIND(valid);
 COHORT_OPTION_KIND(with_aggregate);
+COHORT_OPTION_KIND(with_counts);
 }  // namespace kind
 
 template <class A>
@@ -165,6 +166,9 @@ scratch(T (&)[N]) -> scratch<sizeof(T) * N>;
 /// A scan returns {values, aggregate}.
 COHORT_OBJECT detail::option<detail::kind::with_aggregate> with_aggregate{};
 
+/// radix_rank returns {ranks, counts, starts}.
+COHORT_OBJECT detail::option<detail::kind::with_counts> with_counts{};
+
 /// A scan runs from the last item to the first. For shift and adjacent_difference, an item's neighbour is the next one.
 COHORT_OBJECT detail::option<detail::kind::reverse> reverse{};
 
@@ -178,7 +182,7 @@ COHORT_OBJECT detail::option<detail::kind::descending> descending{};
 template <class A>
 COHORT_OBJECT detail::accumulate_option<A> accumulate{};
 
-/// How many counters a histogram returns to each thread.
+/// How many counters a histogram or radix_rank returns to each thread.
 template <int K>
 COHORT_OBJECT detail::bins_per_thread_option<K> bins_per_thread{};
 

@@ -1,4 +1,4 @@
-// A tile in shared memory that is written in one layout and read in the other, without bank conflicts.
+// A tile in shared memory that is written in one layout and read in another, without bank conflicts.
 #pragma once
 
 #include <cohort/core/bytes.hpp>
@@ -41,7 +41,7 @@ class crossing_tile {
     for (int s = 0; s < slices; ++s) {
       auto grain = blank<items<slice, stride>>();
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) (is_same<Layout, blocked> ? grain[i] : stripe(s, i)) = cut[i * slices + s];
+      for (int i = 0; i < N; ++i) (is_same<Layout, blocked> ? grain[i] : stripe<Layout>(s, i)) = cut[i * slices + s];
       if constexpr (is_same<Layout, blocked>) tile_of(s).write_grain(Group::rank(), grain);
     }
   }
@@ -54,7 +54,7 @@ class crossing_tile {
       auto grain = blank<items<slice, stride>>();
       if constexpr (is_same<Layout, blocked>) grain = tile_of(s).read_grain(Group::rank());
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) cut[i * slices + s] = is_same<Layout, blocked> ? grain[i] : stripe(s, i);
+      for (int i = 0; i < N; ++i) cut[i * slices + s] = is_same<Layout, blocked> ? grain[i] : stripe<Layout>(s, i);
     }
     return from_bytes<items<T, N, Layout>>(cut);
   }
@@ -62,8 +62,9 @@ class crossing_tile {
  private:
   COHORT_DEVICE tile tile_of(int s) const { return {memory_ + s * tile::bytes(max_size<Group>)}; }
 
+  template <class Layout>
   COHORT_DEVICE slice& stripe(int s, int i) const {
-    const int place = position<striped, N>(Group::rank(), Group::size(), i);
+    const int place = position<Layout, N>(Group::rank(), Group::size(), i);
     return tile_of(s)[place + static_cast<int>(static_cast<unsigned>(place) / N) * (stride - N)];
   }
 

@@ -30,7 +30,7 @@ from ._moving import (
     shift,
     tail_flags,
 )
-from ._ordering import argmax, argmin, sort, sort_by_key, top_k, top_k_by_key
+from ._ordering import argmax, argmin, radix_rank, sort, sort_by_key, top_k, top_k_by_key
 from ._scratch import required_scratch
 from ._stream import peek, stream, take
 
@@ -56,6 +56,7 @@ __all__ = [
     "partition",
     "partition_point",
     "peek",
+    "radix_rank",
     "reduce",
     "reduce_each",
     "reduce_to_root",

@@ -5,10 +5,12 @@ from ._groups import entered
 from ._options import (
     accumulator_of,
     blocked,
+    counters_per_thread,
     flag_option,
     flags_for,
     integers,
     item_option,
+    layout_in,
     operator_of,
     scratch_option,
     valid_option,
@@ -48,7 +50,7 @@ def load(
     """Gives each thread `items` items, or else one number, of the tile at the array's start. It stops at its end."""
     source = array_in("array", array)
     count = None if items is None else constant_in("items", items, 1, MOST_ITEMS)
-    order = choice_in("layout", layout, "blocked", "striped")
+    order = layout_in(layout)
     options = valid_option(valid, source), item_option(wrapper, "fill", fill, source.dtype)
     call = wrapper.call(f"co::load<{count or 1}, co::{order}>", entered(group), wrapper.iterator(source), *options)
     return wrapper.give(Payload(wrapper.let(call if count else f"{call}[0]"), source.dtype, count, order))
@@ -67,9 +69,7 @@ def store(
 ) -> Value:
     """Writes the group's items to the tile at the array's start, in the array's type. It stops at its end."""
     target = array_in("array", array, written=True)
-    payload = wrapper.payload(
-        "x", x, items, None if layout is None else choice_in("layout", layout, "blocked", "striped")
-    )
+    payload = wrapper.payload("x", x, items, None if layout is None else layout_in(layout))
     if not isinstance(payload.item, str):
         raise Misuse("x holds records, but array holds numbers; store each field by itself")
     converted = f"co::detail::as_items<{wrapper.cpp(target.dtype)}>({payload.code})"
@@ -204,12 +204,8 @@ def histogram(
 ) -> Value:
     """Counts bin indices, and gives fresh striped counters that are zero past `bins`. Tiles accumulate by `+=`."""
     payload = integers("samples", wrapper.payload("samples", samples, items))
-    threads = group_in("group", group)
-    count = constant_in("bins", bins, 1, threads._largest * MOST_ITEMS)
-    if bins_per_thread is not None:
-        each = constant_in("bins_per_thread", bins_per_thread, -(-count // threads._largest), MOST_ITEMS)
-    elif (each := -(-count // threads._smallest)) > MOST_ITEMS:
-        raise Misuse(f"the group may have only {threads._smallest} threads, so give bins_per_thread")
+    count = constant_in("bins", bins, 1, group_in("group", group)._largest * MOST_ITEMS)
+    each = counters_per_thread(group, count, bins_per_thread)
     dtype = "uint32" if counter is None else dtype_in("counter", counter)
     method = choice_in("algorithm", algorithm, "atomic", "sort")
     options = f"co::algorithm::{method}", f"co::bins_per_thread<{each}>", valid_option(valid), scratch_option(scratch)

@@ -10,12 +10,13 @@ from ._options import (
     function_of,
     integers,
     item_option,
+    layout_in,
     one_for_each,
     scratch_option,
     valid_option,
 )
 from ._registry import collective, member
-from ._values import MOST_ITEMS, Misuse, Number, Tuple, Value, choice_in, constant_in, integer_in
+from ._values import MOST_ITEMS, Misuse, Number, Tuple, Value, constant_in, integer_in
 from ._wrapper import Payload, Wrapper
 
 
@@ -23,9 +24,9 @@ from ._wrapper import Payload, Wrapper
 def exchange(
     wrapper: Wrapper, group: Value, x: Value, layout: Value, *, items: Value = None, scratch: Value = None
 ) -> Value:
-    """Gives the group's sequence in the layout "blocked" or "striped"."""
+    """Gives the group's sequence in the layout "blocked", "striped" or "warp_striped"."""
     payload = wrapper.payload("x", x, items)
-    wanted = choice_in("layout", layout, "blocked", "striped")
+    wanted = layout_in(layout)
     if payload.count is None:
         raise Misuse("x must be items, since one value has no layout")
     moved = wrapper.let(

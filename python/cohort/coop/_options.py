@@ -3,6 +3,7 @@
 from .._options import CPP_OPERATORS, OPERATOR_ALIASES
 from ._values import (
     CPP_NUMBERS,
+    MOST_ITEMS,
     Array,
     Function,
     Item,
@@ -10,13 +11,30 @@ from ._values import (
     Text,
     Value,
     array_in,
+    choice_in,
+    constant_in,
     dtype_in,
     flag_in,
+    group_in,
     integer_in,
     known_length,
     refuse,
 )
 from ._wrapper import Callback, Payload, Wrapper
+
+
+def layout_in(layout: Value) -> str:
+    return choice_in("layout", layout, "blocked", "striped", "warp_striped")
+
+
+def counters_per_thread(group: Value, bins: int, bins_per_thread: Value) -> int:
+    """How many of the striped counters of `bins` bins each thread gets."""
+    threads = group_in("group", group)
+    if bins_per_thread is not None:
+        return constant_in("bins_per_thread", bins_per_thread, -(-bins // threads._largest), MOST_ITEMS)
+    if (each := -(-bins // threads._smallest)) > MOST_ITEMS:
+        raise Misuse(f"the group may have only {threads._smallest} threads, so give bins_per_thread")
+    return each
 
 
 def operator_of(wrapper: Wrapper, op: Value, item: Item) -> str:
@@ -81,7 +99,7 @@ def scratch_option(scratch: Value, length: Value = None) -> str | None:
 
 def blocked(name: str, payload: Payload) -> Payload:
     if payload.layout != "blocked":
-        raise Misuse(f"{name} must be blocked items, not striped ones")
+        raise Misuse(f"{name} must be blocked items, not {payload.layout} ones")
     return payload
 
 

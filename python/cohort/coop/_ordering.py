@@ -1,10 +1,19 @@
 """The collectives that compare keys. Each function writes the C++ call of the same name."""
 
 from ._groups import entered
-from ._options import blocked, function_of, one_for_each, scratch_option, valid_option
-from ._registry import member
-from ._values import Misuse, Number, Tuple, Value, flag_in, integer_in, refuse
-from ._wrapper import Wrapper
+from ._options import (
+    blocked,
+    counters_per_thread,
+    function_of,
+    integers,
+    layout_in,
+    one_for_each,
+    scratch_option,
+    valid_option,
+)
+from ._registry import collective, member
+from ._values import Misuse, Number, Tuple, Value, constant_in, flag_in, integer_in, refuse
+from ._wrapper import Payload, Wrapper
 
 
 def _search(
@@ -76,3 +85,35 @@ sort = member("sort", "Gives the keys in stable order.", _order, "values", "k")
 sort_by_key = member("sort_by_key", "Gives (keys, values) in the stable order of the keys.", _order, "k")
 top_k = member("top_k", "Gives the k greatest keys, from the greatest on, first.", _order, "values", "key_bits")
 top_k_by_key = member("top_k_by_key", "Gives (keys, values), with the k greatest keys first.", _order, "key_bits")
+
+
+@collective
+def radix_rank(
+    wrapper: Wrapper,
+    group: Value,
+    digits: Value,
+    bits: Value,
+    *,
+    items: Value = None,
+    layout: Value = None,
+    valid: Value = None,
+    descending: Value = None,
+    with_counts: Value = None,
+    bins_per_thread: Value = None,
+    scratch: Value = None,
+) -> Value:
+    """Gives each item's position in the stable order by the low `bits` bits, or (ranks, counts, starts)."""
+    payload = wrapper.payload("digits", digits, items, None if layout is None else layout_in(layout))
+    width = constant_in("bits", bits, 1, 12)
+    options = [valid_option(valid), "co::descending" if flag_in("descending", descending) else None]
+    each = counters_per_thread(group, 2**width, bins_per_thread) if flag_in("with_counts", with_counts) else None
+    if each is not None:
+        options += ["co::with_counts", f"co::bins_per_thread<{each}>"]
+    elif bins_per_thread is not None:
+        raise Misuse("radix_rank takes bins_per_thread only beside with_counts")
+    arguments = entered(group), integers("digits", payload).code, *options, scratch_option(scratch)
+    found = wrapper.let(wrapper.call(f"co::radix_rank<{width}>", *arguments))
+    if each is None:
+        return wrapper.give(payload.like(found, "int32"))
+    counters = (Payload(f"{found}.{name}", "int32", each, "striped") for name in ("counts", "starts"))
+    return Tuple(tuple(map(wrapper.give, (payload.like(f"{found}.ranks", "int32"), *counters))))

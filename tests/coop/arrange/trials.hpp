@@ -14,6 +14,7 @@
 
 #include "codes.hpp"
 #include "support/groups.hpp"
+#include "support/layouts.hpp"
 
 namespace arrange {
 
@@ -47,7 +48,7 @@ struct thread_view {
 
   template <class Layout>
   __device__ place& at(int i) const {
-    return places[std::is_same_v<Layout, co::blocked> ? group.rank() * N + i : i * group.size() + group.rank()];
+    return places[support::position_of(support::layout_named<Layout>, N, group.size(), group.rank(), i)];
   }
 
   template <class T, class Layout = co::blocked>

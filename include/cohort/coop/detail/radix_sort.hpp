@@ -1,36 +1,23 @@
 // One pass of a stable radix sort of a group's keys.
 #pragma once
 
+#include <cohort/coop/detail/column_ranks.hpp>
 #include <cohort/coop/detail/counts.hpp>
-#include <cohort/coop/detail/levels.hpp>
-#include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
-#include <cohort/core/limit.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/group/shape.hpp>
 #include <cohort/group/shared_tile.hpp>
 
 namespace cohort::detail {
 
-// The counters of a whole block stay within 16 KiB.
-template <class Group>
-inline constexpr int widest_digit = max_size<Group> * siblings<Group> <= 256   ? 5
-                                    : max_size<Group> * siblings<Group> <= 512 ? 4
-                                                                               : 3;
-
 // Sorts N blocked keys a thread by one digit. Passes from the lowest digit to the highest make a whole sort.
-//
-// Each thread counts its own keys in a column of 16-bit counters, one for each digit. Read digit by digit, the
-// exclusive sum of all counters is the rank of each thread's first key with each digit. Two digits share a word, so
-// one scan ranks both halves of the digits at once.
 //
 // With Overlaid, the counters, the keys and their origins take turns in one piece of memory, which costs barriers.
 template <class Group, class Key, int N, int DigitBits, class Origins = absent, bool Overlaid = false>
 class radix_sorter {
-  static constexpr int column_words = 1 << (DigitBits - 1);
-  using counter_tile = shared_tile<unsigned, column_words>;
-  static constexpr size_t counter_bytes = round_up(counter_tile::bytes(max_size<Group>), size_t{16});
+  using ranker = column_ranker<Group, DigitBits>;
+  static constexpr size_t counter_bytes = ranker::counter_bytes;
   static constexpr size_t key_bytes = round_up(max_size<Group> * N * sizeof(Key), size_t{16});
   static constexpr size_t origin_bytes =
       is_given<Origins> ? round_up(max_size<Group> * sizeof(Origins), size_t{16}) : 0;
@@ -56,7 +43,10 @@ class radix_sorter {
   COHORT_DEVICE static void pass(Group group, items<Key, N>& keys, Origins& origins, BitsOf bits_of, int begin, int end,
                                  unsigned char* memory) {
     static_assert(max_size<Group> * N < 65536, "cohort: a radix sort takes fewer than 65,536 items in a group");
-    const auto ranks = rank_by_digit(group, bits_of, begin, end, memory, [&] {
+    const auto digit_of = [&](int i) {
+      return static_cast<int>(bits_of(i) >> begin & ((1U << min_of(DigitBits, end - begin)) - 1));
+    };
+    const auto ranks = ranker::template rank<N>(group, digit_of, memory, memory + scan_at, [&] {
       if constexpr (parks_origins) receive(group, origins, memory + origins_at);
     });
     if constexpr (parks_origins) send(origins, ranks, memory + origins_at);
@@ -84,44 +74,6 @@ class radix_sorter {
     send(x, ranks, memory);
     group.sync();
     receive(group, x, memory);
-  }
-
-  template <class BitsOf, class Step>
-  COHORT_DEVICE static items<int, N> rank_by_digit(Group group, BitsOf bits_of, int begin, int end,
-                                                   unsigned char* memory, Step before_last_barrier) {
-    const counter_tile counters{memory};
-    const auto word = [&](int pair) -> unsigned& {
-      constexpr bool straight_columns = divides_by<Group, counter_tile::period()>;
-      return straight_columns ? (&counters[group.rank()])[pair * group.size()]
-                              : counters[pair * group.size() + group.rank()];
-    };
-    COHORT_UNROLL
-    for (int pair = 0; pair < column_words; ++pair) word(pair) = 0;
-
-    items<int, N> ranks;
-    items<unsigned char*, N> counter_of;
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      const auto digit = static_cast<int>(bits_of(i) >> begin & ((1U << min_of(DigitBits, end - begin)) - 1));
-      counter_of[i] = reinterpret_cast<unsigned char*>(&word(digit % column_words)) + digit / column_words * 2;
-      ranks[i] = target::read_wide<unsigned short>(counter_of[i]);
-      target::write_wide(counter_of[i], static_cast<unsigned short>(ranks[i] + 1));
-    }
-    group.sync();
-
-    // The digits in the high halves come after all those in the low halves.
-    auto counts = counters.read_grain(group.rank());
-    plus_operator add;
-    prefix after_low_halves{[](unsigned totals) { return totals << 16; }};
-    scan_items<true>(level_in<unsigned>(group, memory + scan_at), counts, add, limit<true>{group.size() * column_words},
-                     after_low_halves);
-    counters.write_grain(group.rank(), counts);
-    before_last_barrier();
-    group.sync();
-
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) ranks[i] += target::read_wide<unsigned short>(counter_of[i]);
-    return ranks;
   }
 };
 

@@ -74,7 +74,7 @@ class wide_access {
       const int seat = group.rank() / spacing % team;
       return (group.rank() - seat * spacing) * per_run + seat + (i % team * spacing * per_run + i / team * team);
     } else {
-      return (i / per_run * group.size() + group.rank()) * per_run + i % per_run;
+      return position<Layout, N>(group.rank(), group.size(), i / per_run) * per_run + i % per_run;
     }
   }
 
