@@ -55,9 +55,11 @@ class basic_launcher {
     taken_ = before;
   }
 
-  void clear(void* first, std::size_t bytes) const {
-    if (!rehearses_) machine_.fill(first, 0, bytes);
+  void fill(void* first, int byte, std::size_t bytes) const {
+    if (!rehearses_) machine_.fill(first, byte, bytes);
   }
+
+  void clear(void* first, std::size_t bytes) const { fill(first, 0, bytes); }
 
   template <class Entry>
   tuned_kernel<Entry> inspect(Entry entry) const {

@@ -13,7 +13,8 @@ namespace cohort::detail {
 struct route_format {
   std::size_t item_bytes = 0;  // 0 for no_route
   void* home = nullptr;        // the output, if it is plain memory of the route's items
-  bool is_in_place = false;    // whether the output lies beneath the input
+  bool is_in_place = false;    // whether the output may lie beneath the input
+  bool plans_in_place = true;  // whether the workspace must allow for that. The C library sizes it without addresses.
 
   [[nodiscard]] bool needs_own_home() const { return item_bytes > 0 && home == nullptr; }
 };

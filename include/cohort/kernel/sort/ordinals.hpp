@@ -1,0 +1,67 @@
+// Keys as unsigned numbers in their order.
+#pragma once
+
+#include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/reduce.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/warp.hpp>
+#include <cohort/target/arithmetic.hpp>
+
+namespace cohort::detail {
+
+// Holds the ordinal of any key.
+using wide_ordinal = unsigned long long;
+
+// The order of the method that goes by bits. Its direction and bits are values, so that one kernel serves all. Unless
+// it is Masked, `mask` has all of the key's bits.
+template <bool Masked>
+struct by_ordinal {
+  static constexpr bool is_masked = Masked;
+  wide_ordinal flip;
+  wide_ordinal mask;
+
+  template <class Key>
+  COHORT_DEVICE wrapping<Key> operator()(const Key& key) const {
+    const auto bits = ordinal<false>(key) ^ static_cast<wrapping<Key>>(flip);
+    return Masked ? bits & static_cast<wrapping<Key>>(mask) : bits;
+  }
+};
+
+// Whether a key is equal to one with other bits. Every such pair has a -0 or a NaN.
+template <class Key>
+COHORT_DEVICE bool has_lookalike([[maybe_unused]] const Key& key) {
+  if constexpr (floating<Key>) {
+    return is_nan(convert<widened<Key>>(key)) ||
+           from_bytes<unsigned_of_size<sizeof(Key)>>(key) == wrapping<Key>{1} << (bits_in<Key> - 1);
+  } else {
+    return false;
+  }
+}
+
+COHORT_DEVICE int bit_width(wide_ordinal number) { return 64 - target::leading_zeros(static_cast<long long>(number)); }
+
+// The least and the greatest of some ordinals.
+template <class Ordinal>
+struct ordinal_range {
+  Ordinal least = ~Ordinal{0};
+  Ordinal most = 0;
+
+  COHORT_DEVICE void include(Ordinal number) { least = min_of(least, number), most = max_of(most, number); }
+
+  COHORT_DEVICE ordinal_range across(warp lanes) const { return {extreme(lanes, least, minimum), extreme(lanes, most, maximum)}; }
+
+ private:
+  // One instruction reduces 32 bits, so two beat ten shuffles.
+  template <class Op>
+  COHORT_DEVICE static Ordinal extreme(warp lanes, Ordinal own, Op op) {
+    if constexpr (sizeof(Ordinal) == 4) {
+      return reduce(lanes, own, op);
+    } else {
+      constexpr unsigned loser = is_same<Op, minimum_operator> ? ~0U : 0U;
+      const unsigned high = reduce(lanes, static_cast<unsigned>(own >> 32), op);
+      return Ordinal{high} << 32 | reduce(lanes, own >> 32 == high ? static_cast<unsigned>(own) : loser, op);
+    }
+  }
+};
+
+}  // namespace cohort::detail

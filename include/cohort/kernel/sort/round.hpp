@@ -1,0 +1,122 @@
+// The long ranges that one round of passes takes, and how a round begins.
+#pragma once
+
+#include <cohort/coop/broadcast.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/grid.hpp>
+#include <cohort/kernel/sort/call.hpp>
+
+namespace cohort::detail {
+
+struct sort_round {
+  index first;  // in the ring of long ranges
+  int ranges;
+  int tiles = 0;
+  int chunk_tiles = 0;
+
+  COHORT_DEVICE long_range& range(const sort_work& work, int number) const {
+    const index at = first + number;
+    return work.queue[at < work.queue_size ? at : at - work.queue_size];
+  }
+};
+
+// Hands each segment to the step that suits its length: the queue of long ranges, its window, or a tile of its own.
+template <int Window, int Capacity, class Call>
+COHORT_DEVICE void share_out_segments(grid all, const Call& call) {
+  constexpr int run = 4;
+  const sort_work& work = call.work;
+  mark_writer marks{work.marks};
+  for (index first = index{all.rank()} * run; first < call.segments.count; first += index{all.size()} * run) {
+    items<item_range, run> own;
+    COHORT_UNROLL
+    for (int i = 0; i < run; ++i) own[i] = call.segments.range(min_of(first + i, call.segments.count - 1));
+    COHORT_UNROLL
+    for (int i = 0; i < run; ++i) {
+      const index size = own[i].end - own[i].begin;
+      if (size == 0 || first + i >= call.segments.count) continue;
+      if (size <= Capacity - Window || own[i].begin % Window + size <= Capacity) {
+        if constexpr (Call::has_marks) marks.add(own[i]);
+      } else if (size <= Capacity) {
+        work.set_short(work.reserve_short(1), short_range::of(own[i].begin, size, place::input));
+      } else {
+        // Only segments that overlap can hold more than all items. They would overfill the tables.
+        const auto before = target::atomic_add(&work.counters->segment_items, static_cast<unsigned long long>(size));
+        if (before <= static_cast<unsigned long long>(call.items - size))
+          work.enqueue({own[i].begin, size, {0, call.order.mask}, 0, place::input, place::input, 0, {}});
+      }
+    }
+  }
+  marks.flush();
+}
+
+// Fills the queue for the first round, and gives its length.
+template <int Window, int Capacity, class Call>
+COHORT_DEVICE index queue_input(grid all, const Call& call) {
+  const sort_work& work = call.work;
+  if (all.rank() == 0) *work.counters = {};
+  if constexpr (Call::has_segments) {
+    if constexpr (Call::has_marks) {
+      for (index word = all.rank(); word < mark_words_for(call.items); word += all.size()) work.marks[word] = 0;
+    }
+    all.sync();
+    share_out_segments<Window, Capacity>(all, call);
+    all.sync();
+    return static_cast<index>(work.counters->long_ranges);
+  } else {
+    // The same thread's warp takes the first range, so no barrier is needed across the grid.
+    if (all.rank() == 0) work.enqueue({0, call.items, {0, call.order.mask}, 0, place::input, place::input, 0, {}});
+    warp::sync();
+    return 1;
+  }
+}
+
+// Where the keys of a range are likely to lie: around a sample, with one key from each equal part of the range.
+template <class Call>
+COHORT_DEVICE ordinal_range<wide_ordinal> sample_ordinals(warp lanes, const Call& call, const long_range& range) {
+  constexpr int per_lane = 8;
+  constexpr wide_ordinal spread = 0x9e3779b97f4a7c15;
+  ordinal_range<wide_ordinal> seen;
+  call.keys.read(range.from, range.begin, [&](auto first) {
+    COHORT_UNROLL
+    for (int i = 0; i < per_lane; ++i) {
+      const auto part = static_cast<wide_ordinal>(i * lanes.size() + lanes.rank());
+      const wide_ordinal fraction = part << 56 | (part + 1) * (part + range.depth) * spread >> 8;
+      const auto at = static_cast<index>(target::high_product(fraction, static_cast<wide_ordinal>(range.size)));
+      seen.include(call.order(item_at<typename Call::key>(first, at)));
+    }
+  });
+  seen = seen.across(lanes);
+  // Keys that changed meanwhile, as under overlapping segments, may lie anywhere.
+  const auto [low, high] = range.ordinals;
+  seen = {clamp(seen.least, low, high), clamp(seen.most, low, high)};
+  const wide_ordinal margin = (seen.most - seen.least) / 64 + 1;
+  return {seen.least - min_of(margin, seen.least - low), seen.most + min_of(margin, high - seen.most)};
+}
+
+// A warp chooses a range's buckets and their place, and cuts it into tiles.
+template <int Tile, int Buckets, int SampledDepth, class Call>
+COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& round, int number) {
+  const sort_work& work = call.work;
+  const long_range range = round.range(work, number);
+  const auto tiles = static_cast<unsigned>(divide_up(range.size, index{Tile}));
+  const unsigned first_tile = broadcast(lanes, lanes.rank() == 0 ? target::atomic_add(&work.counters->tiles, tiles) : 0U, 0);
+
+  // Without a sample every pass narrows the ordinals, so no input can make a sort go on for long.
+  const bool samples = range.depth < SampledDepth && range.ordinals.most - range.ordinals.least >= Buckets;
+  const auto map = bucket_map::over(samples ? sample_ordinals(lanes, call, range) : range.ordinals, Buckets);
+  const bool goes_home = range.from == place::input ? map.is_fine() && !work.is_in_place : range.from == place::spare;
+  lanes.sync();
+  if (lanes.rank() == 0) {
+    long_range& shared = round.range(work, number);
+    shared.to = goes_home ? place::home : place::spare;
+    shared.first_tile = first_tile;
+    shared.map = map;
+  }
+  for (auto tile = static_cast<unsigned>(lanes.rank()); tile < tiles; tile += lanes.size()) {
+    const index skipped = index{tile} * Tile;
+    const auto size = static_cast<unsigned short>(min_of(range.size - skipped, index{Tile}));
+    work.tiles[first_tile + tile] = {range.begin + skipped, number, size, tile == 0, false};
+  }
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,107 @@
+// The work that a sort finds on the device, and the tables in which it keeps count.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/kernel/segments/marks.hpp>
+#include <cohort/kernel/sort/bucket_map.hpp>
+#include <cohort/kernel/sort/route.hpp>
+#include <cohort/target/memory.hpp>
+
+namespace cohort::detail {
+
+// Items that one block can sort on chip.
+struct short_range {
+  unsigned long long bits;
+
+  COHORT_DEVICE static short_range of(index begin, index size, place from) {
+    return {static_cast<unsigned long long>(begin << 18 | size << 2 | static_cast<index>(from))};
+  }
+
+  COHORT_DEVICE index begin() const { return static_cast<index>(bits >> 18); }
+  COHORT_DEVICE int size() const { return static_cast<int>(bits >> 2 & 0xffff); }
+  COHORT_DEVICE place from() const { return static_cast<place>(bits & 3); }
+};
+
+// Items that a pass splits into buckets. The last three members are set when their turn comes.
+struct long_range {
+  index begin, size;
+  ordinal_range<wide_ordinal> ordinals;  // No key lies outside them.
+  short depth;                           // how many passes have moved the items
+  place from;
+  place to;
+  unsigned first_tile;
+  bucket_map map;
+};
+
+// What a block takes at a time in a pass.
+struct alignas(16) pass_tile {
+  index begin;
+  int range;  // among those of the round
+  unsigned short size;
+  bool is_first;
+  bool needs_votes;  // Atomics would be slow, or could swap equal keys that can be told apart.
+};
+
+struct sort_counters {
+  unsigned long long long_ranges;  // ever queued
+  unsigned long long short_ranges;
+  unsigned long long segment_items;  // in the segments that were queued
+  unsigned tiles;                    // of this round
+};
+
+// A row of positions for each range or chunk. They take 32 bits where that is enough, which halves the workspace.
+struct position_table {
+  void* cells;
+  bool is_wide;
+
+  COHORT_DEVICE index get(index at) const {
+    return is_wide ? static_cast<const index*>(cells)[at] : static_cast<const unsigned*>(cells)[at];
+  }
+
+  COHORT_DEVICE void set(index at, index position) const {
+    if (is_wide) {
+      static_cast<index*>(cells)[at] = position;
+    } else {
+      static_cast<unsigned*>(cells)[at] = static_cast<unsigned>(position);
+    }
+  }
+};
+
+// All null where no pass is needed.
+struct sort_work {
+  sort_counters* counters;
+  mark_word* marks;  // of the segments that fit their windows
+
+  short_range* short_ranges;
+  index most_short_ranges;
+
+  long_range* queue;  // a ring
+  index queue_size;
+  int ranges_per_round;
+
+  // A round's tiles are cut into one chunk for each block. These have a row with a cell for each bucket.
+  pass_tile* tiles;
+  unsigned* counts_through;      // for each tile: the keys in it, and in earlier tiles of its range and chunk
+  position_table chunk_starts;   // for each chunk: the keys of its first range in earlier chunks
+  position_table bucket_starts;  // for each range: the keys in lesser buckets
+
+  bool is_in_place;
+  bool home_is_output;
+
+  COHORT_DEVICE long_range& queued(index number) const { return queue[number % queue_size]; }
+
+  COHORT_DEVICE void enqueue(const long_range& range) const {
+    queued(static_cast<index>(target::atomic_add(&counters->long_ranges, 1ULL))) = range;
+  }
+
+  // The first of `count` places in the list of short ranges. Only overlapping segments can find it full.
+  COHORT_DEVICE index reserve_short(index count) const {
+    return static_cast<index>(target::atomic_add(&counters->short_ranges, static_cast<unsigned long long>(count)));
+  }
+
+  COHORT_DEVICE void set_short(index at, short_range range) const {
+    if (at < most_short_ranges) short_ranges[at] = range;
+  }
+};
+
+}  // namespace cohort::detail
