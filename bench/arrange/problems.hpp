@@ -92,6 +92,24 @@ struct sorting_pairs : words<256, 8> {
   }
 };
 
+// By a word's top bits. A thread's words stand in the sequence as Layout says.
+template <int Bits, class Layout, int Items>
+struct ranking : words<256, Items> {
+  using layout = Layout;
+  static constexpr int bits = Bits;
+
+  static void serial(std::span<unsigned> x) {
+    std::vector<int> next((1 << Bits) + 1);
+    for (const unsigned word : x) ++next[(word >> (32 - Bits)) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const std::size_t thread = i / (32 * Items) * 32 + i % 32;
+      unsigned& word = x[std::is_same_v<Layout, cohort::blocked> ? i : thread * Items + i / 32 % Items];
+      word = stir(word, next[word >> (32 - Bits)]++);
+    }
+  }
+};
+
 struct selecting : words<256, 16> {
   static constexpr int k = 50;
 

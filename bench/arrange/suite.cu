@@ -23,6 +23,8 @@ void run_arrange(const session& run) {
   using integers = sorting<unsigned, words<256, 8>>;
   using floats = sorting<float, words<256, 8>>;
   using floats_in_warps = sorting<float, words<256, 4, 32>>;
+  using nibbles = ranking<4, co::blocked, 8>;
+  using bytes = ranking<8, co::warp_striped, 16>;
   constexpr auto raking = cub::BLOCK_SCAN_RAKING_MEMOIZE;
   constexpr auto warp_scans = cub::BLOCK_SCAN_WARP_SCANS;
 
@@ -32,6 +34,11 @@ void run_arrange(const session& run) {
       run, "radix_sort/u32/256x8");
   compare<sorting_pairs, ours::sort_pairs, theirs::radix_sort_pairs<4>, theirs::radix_sort_pairs<5>>(
       run, "radix_sort_pairs/f32/256x8");
+  compare<nibbles, ours::radix_rank<nibbles>, theirs::rank_by_counters<nibbles>>(run, "radix_rank/4_bits/256x8");
+  compare<bytes, ours::radix_rank<bytes>, theirs::rank_by_match<bytes>,
+          theirs::rank_with_early_counts<bytes, cub::WARP_MATCH_ANY>,
+          theirs::rank_with_early_counts<bytes, cub::WARP_MATCH_ATOMIC_OR>>(run,
+                                                                            "radix_rank/8_bits_warp_striped/256x16");
   compare<floats, ours::sort<floats, less_than>, theirs::merge_sort<floats>>(run, "merge_sort/f32/256x8");
   compare<floats_in_warps, ours::sort<floats_in_warps, less_than>, theirs::merge_sort<floats_in_warps>>(
       run, "warp_merge_sort/f32/32x4");

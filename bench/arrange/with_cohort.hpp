@@ -33,6 +33,15 @@ struct sort {
   }
 };
 
+template <class Problem>
+struct radix_rank {
+  __device__ void operator()(typename Problem::tile& x) const {
+    co::items<unsigned, Problem::items, typename Problem::layout> digits;
+    for (int i = 0; i < Problem::items; ++i) digits[i] = x[i] >> (32 - Problem::bits);
+    Problem::stir_each(x, co::radix_rank<Problem::bits>(co::this_block<Problem::threads>(), digits));
+  }
+};
+
 struct sort_pairs : sorting_pairs {
   __device__ void operator()(tile& x) const {
     const auto [keys, values] = co::sort_by_key(co::this_block<threads>(), keys_of<float>(x), x);

@@ -4,6 +4,7 @@
 #include <cub/block/block_adjacent_difference.cuh>
 #include <cub/block/block_exchange.cuh>
 #include <cub/block/block_merge_sort.cuh>
+#include <cub/block/block_radix_rank.cuh>
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_run_length_decode.cuh>
 #include <cub/block/block_scan.cuh>
@@ -43,6 +44,27 @@ struct radix_sort {
     Problem::stir_each(x, keys);
   }
 };
+
+template <class Problem, class Collective>
+struct radix_rank {
+  __device__ void operator()(typename Problem::tile& x) const {
+    __shared__ typename Collective::TempStorage storage;
+    int ranks[Problem::items];
+    Collective{storage}.RankKeys(x.values, ranks,
+                                 cub::ShiftDigitExtractor<unsigned>{32 - Problem::bits, Problem::bits});
+    __syncthreads();
+    Problem::stir_each(x, ranks);
+  }
+};
+
+template <class Problem>
+using rank_by_counters = radix_rank<Problem, cub::BlockRadixRank<Problem::threads, Problem::bits, false>>;
+template <class Problem>
+using rank_by_match = radix_rank<Problem, cub::BlockRadixRankMatch<Problem::threads, Problem::bits, false>>;
+template <class Problem, cub::WarpMatchAlgorithm Match>
+using rank_with_early_counts =
+    radix_rank<Problem, cub::BlockRadixRankMatchEarlyCounts<Problem::threads, Problem::bits, false,
+                                                            cub::BLOCK_SCAN_WARP_SCANS, Match>>;
 
 template <int DigitBits>
 struct radix_sort_pairs : sorting_pairs {
