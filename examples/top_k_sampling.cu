@@ -11,26 +11,16 @@
 namespace co = cohort;
 
 // [sampling]
-// One block for each row. k is at least 1, at most the vocabulary, and less than a tile. A draw lies in [0, 1).
-// A row's greatest logit is finite.
-__global__ void sample(const float* logits, int vocabulary, int k, const float* draws, int* chosen) {
-  constexpr int n = 4, tile = 128 * n;
-  const auto block = co::this_block<128>();
-  const float* row = logits + std::size_t{blockIdx.x} * vocabulary;
-  const int own_first = block.rank() * n;
+constexpr int threads = 128, per_thread = 4;
 
-  // The best k so far stay at the front of the tile, and new logits fill the rest.
-  co::keyed<co::items<float, n>, co::items<int, n>> best{};
-  for (int next = 0, held = 0; next < vocabulary; next += tile - held, held = k) {
-    for (int i = 0; i < n; ++i) {
-      const int token = next + own_first + i - held;
-      if (token >= next && token < vocabulary) best.keys[i] = row[token], best.values[i] = token;
-    }
-    best = co::top_k_by_key(block, best.keys, best.values, k, co::valid{held + vocabulary - next});
-  }
-
-  const float top = co::broadcast(block, best.keys[0], 0);
-  const auto weights = co::transform(best.keys, [&](float logit) { return expf(logit - top); });
+// One block for each row's k best logits and their positions. A draw lies in [0, 1), and the best logit is finite.
+__global__ void draw_token(const float* best, const long long* positions, int k, int vocabulary, const float* draws,
+                           int* chosen) {
+  const auto block = co::this_block<threads>();
+  const std::size_t first = std::size_t{blockIdx.x} * k;
+  const float top = best[first];
+  const auto logits = co::load<per_thread>(block, best + first, co::valid{k});
+  const auto weights = co::transform(logits, [&](float logit) { return expf(logit - top); });
 
   // A scan of floats can fall by a rounding, even over zeros. So tokens of no weight, which come last, stay out of it.
   const auto has_weight = co::transform(weights, [](float weight) { return weight > 0 ? 1 : 0; });
@@ -39,9 +29,19 @@ __global__ void sample(const float* logits, int vocabulary, int k, const float* 
   const float mark = draws[blockIdx.x] * total;
   const auto passed = co::transform(through, [&](float weight) { return weight <= mark ? 1 : 0; });
   const int winner = co::sum(block, passed, co::valid{candidates - 1});
-  for (int i = 0; i < n; ++i) {
-    if (own_first + i == winner) chosen[blockIdx.x] = best.values[i];
-  }
+  if (block.rank() == 0) chosen[blockIdx.x] = static_cast<int>(positions[first + winner] % vocabulary);
+}
+
+// A row of logits for each draw. k is at least 1, and at most the vocabulary and threads * per_thread.
+co::buffer<int> sample(const co::buffer<float>& logits, int vocabulary, int k, const co::buffer<float>& draws) {
+  co::buffer<float> best(draws.size() * k);
+  co::buffer<long long> positions(draws.size() * k);
+  co::device::segmented_top_k(logits, co::fixed_size{vocabulary}, k, best, positions);
+
+  co::buffer<int> chosen(draws.size());
+  co::launch({.grid = draws.size(), .block = threads}, draw_token, best.data(), positions.data(), k, vocabulary,
+             draws.data(), chosen.data());
+  return chosen;
 }
 // [sampling]
 
@@ -60,11 +60,7 @@ int main() {
     }
   }
 
-  const co::buffer<float> device_logits{logits};
-  const co::buffer<float> device_draws{draws};
-  co::buffer<int> chosen(draws.size());
-  co::launch({.grid = draws.size(), .block = 128}, sample, device_logits.data(), vocabulary, k, device_draws.data(),
-             chosen.data());
+  const co::buffer<int> chosen = sample(co::buffer{logits}, vocabulary, k, co::buffer{draws});
 
   std::vector<double> expected;
   for (const float draw : draws) {

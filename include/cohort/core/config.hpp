@@ -5,12 +5,14 @@
 
 #define COHORT_DEVICE __device__ __forceinline__
 #define COHORT_ANYWHERE __host__ __device__ __forceinline__
+#define COHORT_OUTLINED __device__ __noinline__
 #define COHORT_COPY_BYTES memcpy
 
 #elif defined(COHORT_SIMULATOR)
 
 #define COHORT_DEVICE inline
 #define COHORT_ANYWHERE inline
+#define COHORT_OUTLINED inline
 #define COHORT_COPY_BYTES __builtin_memcpy
 
 #else

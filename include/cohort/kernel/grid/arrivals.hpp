@@ -23,11 +23,11 @@ struct arrivals {
     if ((found ^ tag) > (anything_left | count_mask)) target::replace_if(word, found, tag);
   }
 
-  // The last block sees what all others wrote before this call.
+  // The last block sees what all others wrote before this call. A word may also serve just some of the grid's blocks.
   template <int Threads>
-  COHORT_DEVICE bool is_last(block<Threads> group) const {
+  COHORT_DEVICE bool is_last(block<Threads> group, int blocks = target::block_count()) const {
     group.sync();
-    if (group.rank() == Threads - 1) joins() = is_final(count_in());
+    if (group.rank() == Threads - 1) joins() = is_final(count_in(blocks), blocks);
     group.sync();
     return joins();
   }
@@ -36,8 +36,8 @@ struct arrivals {
   // as finished at once, and its end waits for no fence. After a barrier, joins() says if the join still falls to it.
   COHORT_DEVICE void will_leave_something() const { target::set_bits(word, anything_left); }
   COHORT_DEVICE void leave_early() const {
-    const target::signal before = count_in();
-    joins() = is_final(before) && (before & anything_left) != 0;
+    const target::signal before = count_in(target::block_count());
+    joins() = is_final(before, target::block_count()) && (before & anything_left) != 0;
   }
 
   COHORT_DEVICE static bool& joins() { return *reinterpret_cast<bool*>(target::static_shared<1, 1, arrivals>()); }
@@ -47,13 +47,13 @@ struct arrivals {
   static constexpr target::signal anything_left = 0x8000;
   static constexpr target::signal count_mask = most_blocks;
 
-  COHORT_DEVICE static bool is_final(target::signal before) {
-    return static_cast<int>(before & count_mask) == target::block_count() - 1;
+  COHORT_DEVICE static bool is_final(target::signal before, int blocks) {
+    return static_cast<int>(before & count_mask) == blocks - 1;
   }
 
-  COHORT_DEVICE target::signal count_in() const {
+  COHORT_DEVICE target::signal count_in(int blocks) const {
     const target::signal before = target::count_in(word);
-    if (is_final(before)) target::write_signal(word, 0);
+    if (is_final(before, blocks)) target::write_signal(word, 0);
     return before;
   }
 };

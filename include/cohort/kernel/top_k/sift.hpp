@@ -1,0 +1,221 @@
+// Top-k for a k that fits in shared memory. A thread or a warp takes a short segment, and blocks share the long ones.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/group/lanes.hpp>
+#include <cohort/group/warp.hpp>
+#include <cohort/kernel/grid/arrivals.hpp>
+#include <cohort/kernel/top_k/call.hpp>
+#include <cohort/kernel/top_k/parts.hpp>
+#include <cohort/kernel/top_k/sieve.hpp>
+
+namespace cohort::detail {
+
+// With a sample, the kernels sift that in place of the keys, and write only where the last one that is wanted lies.
+template <class Arrays>
+struct sifting : Arrays {
+  int wanted;
+  top_k_sample sample{};
+  long_segments shares{};
+
+  COHORT_DEVICE bool is_sampled() const { return sample.stride != 0; }
+
+  COHORT_DEVICE item_range range_of(index segment) const {
+    const item_range range = this->segments.range(segment);
+    if (!is_sampled()) return range;
+    const index begin = divide_up(range.begin, sample.stride);
+    return {begin, max_of(begin, range.end / sample.stride)};
+  }
+
+  // Writes a segment's results, given the first `found` keys. position_of turns their positions into the segment's.
+  template <class Group, class Sieve, class Position>
+  COHORT_DEVICE void finish(Group group, index segment, item_range range, const Sieve& best, int found,
+                            Position position_of) {
+    if (is_sampled()) {
+      if (group.rank() == 0 && found > 0) {
+        sample.bounds[segment] = range.begin + position_of(best[found - 1].position);
+      }
+      return;
+    }
+    COHORT_NO_UNROLL
+    for (int rank = group.rank(); rank < wanted; rank += group.size()) {
+      if (rank < found) {
+        const auto one = best[rank];
+        this->write(segment, range, rank, one.key, position_of(one.position));
+      } else {
+        this->write_none(segment, rank);
+      }
+    }
+  }
+};
+
+template <class Arrays>
+struct short_top_k_call : sifting<Arrays> {
+  index longest = 0;  // A longer segment is listed.
+  int batch = 1;      // the segments that a warp looks at together
+
+  COHORT_ANYWHERE static constexpr size_t warp_bytes(top_k_policy policy) {
+    return shared_step(sieve_bytes<typename Arrays::key>(target::warp_size, policy.items_per_lane));
+  }
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(top_k_policy policy) {
+    return policy.block_threads / target::warp_size * warp_bytes(policy);
+  }
+};
+
+// A part leaves a *list* of its best keys, in order. The last to finish of `fan_in` neighbours sifts their lists, which
+// lie end to end, so that equal keys are still in the order of their positions. A second such round joins all.
+template <class Arrays>
+struct long_top_k_call : sifting<Arrays> {
+  int fan_in = 1;
+  int second_round = 0;  // its first slot
+  void* listed_keys = nullptr;
+  index* listed_positions = nullptr;
+  target::signal* finished = nullptr;  // one for each slot
+
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(top_k_policy policy) {
+    return sieve_bytes<typename Arrays::key>(policy.block_threads, policy.candidates_per_thread);
+  }
+};
+
+// Sifts `length` keys from `first` on: of `stored` in the workspace, or else of the input. Gives how many it found.
+template <class Sieve, class Call>
+COHORT_DEVICE int sift(Sieve& best, const Call& call, const void* stored, index first, index length) {
+  using Key = typename Call::key;
+  const auto found = static_cast<int>(min_of(length, index{call.wanted}));
+  if (found == 0) return 0;
+  const auto* other = static_cast<const Key*>(stored);
+  if constexpr (is_one_of<typename Call::input, Key*, const Key*>) {
+    const Key* keys = (other != nullptr ? other : call.keys) + first;
+    best.run(static_cast<unsigned>(length), found, [&](auto f) { f(keys); });
+  } else {
+    best.run(static_cast<unsigned>(length), found,
+             [&](auto f) { other != nullptr ? f(other + first) : f(call.keys + first); });
+  }
+  return found;
+}
+
+// One thread ranks each of up to N keys against all.
+template <int N, class Call>
+COHORT_DEVICE void rank_alone(Call& call, index segment, item_range range) {
+  using Key = typename Call::key;
+  by_key_then_position<decltype(call.ranking.before)> precedes{call.ranking.before};
+  const auto first = call.keys + range.begin;
+  striped_keys<thread, Key, N> all{.count = static_cast<int>(range.end - range.begin)};
+  all.read(first);
+  COHORT_NO_UNROLL
+  for (int own = 0; own < all.count; ++own) {
+    const candidate<Key, int> judged{first[own], own};
+    int rank = 0;
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) rank += all.has(i) && precedes(candidate<Key, int>{all.keys[i], i}, judged) ? 1 : 0;
+    if (rank < call.wanted) call.write(segment, range, rank, judged.key, own);
+  }
+  for (int rank = all.count; rank < call.wanted; ++rank) call.write_none(segment, rank);
+}
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+    short_top_k_kernel(launch_stamp stamp, Call call) {
+  constexpr top_k_policy policy = policy_of<Selector, Call>;
+  constexpr int n = policy.items_per_lane;
+  constexpr int warps = policy.block_threads / target::warp_size;
+  constexpr auto warp_bytes = static_cast<unsigned>(Call::warp_bytes(policy));
+  const int own_warp = checked_block<Selector, Call>(stamp).rank() / target::warp_size;
+  const warp group;
+  sieve<warp, typename Call::key, n, n, decltype(call.ranking.before)> best{
+      target::located_once(dynamic_shared<unsigned char>() + own_warp * warp_bytes), call.ranking.before};
+
+  // Neighbouring batches go to different blocks, so that a few segments spread over the GPU.
+  const index step = index{target::block_count()} * warps * call.batch;
+  for (index first = (index{own_warp} * target::block_count() + target::block_index()) * call.batch;
+       first < call.segments.count; first += step) {
+    const index own = first + group.rank();
+    const bool has_own = group.rank() < call.batch && own < call.segments.count;
+    const item_range own_range = has_own ? call.range_of(own) : item_range{};
+    const index own_length = own_range.end - own_range.begin;
+    const bool is_long = has_own && own_length > call.longest;
+    const bool is_tiny = has_own && !is_long && own_length <= n && call.wanted <= n && !call.is_sampled();
+    if (is_long) call.shares.add(own, own_length);
+    if (is_tiny) rank_alone<n>(call, own, own_range);
+
+    for (unsigned left = target::ballot(target::all_lanes, has_own && !is_long && !is_tiny); left != 0;) {
+      const index segment = first + target::lowest_bit(left);
+      left &= left - 1;
+      if (const index next = left != 0 ? first + target::lowest_bit(left) : first + step;
+          next < call.segments.count && !call.is_sampled() && group.rank() == 0) {
+        const item_range ahead = call.segments.range(next);
+        prefetch_keys(call.keys + ahead.begin, min_of(ahead.end - ahead.begin, index{best.tile}));
+      }
+      const item_range range = call.range_of(segment);
+      const int found = sift(best, call, call.sample.keys, range.begin, range.end - range.begin);
+      call.finish(group, segment, range, best, found, [](unsigned position) { return index{position}; });
+    }
+  }
+}
+
+// Sifts a part, and then the lists of as many rounds as this block is the last to reach.
+template <class Group, class Sieve, class Call>
+COHORT_DEVICE void sift_part(Group group, Sieve& best, Call& call, const segment_part& part) {
+  using Key = typename Call::key;
+  Key* const listed_keys = static_cast<Key*>(call.listed_keys);
+  const index k = call.wanted;
+  index first = part.begin;
+  index length = part.end - part.begin;
+  target::require(length < 1LL << 32, "the segments of a top-k overlap too much");
+  int number = part.number;
+  int lists = part.parts;
+  int first_slot = part.first_slot;
+  index last_list = min_of(part.last_length, k);
+  for (bool joins = false;; joins = true) {
+    const int team = number / call.fan_in;
+    const int team_slot = first_slot + team * call.fan_in;
+    const arrivals finished{lists > 1 ? call.finished + team_slot : nullptr};
+    if (lists > 1) finished.enter(group);
+    const int found =
+        sift(best, call, joins ? listed_keys : call.sample.keys, joins ? first : part.range.begin + first, length);
+    const auto position_of = [&](unsigned at) { return joins ? call.listed_positions[first + at] : first + at; };
+    if (lists == 1) return call.finish(group, part.segment, part.range, best, found, position_of);
+
+    for (int rank = group.rank(); rank < found; rank += group.size()) {
+      const auto one = best[rank];
+      listed_keys[(first_slot + number) * k + rank] = one.key;
+      call.listed_positions[(first_slot + number) * k + rank] = position_of(one.position);
+    }
+    const int members = min_of(lists - team * call.fan_in, call.fan_in);
+    if (!finished.is_last(group, members)) return;
+
+    const int teams = divide_up(lists, call.fan_in);
+    first = team_slot * k;
+    length = (members - 1) * k + (team == teams - 1 ? last_list : k);
+    if (lists - (teams - 1) * call.fan_in > 1) last_list = k;
+    number = team;
+    lists = teams;
+    first_slot = call.second_round + 2 * part.first_chunk / call.fan_in;
+  }
+}
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+    long_top_k_kernel(launch_stamp stamp, Call call) {
+  constexpr top_k_policy policy = policy_of<Selector, Call>;
+  const auto group = checked_block<Selector, Call>(stamp);
+  sieve<bare<decltype(group)>, typename Call::key, policy.items_per_thread, policy.candidates_per_thread,
+        decltype(call.ranking.before)>
+      best{target::located_once(dynamic_shared<unsigned char>()), call.ranking.before};
+  call.shares.for_each_part(
+      group, call.segments, [&](index segment) { return call.range_of(segment); },
+      [&](const segment_part& part) { sift_part(group, best, call, part); });
+}
+
+template <class Selector, class Call>
+struct short_top_k_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &short_top_k_kernel<Selector, Call>; }
+};
+
+template <class Selector, class Call>
+struct long_top_k_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &long_top_k_kernel<Selector, Call>; }
+};
+
+}  // namespace cohort::detail
