@@ -165,7 +165,8 @@ TEST(SegmentedSort, RefusesBeforeItWrites) {
   const co::buffer offsets{std::vector{0, 3, 2, 4}};
   EXPECT_EQ(refusal([&] { co::device::segmented_sort(keys, offsets, keys, co::checked); }),
             "cohort: segmented_sort: offsets[2] is descending: it is less than the offset before it");
-  EXPECT_EQ(refusal([&] { co::device::segmented_sort(keys, keys, keys); }), "cohort: segmented_sort: the output overlaps offsets");
+  EXPECT_EQ(refusal([&] { co::device::segmented_sort(keys, keys, keys); }),
+            "cohort: segmented_sort: the output overlaps offsets");
   EXPECT_EQ(keys.to_host(), (std::vector{3, 2, 1, 0}));
 }
 

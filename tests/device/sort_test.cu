@@ -34,7 +34,8 @@ template <class Key>
 void sorts_keys(int rounds, int most_bits, auto... options) {
   for (int seed = 0; seed < seeds(rounds); ++seed) {
     support::random source(seed);
-    const auto keys = hard_keys<Key>(source, random_size(source, 3) + between(source, 0, 1 << between(source, 6, most_bits)));
+    const auto keys =
+        hard_keys<Key>(source, random_size(source, 3) + between(source, 0, 1 << between(source, 6, most_bits)));
     stress::placed in{source, keys};
     stress::placed other{source, hard_keys<Key>(source, std::ssize(keys))};
     auto& out = seed % 3 == 0 ? in : other;
@@ -108,7 +109,8 @@ TEST(Sort, LooksOnlyAtKeyBits) {
     const auto begin = static_cast<int>(between(source, 0, 8));
     const auto end = seed == 0 ? begin : static_cast<int>(between(source, begin, 8));
     const auto digit = [&](int key) { return key % (1 << end) >> begin; };
-    const auto order = stable_order(keys, one_segment(keys.size()), false, [&](int a, int b) { return digit(a) < digit(b); });
+    const auto order =
+        stable_order(keys, one_segment(keys.size()), false, [&](int a, int b) { return digit(a) < digit(b); });
     ASSERT_TRUE(same(sorted_by_bits(keys, begin, end), picked(keys, order, keys))) << "seed " << seed;
   }
   EXPECT_EQ(refusal([] { sorted_by_bits({1}, 4, 9); }), "cohort: sort: key_bits is no range within the key's 8 bits");
@@ -127,7 +129,8 @@ TEST(Argsort, TakesAnyViewAndAnyIndexType) {
     std::ranges::transform(values, keys.begin(), remainder_of{});
     const co::buffer in{values};
     stress::placed indices{source, std::vector(keys.size(), -1)};
-    co::device::argsort(co::transformed(in, remainder_of{}), indices.view(), co::descending, co::tune{tiny_sort_tiles{}});
+    co::device::argsort(co::transformed(in, remainder_of{}), indices.view(), co::descending,
+                        co::tune{tiny_sort_tiles{}});
     ASSERT_TRUE(same(indices.to_host(), stable_order(keys, one_segment(keys.size()), true))) << "seed " << seed;
   }
 }
@@ -141,11 +144,16 @@ TEST(Sort, RefusesBeforeItWrites) {
   const co::view three{values.data(), 3};
   const co::view as_values{reinterpret_cast<int*>(out.data()), 4};
   EXPECT_EQ(refusal([&] { co::device::sort(front, out); }), "cohort: sort: out has 4 items, but keys has 3");
-  EXPECT_EQ(refusal([&] { co::device::sort(front, back); }), "cohort: sort: the output overlaps keys, but is not the same array");
-  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, three, out, values); }), "cohort: sort_by_key: values has 3 items, but keys has 4");
-  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, values, out, three); }), "cohort: sort_by_key: values_out has 3 items, but keys has 4");
-  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, values, out, as_values); }), "cohort: sort_by_key: keys_out overlaps values_out");
-  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, as_values, out, values); }), "cohort: sort_by_key: keys_out overlaps values");
+  EXPECT_EQ(refusal([&] { co::device::sort(front, back); }),
+            "cohort: sort: the output overlaps keys, but is not the same array");
+  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, three, out, values); }),
+            "cohort: sort_by_key: values has 3 items, but keys has 4");
+  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, values, out, three); }),
+            "cohort: sort_by_key: values_out has 3 items, but keys has 4");
+  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, values, out, as_values); }),
+            "cohort: sort_by_key: keys_out overlaps values_out");
+  EXPECT_EQ(refusal([&] { co::device::sort_by_key(keys, as_values, out, values); }),
+            "cohort: sort_by_key: keys_out overlaps values");
   EXPECT_EQ(keys.to_host(), (std::vector{3U, 2U, 1U, 0U}));
   EXPECT_EQ(values.to_host(), (std::vector{0, 1, 2, 3}));
   EXPECT_EQ(out.to_host(), (std::vector{9U, 9U, 9U, 9U}));

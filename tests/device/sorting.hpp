@@ -37,7 +37,7 @@ T with_bits(std::uint64_t bits) {
 }
 
 template <class T>
-std::uint64_t bits_of(const T& key) {
+std::uint64_t raw_bits(const T& key) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, &key, sizeof key);
   return bits;
@@ -89,14 +89,16 @@ struct nan_last {
 
 // For each place, the position of the key that belongs there, or -1 outside the segments.
 template <class T, class Less = nan_last>
-std::vector<int> stable_order(const std::vector<T>& keys, const ranges& segments, bool descending = false, Less less = {}) {
+std::vector<int> stable_order(const std::vector<T>& keys, const ranges& segments, bool descending = false,
+                              Less less = {}) {
   std::vector<int> order(keys.size(), -1);
   for (std::size_t s = 0; s < segments.begins.size(); ++s) {
     const auto first = order.begin() + segments.begins[s];
     const auto last = order.begin() + segments.ends[s];
     std::iota(first, last, segments.begins[s]);
     std::stable_sort(first, last, [&](int a, int b) {
-      return descending ? less(static_cast<T>(keys[b]), static_cast<T>(keys[a])) : less(static_cast<T>(keys[a]), static_cast<T>(keys[b]));
+      return descending ? less(static_cast<T>(keys[b]), static_cast<T>(keys[a]))
+                        : less(static_cast<T>(keys[a]), static_cast<T>(keys[b]));
     });
   }
   return order;
@@ -120,7 +122,7 @@ testing::AssertionResult same_bits(const std::vector<T>& found, const std::vecto
   const auto bits = [](const std::vector<T>& keys) {
     std::vector<std::uint64_t> all;
     all.reserve(keys.size());
-    for (const T& key : keys) all.push_back(bits_of(key));
+    for (const T& key : keys) all.push_back(raw_bits(key));
     return all;
   };
   return same(bits(found), bits(expected));

@@ -28,7 +28,8 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   const bool is_wide = items > std::numeric_limits<unsigned>::max();
   const std::size_t position_bytes = is_wide ? sizeof(index) : sizeof(unsigned);
   // Without segments, only skewed keys leave many long ranges at once. More rounds then keep the tables small.
-  const index affordable = items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (256 * shape.buckets);
+  const index affordable =
+      items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (256 * shape.buckets);
   const index per_round = is_given<typename Arrays::segments_type> ? most_long : min_of(most_long, affordable);
 
   sort_work work{};
@@ -73,7 +74,8 @@ void start_sort(auto& launcher, sort_task<Arrays> task, by_ordinal<Masked> order
   sort_work work{};
   if (has_long || Tiles::has_marks) {
     const auto passes = launcher.inspect(sort_passes_entry<Selector, Passes>{});
-    const index wanted = max_of(divide_up(items, index{shape.pass_tile}), segments / (4 * passes.policy.block_threads)) + 1;
+    const index wanted =
+        max_of(divide_up(items, index{shape.pass_tile}), segments / (4 * passes.policy.block_threads)) + 1;
     const index blocks = min_of(wanted, index{passes.blocks_to_fill});
     // With a bucket for each ordinal, one pass takes all items home.
     const bool takes_one_pass = order.mask < static_cast<wide_ordinal>(shape.buckets);

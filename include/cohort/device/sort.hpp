@@ -43,7 +43,8 @@ auto order_for(std::string_view where, const sorted_array<Key, In, Out>& /*keys*
   static_assert(times_given<kind::function, Arguments...> <= 1,
                 "cohort: an extra argument is neither an option nor the call's one function of two items");
   if constexpr (has_option<kind::function, Arguments...>) {
-    return by_comparison<directed<descending, option_type<kind::function, Arguments...>>>{{get_option<kind::function>(arguments...)}};
+    return by_comparison<directed<descending, option_type<kind::function, Arguments...>>>{
+        {get_option<kind::function>(arguments...)}};
   } else if constexpr (!arithmetic<Key>) {
     return by_comparison<directed<descending, natural_order<>>>{};
   } else if constexpr (is_masked) {
@@ -54,14 +55,15 @@ auto order_for(std::string_view where, const sorted_array<Key, In, Out>& /*keys*
 }
 
 template <class... Kinds>
-using sort_accepts = accepts<kind::function, kind::ascending, kind::descending, kind::key_bits, kind::on, kind::workspace,
-                             kind::checked, kind::tune, Kinds...>;
+using sort_accepts = accepts<kind::function, kind::ascending, kind::descending, kind::key_bits, kind::on,
+                             kind::workspace, kind::checked, kind::tune, Kinds...>;
 
 template <class... Arguments>
 void run_sort(auto& launcher, const auto& keys_array, const auto& segments, auto& out, const Arguments&... arguments) {
   sort_accepts<>::check<Arguments...>();
   const auto keys = sorted_array_of(keys_array, out);
-  sort_keys(launcher, keys, segments, order_for(launcher.name(), keys, arguments...), get_option<kind::tune>(arguments...));
+  sort_keys(launcher, keys, segments, order_for(launcher.name(), keys, arguments...),
+            get_option<kind::tune>(arguments...));
 }
 
 template <class Item, class In, class Out, class... Arguments>
@@ -88,10 +90,12 @@ void run_argsort(auto& launcher, const auto& keys_array, const auto& segments, a
   const auto out = writable_view(out_array);
   using Out = decltype(out.begin());
   using Index = output_at<Out, index>;
-  static_assert(integer<Index> && !is_same<Index, bool>, "cohort: an argsort writes indices, so its output holds integers");
+  static_assert(integer<Index> && !is_same<Index, bool>,
+                "cohort: an argsort writes indices, so its output holds integers");
   index_array<Out> indices{out, {sizeof(Index), signed_integer<Index>}, nullptr};
   if constexpr (is_plain_pointer<Out>) indices.memory = out.begin();
-  sort_positions<(sizeof(Index) > sizeof(unsigned))>(launcher, keys, indices, segments, order_for(launcher.name(), keys, arguments...),
+  sort_positions<(sizeof(Index) > sizeof(unsigned))>(launcher, keys, indices, segments,
+                                                     order_for(launcher.name(), keys, arguments...),
                                                      get_option<kind::tune>(arguments...));
 }
 
@@ -114,17 +118,20 @@ struct segmented_sort_algorithm {
 struct sort_by_key_algorithm {
   static constexpr std::string_view name = "sort_by_key";
 
-  static void run(auto& launcher, const auto& keys, const auto& values, auto& keys_out, auto& values_out, auto... arguments) {
-    run_sort_by_key(launcher, sorted_array_of(keys, keys_out), sorted_array_of(values, values_out), absent{}, arguments...);
+  static void run(auto& launcher, const auto& keys, const auto& values, auto& keys_out, auto& values_out,
+                  auto... arguments) {
+    run_sort_by_key(launcher, sorted_array_of(keys, keys_out), sorted_array_of(values, values_out), absent{},
+                    arguments...);
   }
 };
 
 struct segmented_sort_by_key_algorithm {
   static constexpr std::string_view name = "segmented_sort_by_key";
 
-  static void run(auto& launcher, const auto& keys, const auto& values, const auto& segments, auto& keys_out, auto& values_out,
-                  auto... arguments) {
-    run_sort_by_key(launcher, sorted_array_of(keys, keys_out), sorted_array_of(values, values_out), segments, arguments...);
+  static void run(auto& launcher, const auto& keys, const auto& values, const auto& segments, auto& keys_out,
+                  auto& values_out, auto... arguments) {
+    run_sort_by_key(launcher, sorted_array_of(keys, keys_out), sorted_array_of(values, values_out), segments,
+                    arguments...);
   }
 };
 

@@ -116,8 +116,9 @@ void sort_positions(auto& launcher, const auto& keys, const auto& indices, const
   refuse_overlap(launcher.name(), keys.in, "keys", indices.out);
   const auto form = read_sort_segments(launcher, segments, count, indices.out);
   const auto start = [&]<class Origin>(type_is<Origin>) {
-    start_position_sort<Origin>(launcher, keys, indices.out.begin(), indices.format.bytes == sizeof(Origin) ? indices.memory : nullptr,
-                                indices.period, form, order, options...);
+    start_position_sort<Origin>(launcher, keys, indices.out.begin(),
+                                indices.format.bytes == sizeof(Origin) ? indices.memory : nullptr, indices.period, form,
+                                order, options...);
   };
   if constexpr (MayBeWide) {
     if (count > most_narrow_rows) return start(type_is<index>{});
@@ -143,8 +144,8 @@ inline void start_byte_gather(auto& launcher, gathered_rows what, std::size_t it
 // Values of any size, in rows of `columns`. If `memory` is given, the input lies there, and it and the output are plain
 // memory of one type, which is moved as bytes.
 template <class Item, class In, class Out, class Memory>
-void sort_rows(auto& launcher, const auto& keys, const sorted_array<Item, In, Out>& values, Memory memory, index columns,
-               const auto& segments, const auto& order, const auto&... options) {
+void sort_rows(auto& launcher, const auto& keys, const sorted_array<Item, In, Out>& values, Memory memory,
+               index columns, const auto& segments, const auto& order, const auto&... options) {
   check_pairs(launcher.name(), keys, values, columns);
   const auto count = static_cast<index>(keys.in.size());
   const auto form = read_sort_segments(launcher, segments, count, keys.out, values.out);
@@ -158,7 +159,8 @@ void sort_rows(auto& launcher, const auto& keys, const sorted_array<Item, In, Ou
   launcher.for_a_while([&] {
     const auto start = [&]<class Origin>(Origin* typed) {
       // A rehearsal has no address yet, but must not take a second place.
-      start_position_sort<Origin>(launcher, keys, typed, typed != nullptr ? origins : &origins, 0, form, order, options...);
+      start_position_sort<Origin>(launcher, keys, typed, typed != nullptr ? origins : &origins, 0, form, order,
+                                  options...);
     };
     is_wide ? start(static_cast<index*>(origins)) : start(static_cast<unsigned*>(origins));
   });

@@ -48,15 +48,18 @@ template <int Bits>
 COHORT_DEVICE unsigned lanes_with_same(unsigned value) {
 #if defined(__CUDACC__)
   unsigned same = all_lanes;
+  unsigned earlier = 0;
   COHORT_UNROLL
   for (int bit = 0; bit < Bits; ++bit) {
     unsigned agree;
     asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
                  : "=r"(agree)
                  : "r"(value & 1U << bit));
-    same &= agree;
+    // The compiler does not join two of these into one instruction by itself.
+    if (bit % 2 == 1) asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same) : "r"(earlier), "r"(agree));
+    earlier = agree;
   }
-  return same;
+  return Bits % 2 == 1 ? same & earlier : same;
 #else
   return __match_any_sync(all_lanes, value & ((1U << Bits) - 1));
 #endif

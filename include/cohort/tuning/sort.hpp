@@ -25,10 +25,8 @@ COHORT_ANYWHERE constexpr sort_policy default_sort_policy(problem p) {
   using namespace detail;
   const int bytes = max_of(p.input_bytes, 4) + p.value_bytes;
   const default_row<sort_policy> table[]{
-      {{0, 79}, true, {256, 9, 512, 12, 512, 8}},
-      {any_sm(), bytes <= 4, {512, 9, 1536, 16, 1024, 8}},
-      {any_sm(), bytes <= 8, {512, 9, 1536, 16, 1024, 8}},
-      {any_sm(), bytes <= 12, {512, 9, 1024, 12, 1024, 8}},
+      {{0, 79}, true, {256, 9, 512, 12, 512, 8}},          {any_sm(), bytes <= 4, {512, 9, 1536, 16, 1024, 8}},
+      {any_sm(), bytes <= 8, {512, 9, 1536, 16, 1024, 8}}, {any_sm(), bytes <= 12, {512, 9, 1024, 12, 1024, 8}},
       {any_sm(), true, {512, 9, 1024, 10, 1024, 8}},
   };
   return look_up_default(table, p);

@@ -21,7 +21,8 @@ struct bucket_map {
     const int shift = max_of(bit_width(expected.most - expected.least) - step_bits, 0);
     const auto last_step = static_cast<unsigned>((expected.most - expected.least) >> shift);
     const unsigned whole = (static_cast<unsigned>(buckets) << scale_bits) - 1;
-    return {expected.least, last_step, max_of(whole / (last_step + 1), last_step < static_cast<unsigned>(buckets) ? one : 0), shift};
+    return {expected.least, last_step,
+            max_of(whole / (last_step + 1), last_step < static_cast<unsigned>(buckets) ? one : 0), shift};
   }
 
   template <class Ordinal>
@@ -47,7 +48,9 @@ struct bucket_map {
   static constexpr int scale_bits = 22;
   static constexpr unsigned one = 1U << scale_bits;
 
-  COHORT_DEVICE wide_ordinal first_step(int bucket) const { return divide_up(static_cast<unsigned>(bucket) * one, scale); }
+  COHORT_DEVICE wide_ordinal first_step(int bucket) const {
+    return divide_up(static_cast<unsigned>(bucket) * one, scale);
+  }
 };
 
 }  // namespace cohort::detail

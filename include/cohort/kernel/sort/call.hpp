@@ -68,11 +68,4 @@ struct radix_call : Arrays {
   }
 };
 
-// An item of a route, from an iterator that route::read gave.
-template <class Item, class Iterator>
-COHORT_DEVICE Item item_at(const Iterator& first, index i) {
-  const value_at<Iterator> item = first[i];
-  return convert<Item>(item);
-}
-
 }  // namespace cohort::detail

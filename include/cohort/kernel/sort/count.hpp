@@ -4,19 +4,19 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/round.hpp>
+#include <cohort/kernel/sort/stripes.hpp>
 
 namespace cohort::detail {
 
 // A block counts its chunk of the round's tiles. Thread b keeps the running count of bucket b.
 template <int N, int Buckets, int Threads, class Call>
 COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sort_round& round) {
-  using Key = typename Call::key;
   const sort_work& work = call.work;
   const int first = target::block_index() * round.chunk_tiles;
   const int end = min_of(first + round.chunk_tiles, round.tiles);
   if (first >= end) return;
   // Tiles take turns with two sets of counters, so that each needs one barrier.
-  unsigned* counters = dynamic_shared<unsigned>();
+  auto* counters = reinterpret_cast<unsigned*>(target::located_once(dynamic_shared<unsigned char>()));
   for (int at = group.rank(); at < 2 * Buckets; at += Threads) counters[at] = 0;
   pass_tile next = work.tiles[first];
   group.sync();
@@ -26,26 +26,20 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
     const pass_tile tile = next;
     const long_range& range = round.range(work, tile.range);
     const bucket_map map = range.map;
-    const int left = tile.size - group.rank();
-    auto keys = blank<items<Key, N>>();
-    call.keys.read(range.from, tile.begin + group.rank(), [&](auto own) {
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) {
-        if (i * Threads < left) keys[i] = item_at<Key>(own, i * Threads);
-      }
-    });
+    const stripes<N> own{group, tile.size};
+    const auto keys = own.load(call.keys, range.from, tile.begin);
     if (number + 1 < end) {
       next = work.tiles[number + 1];
-      if (group.rank() == Threads - 1) call.prefetch(call.keys, round.range(work, next.range).from, next.begin, next.size);
+      if (group.rank() == Threads - 1)
+        call.prefetch(call.keys, round.range(work, next.range).from, next.begin, next.size);
     }
 
     unsigned* counts = counters + number % 2 * Buckets;
     bool needs_votes = false;
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (i * Threads < left) target::atomic_add(counts + map(call.order(keys[i])), 1U);
+    own.for_held([&](int i) {
+      target::atomic_add(counts + map(call.order(keys[i])), 1U);
       needs_votes |= has_lookalike(keys[i]);
-    }
+    });
     group.sync();
     if (group.rank() < Buckets) {
       const unsigned count = counts[group.rank()];
@@ -73,7 +67,8 @@ COHORT_DEVICE void place_buckets(block<Threads> group, const sort_work& work, co
     items<unsigned, batch> counts;
     COHORT_UNROLL
     for (int i = 0; i < batch; ++i) {
-      counts[i] = work.counts_through[min_of(index{chunk + i + 1} * round.chunk_tiles - 1, index{last_tile}) * Buckets + bucket];
+      counts[i] = work.counts_through[min_of(index{chunk + i + 1} * round.chunk_tiles - 1, index{last_tile}) * Buckets +
+                                      bucket];
     }
     COHORT_UNROLL
     for (int i = 0; i < batch; ++i) {

@@ -39,7 +39,8 @@ struct gathered_rows {
   COHORT_DEVICE index source_of(index item) const {
     const auto row = static_cast<index>(static_cast<size_t>(item) / static_cast<size_t>(columns));
     if (row >= rows) return -1;
-    const index origin = has_wide_origins ? static_cast<const index*>(origins)[row] : static_cast<const unsigned*>(origins)[row];
+    const index origin =
+        has_wide_origins ? static_cast<const index*>(origins)[row] : static_cast<const unsigned*>(origins)[row];
     if (origin < 0 || origin >= rows) return -1;
     return follows ? item + (origin - row) * columns : item;
   }
@@ -66,7 +67,8 @@ COHORT_DEVICE void gather_pieces(const gathered_rows& what, const void* in, void
 }
 
 template <size_t Widest>
-__global__ void __launch_bounds__(gather_threads) gather_bytes_kernel(gathered_rows what, const void* in, void* out, int width) {
+__global__ void __launch_bounds__(gather_threads)
+    gather_bytes_kernel(gathered_rows what, const void* in, void* out, int width) {
   target::assume_flat_block();
   gather_pieces<Widest>(what, in, out, width);
 }

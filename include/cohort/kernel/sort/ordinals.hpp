@@ -21,7 +21,7 @@ struct by_ordinal {
   wide_ordinal mask;
 
   template <class Key>
-  COHORT_DEVICE wrapping<Key> operator()(const Key& key) const {
+  COHORT_DEVICE wrapping<Key> operator()(Key key) const {
     const auto bits = ordinal<false>(key) ^ static_cast<wrapping<Key>>(flip);
     return Masked ? bits & static_cast<wrapping<Key>>(mask) : bits;
   }
@@ -29,7 +29,7 @@ struct by_ordinal {
 
 // Whether a key is equal to one with other bits. Every such pair has a -0 or a NaN.
 template <class Key>
-COHORT_DEVICE bool has_lookalike([[maybe_unused]] const Key& key) {
+COHORT_DEVICE bool has_lookalike([[maybe_unused]] Key key) {
   if constexpr (floating<Key>) {
     return is_nan(convert<widened<Key>>(key)) ||
            from_bytes<unsigned_of_size<sizeof(Key)>>(key) == wrapping<Key>{1} << (bits_in<Key> - 1);
@@ -48,7 +48,13 @@ struct ordinal_range {
 
   COHORT_DEVICE void include(Ordinal number) { least = min_of(least, number), most = max_of(most, number); }
 
-  COHORT_DEVICE ordinal_range across(warp lanes) const { return {extreme(lanes, least, minimum), extreme(lanes, most, maximum)}; }
+  COHORT_DEVICE void include_if(bool counts, Ordinal number) {
+    least = min_of(least, counts ? number : least), most = max_of(most, counts ? number : most);
+  }
+
+  COHORT_DEVICE ordinal_range across(warp lanes) const {
+    return {extreme(lanes, least, minimum), extreme(lanes, most, maximum)};
+  }
 
  private:
   // One instruction reduces 32 bits, so two beat ten shuffles.

@@ -43,7 +43,8 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
 
     const int own_warp = group.rank() / target::warp_size * blocks + target::block_index();
     for (int range = own_warp; range < round.ranges; range += all.size() / target::warp_size) {
-      survey_range<shape.pass_tile, shape.buckets, shape.passes_for(bits_in<typename Call::key>)>(warp{}, call, round, range);
+      survey_range<shape.pass_tile, shape.buckets, shape.passes_for(bits_in<typename Call::key>)>(warp{}, call, round,
+                                                                                                  range);
     }
     all.sync();
 

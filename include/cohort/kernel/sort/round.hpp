@@ -82,7 +82,7 @@ COHORT_DEVICE ordinal_range<wide_ordinal> sample_ordinals(warp lanes, const Call
       const auto part = static_cast<wide_ordinal>(i * lanes.size() + lanes.rank());
       const wide_ordinal fraction = part << 56 | (part + 1) * (part + range.depth) * spread >> 8;
       const auto at = static_cast<index>(target::high_product(fraction, static_cast<wide_ordinal>(range.size)));
-      seen.include(call.order(item_at<typename Call::key>(first, at)));
+      seen.include(call.order(call.keys.item_at(first, at)));
     }
   });
   seen = seen.across(lanes);
@@ -99,7 +99,8 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& 
   const sort_work& work = call.work;
   const long_range range = round.range(work, number);
   const auto tiles = static_cast<unsigned>(divide_up(range.size, index{Tile}));
-  const unsigned first_tile = broadcast(lanes, lanes.rank() == 0 ? target::atomic_add(&work.counters->tiles, tiles) : 0U, 0);
+  const unsigned first_tile =
+      broadcast(lanes, lanes.rank() == 0 ? target::atomic_add(&work.counters->tiles, tiles) : 0U, 0);
 
   // Without a sample every pass narrows the ordinals, so no input can make a sort go on for long.
   const bool samples = range.depth < SampledDepth && range.ordinals.most - range.ordinals.least >= Buckets;

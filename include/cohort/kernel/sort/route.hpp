@@ -1,10 +1,12 @@
 // The way of one array through a sort: from its input, back and forth between two places, to its output.
 #pragma once
 
+#include <cohort/core/bytes.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/traits.hpp>
 #include <cohort/kernel/segments/forms.hpp>
+#include <cohort/target/transfer.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
@@ -37,6 +39,22 @@ struct route {
     } else {
       f(static_cast<const Item*>(memory(where)) + first);
     }
+  }
+
+  COHORT_DEVICE auto output_from([[maybe_unused]] index first) const {
+    if constexpr (is_plain_pointer<Out>) {
+      return target::as_computed(out + first);
+    } else if constexpr (is_given<Out>) {
+      return out + first;
+    } else {
+      return absent{};
+    }
+  }
+
+  template <class Iterator>
+  COHORT_DEVICE static Item item_at(const Iterator& first, index i) {
+    const value_at<Iterator> found = first[i];
+    return convert<Item>(found);
   }
 };
 

@@ -1,7 +1,7 @@
 // The second half of a pass: a tile's items go through shared memory to their buckets.
 #pragma once
 
-#include <cohort/coop/detail/digit_ranks.hpp>
+#include <cohort/coop/radix_rank.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/count.hpp>
@@ -14,7 +14,8 @@ struct scatter_layout {
 
   COHORT_ANYWHERE constexpr scatter_layout(int threads, int tile, int buckets, int key_bytes, int value_bytes)
       : counters_at(shared_step(buckets * sizeof(index))),
-        keys_at(counters_at + shared_step(static_cast<size_t>(max_of(threads / 16, 4) * buckets) + collective_bytes(threads, 4))),
+        keys_at(counters_at +
+                shared_step(static_cast<size_t>(max_of(threads / 16, 4) * buckets) + collective_bytes(threads, 4))),
         values_at(keys_at + shared_step(static_cast<size_t>(tile) * key_bytes)),
         bytes(values_at + static_cast<size_t>(tile) * value_bytes) {}
 };
@@ -23,22 +24,28 @@ template <int Threads, int N, int DigitBits, class Call>
 class tile_scatter {
   using Key = typename Call::key;
   using Value = typename Call::value;
-  using ranker = digit_ranker<block<Threads>, DigitBits>;
+  using Keys = items<Key, N, warp_striped>;
   static constexpr int buckets = 1 << DigitBits;
-  static constexpr scatter_layout layout{Threads, Threads * N, buckets, sizeof(Key), Call::values_type::item_bytes};
-  static_assert(ranker::bytes <= layout.keys_at - layout.counters_at);
+  static constexpr scatter_layout layout{Threads, Threads* N, buckets, sizeof(Key), Call::values_type::item_bytes};
 
   // Under overlapping segments, or an input that is computed, keys may differ from those that were counted.
   static constexpr bool is_guarded = Call::has_marks || !is_plain_pointer<decltype(Call::keys_type::in)>;
 
  public:
   COHORT_DEVICE tile_scatter(block<Threads> group, const Call& call, const long_range& range, const pass_tile& tile)
-      : group_(group), call_(call), map_(range.map), begin_(tile.begin), size_(tile.size), from_(range.from), to_(range.to) {}
+      : group_(group),
+        call_(call),
+        own_(group, tile.size),
+        map_(range.map),
+        begin_(tile.begin),
+        size_(tile.size),
+        from_(range.from),
+        to_(range.to) {}
 
   // share_of(bucket) gives a bucket_share. A barrier must come between two tiles.
   template <class ShareOf>
   COHORT_DEVICE void run(bool needs_votes, ShareOf share_of) const {
-    const auto keys = load<Key>(call_.keys);
+    const Keys keys = own_.load(call_.keys, from_, begin_);
     const bucket_share own = group_.rank() < buckets ? share_of(group_.rank()) : bucket_share{0, 0};
     const int start = Call::is_bare && !needs_votes ? stage_in_any_order(keys, own.count) : stage_in_order(keys);
     if (group_.rank() < buckets) shifts()[group_.rank()] = own.start - start;
@@ -48,81 +55,66 @@ class tile_scatter {
 
  private:
   template <class T>
-  COHORT_DEVICE static T* shared_at(size_t offset) {
-    return reinterpret_cast<T*>(dynamic_shared<unsigned char>() + offset);
+  COHORT_DEVICE T* shared_at(size_t offset) const {
+    return reinterpret_cast<T*>(shared_ + offset);
   }
 
   // For each bucket, from a staged item's place to its place in the array.
-  COHORT_DEVICE static index* shifts() { return shared_at<index>(0); }
-  COHORT_DEVICE static Key* staged_keys() { return shared_at<Key>(layout.keys_at); }
-  COHORT_DEVICE static Value* staged_values() { return shared_at<Value>(layout.values_at); }
+  COHORT_DEVICE index* shifts() const { return shared_at<index>(0); }
+  COHORT_DEVICE Key* staged_keys() const { return shared_at<Key>(layout.keys_at); }
+  COHORT_DEVICE Value* staged_values() const { return shared_at<Value>(layout.values_at); }
 
   COHORT_DEVICE int bucket_of(const Key& key) const { return map_(call_.order(key)); }
 
-  // Items are warp-striped.
-  COHORT_DEVICE int first_own() const { return (group_.rank() - target::lane()) * N + target::lane(); }
-  COHORT_DEVICE bool holds(int i) const { return i * target::warp_size < size_ - first_own(); }
-
-  template <class Item, class Route>
-  COHORT_DEVICE items<Item, N> load(const Route& way) const {
-    auto own = blank<items<Item, N>>();
-    way.read(from_, begin_ + first_own(), [&](auto first) {
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) {
-        if (holds(i)) own[i] = item_at<Item>(first, i * target::warp_size);
-      }
-    });
-    return own;
-  }
-
   // Both of these give thread b the start of bucket b among the staged items.
-  COHORT_DEVICE int stage_in_any_order(const items<Key, N>& keys, int count) const {
+  COHORT_DEVICE int stage_in_any_order(const Keys& keys, int count) const {
     auto* cursors = shared_at<int>(layout.counters_at);
     const int start = exclusive_sum(group_, count);
     if (group_.rank() < buckets) cursors[group_.rank()] = start;
     group_.sync();
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (!holds(i)) continue;
-      const int at = target::atomic_add(cursors + bucket_of(keys[i]), 1);
-      staged_keys()[is_guarded ? min_of(at, Threads * N - 1) : at] = keys[i];
-    }
+    items<int, N> ranks{};
+    own_.for_held([&](int i) { ranks[i] = target::atomic_add(cursors + bucket_of(keys[i]), 1); });
+    own_.for_held([&](int i) { staged_keys()[is_guarded ? min_of(ranks[i], Threads * N - 1) : ranks[i]] = keys[i]; });
     return start;
   }
 
-  COHORT_DEVICE int stage_in_order(const items<Key, N>& keys) const {
-    auto* counters = shared_at<unsigned char>(layout.counters_at);
-    items<int, N> ranks;
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) ranks[i] = holds(i) ? bucket_of(keys[i]) : buckets - 1;
-    ranks = ranker::rank(group_, ranks, counters);
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) staged_keys()[ranks[i]] = keys[i];
+  COHORT_DEVICE int stage_in_order(const Keys& keys) const {
+    items<int, N, warp_striped> digits;
+    for (int& digit : digits) digit = buckets - 1;
+    own_.for_held([&](int i) { digits[i] = bucket_of(keys[i]); });
+    const auto ranked = radix_rank<DigitBits>(
+        group_, digits, with_counts, scratch{shared_ + layout.counters_at, layout.keys_at - layout.counters_at});
+    own_.for_padded([&](int i) { staged_keys()[ranked.ranks[i]] = keys[i]; });
     if constexpr (Call::has_values) {
-      const auto values = load<Value>(call_.values);
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) staged_values()[ranks[i]] = values[i];
+      const auto values = own_.load(call_.values, from_, begin_);
+      own_.for_padded([&](int i) { staged_values()[ranked.ranks[i]] = values[i]; });
     }
-    return ranker::start_of(group_.rank() % buckets, counters);
+    return ranked.starts[0];
   }
 
   COHORT_DEVICE void store() const {
-    Key* keys = call_.keys.memory(to_) + group_.rank();
-    [[maybe_unused]] Value* values = Call::has_values ? call_.values.memory(to_) + group_.rank() : nullptr;
-    const int left = size_ - group_.rank();
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (i * Threads >= left) continue;
-      const Key key = staged_keys()[i * Threads + group_.rank()];
-      const index to = shifts()[bucket_of(key)] + i * Threads;
-      if (is_guarded && static_cast<size_t>(to + group_.rank()) >= static_cast<size_t>(call_.items)) continue;
-      keys[to] = key;
-      if constexpr (Call::has_values) values[to] = staged_values()[i * Threads + group_.rank()];
+    Key* keys = call_.keys.memory(to_);
+    [[maybe_unused]] Value* values = call_.values.memory(to_);
+    const auto store_one = [&](int at) {
+      const Key key = staged_keys()[at];
+      const index to = shifts()[bucket_of(key)] + static_cast<unsigned>(at);
+      const index safe =
+          is_guarded ? static_cast<index>(min_of(static_cast<size_t>(to), static_cast<size_t>(call_.items - 1))) : to;
+      keys[safe] = key;
+      if constexpr (Call::has_values) values[safe] = staged_values()[at];
+    };
+    if (size_ == Threads * N) {
+      COHORT_UNROLL
+      for (int i = 0; i < N; ++i) store_one(i * Threads + group_.rank());
+    } else {
+      for (int at = group_.rank(); at < size_; at += Threads) store_one(at);
     }
   }
 
   block<Threads> group_;
   const Call& call_;
+  unsigned char* shared_ = target::located_once(dynamic_shared<unsigned char>());
+  stripes<N> own_;
   bucket_map map_;
   index begin_;
   int size_;

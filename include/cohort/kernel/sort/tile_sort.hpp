@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cohort/coop/detail/merge_sort.hpp>
+#include <cohort/coop/detail/sort_method.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/call.hpp>
+#include <cohort/kernel/sort/stripes.hpp>
 
 namespace cohort::detail {
 
@@ -15,34 +17,36 @@ struct alignas(KeyBytes <= 4 ? 8 : 4) binned_key {
   unsigned bin_and_origin;
 };
 
-// The keys and one word for each, or else binned_keys, and then the values.
+// The keys and one word for each, or else binned_keys; room to read past them; and then the values.
 COHORT_ANYWHERE constexpr size_t tile_sort_values_at(int threads, int per_thread, int key_bytes) {
-  return shared_step(static_cast<size_t>(threads * (per_thread | 1) * (max_of(key_bytes, 4) + 4)));
+  return shared_step(static_cast<size_t>(threads * (per_thread | 1) * (max_of(key_bytes, 4) + 4)) + 32);
 }
 
 // A segment of n keys gets n bins, and a key's bin is where it lies between the tile's least and greatest. Keys are
 // counted into their bins in any order. Each then ranks itself among the few in its bin, by key and then by origin.
 // Where keys crowd a few bins that would take quadratic time, so such a tile is sorted by merging.
-//
-// Thread t holds the items t, t + Threads and so on.
 template <int Threads, int N, class Call>
 class tile_sorter {
   using Key = typename Call::key;
   using Value = typename Call::value;
   using Ordinal = wrapping<Key>;
+  using Stored = choose<is_same<Key, bool>, unsigned char, Key>;
   static constexpr int capacity = Threads * N;
   static_assert(capacity <= 1 << 14, "cohort: a sort's tile has at most 16,384 items");
 
  public:
   COHORT_DEVICE tile_sorter(block<Threads> group, const Call& call, short_range tile)
-      : group_(group), call_(call), begin_(tile.begin()), size_(tile.size()), from_(tile.from()) {}
+      : group_(group),
+        call_(call),
+        own_(group, tile.size()),
+        begin_(tile.begin()),
+        size_(tile.size()),
+        from_(tile.from()) {}
 
   // segment_of(item) gives a tile_segment. A barrier must come between two sorts.
   template <class SegmentOf>
   COHORT_DEVICE void sort(const SegmentOf& segment_of) {
-    load(segment_of);
-    const auto ordinals = find_ordinals();
-    if (ordinals.least >= ordinals.most) return store_unchanged();
+    const auto ordinals = across_tile(load(segment_of));
     count_into_bins(ordinals);
     if (sum_bins()) {
       move_to_bins();
@@ -62,63 +66,60 @@ class tile_sorter {
     COHORT_DEVICE int count() const { return static_cast<int>(bits & 511); }
   };
 
-  static constexpr unsigned no_item = 0xffff;
+  static constexpr unsigned no_item = 0x8000;
+  static constexpr int warps = Threads / target::warp_size;
 
-  COHORT_DEVICE static unsigned* bins() { return dynamic_shared<unsigned>(); }
-  COHORT_DEVICE static tag* tags() { return dynamic_shared<tag>(); }
-  COHORT_DEVICE static Key* binned() { return reinterpret_cast<Key*>(bins() + capacity); }
-  COHORT_DEVICE static Value* values() {
-    return reinterpret_cast<Value*>(dynamic_shared<unsigned char>() + tile_sort_values_at(Threads, N, sizeof(Key)));
+  COHORT_DEVICE unsigned* bins() const { return reinterpret_cast<unsigned*>(shared_); }
+  COHORT_DEVICE tag* tags() const { return reinterpret_cast<tag*>(shared_); }
+  COHORT_DEVICE Stored* binned() const { return reinterpret_cast<Stored*>(bins() + capacity); }
+  COHORT_DEVICE Value* values() const {
+    return reinterpret_cast<Value*>(shared_ + tile_sort_values_at(Threads, N, sizeof(Key)));
   }
 
-  // Calls f(i, item) for the thread's items within the tile.
-  template <class F>
-  COHORT_DEVICE void for_own(F f) const {
-    const int left = size_ - group_.rank();
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (i * Threads < left) f(i, i * Threads + group_.rank());
-    }
-  }
-
-  COHORT_DEVICE bool holds(int i) const { return !Call::has_marks || high_half(notes_[i]) != no_item; }
   COHORT_DEVICE static unsigned low_half(unsigned word) { return word & 0xffff; }
   COHORT_DEVICE static unsigned high_half(unsigned word) { return word >> 16; }
 
-  // Leaves each item's segment in its note: the begin, and above that the size.
+  // Leaves each item's segment in its note: the begin, and above that the size. Also clears the bins, and gives the
+  // range of the thread's keys.
   template <class SegmentOf>
-  COHORT_DEVICE void load(const SegmentOf& segment_of) {
-    for_own([&](int i, int item) {
-      const tile_segment own = segment_of(item);
-      notes_[i] = own.begin | (Call::has_marks && own.size == 0 ? no_item : own.size) << 16;
-    });
-    call_.keys.read(from_, begin_, [&](auto first) {
-      for_own([&](int i, int item) {
-        if (holds(i)) keys_[i] = item_at<Key>(first, item);
+  COHORT_DEVICE ordinal_range<Ordinal> load(const SegmentOf& segment_of) {
+    ordinal_range<Ordinal> seen;
+    const auto load_where = [&](auto holds) {
+      call_.keys.read(from_, begin_ + own_.item(0), [&](auto first) {
+        own_.for_padded(
+            [&](int i) { keys_[i] = holds(i) ? call_.keys.item_at(first, i * own_.spacing) : blank<Key>(); });
       });
-    });
-    if constexpr (Call::has_values) {
-      auto own = blank<items<Value, N>>();
-      call_.values.read(from_, begin_, [&](auto first) {
-        for_own([&](int i, int item) {
-          if (holds(i)) own[i] = item_at<Value>(first, item);
+      if constexpr (Call::has_values) {
+        call_.values.read(from_, begin_ + own_.item(0), [&](auto first) {
+          auto own = blank<items<Value, N>>();
+          own_.for_padded(
+              [&](int i) { own[i] = holds(i) ? call_.values.item_at(first, i * own_.spacing) : blank<Value>(); });
+          own_.for_padded([&](int i) { values()[own_.item(i)] = own[i]; });
         });
-      });
-      for_own([&](int i, int item) { values()[item] = own[i]; });
+      }
+      own_.for_padded([&](int i) { seen.include_if(holds(i), call_.order(keys_[i])); });
+    };
+    own_.for_padded([&](int i) {
+      const tile_segment segment = own_.holds(i) ? segment_of(own_.item(i)) : tile_segment{own_.item(i), 0};
+      notes_[i] = segment.begin | segment.size << 16;
+    });
+    COHORT_UNROLL
+    for (int at = 0; at < N; at += 4) {
+      if (at + 4 <= N || 4 * group_.rank() < (N - at) * Threads)
+        target::write_wide(bins() + at * Threads + 4 * group_.rank(), words<16>{});
     }
+    if (!segment_of.has_gaps() && own_.warp_holds_all()) {
+      load_where([](int /*i*/) { return true; });
+    } else {
+      load_where([&](int i) { return high_half(notes_[i]) != 0; });
+    }
+    return seen;
   }
 
-  // Also clears the bins.
-  COHORT_DEVICE ordinal_range<Ordinal> find_ordinals() const {
+  COHORT_DEVICE ordinal_range<Ordinal> across_tile(ordinal_range<Ordinal> own) const {
     using Range = ordinal_range<Ordinal>;
-    constexpr int warps = Threads / target::warp_size;
-    for (int at = 4 * group_.rank(); at < capacity; at += 4 * Threads) target::write_wide(bins() + at, words<16>{});
-    Range own;
-    for_own([&](int i, int /*item*/) {
-      if (holds(i)) own.include(call_.order(keys_[i]));
-    });
-    own = own.across(warp{});
     auto* of_warps = reinterpret_cast<Range*>(target::static_shared<warps * sizeof(Range), 16, Range>());
+    own = own.across(warp{});
     if (target::lane() == 0) of_warps[group_.rank() / target::warp_size] = own;
     group_.sync();
     return of_warps[min_of(target::lane(), warps - 1)].across(warp{});
@@ -126,19 +127,22 @@ class tile_sorter {
 
   // Leaves each item's bin in its note, and above that its slot there.
   COHORT_DEVICE void count_into_bins(ordinal_range<Ordinal> ordinals) {
-    const int shift = max_of(bit_width(ordinals.most - ordinals.least) - 20, 0);
+    const int shift = max_of(bit_width(ordinals.most - ordinals.least) - 18, 0);
     const unsigned per_step = ~0U / (static_cast<unsigned>((ordinals.most - ordinals.least) >> shift) + 1);
     // With few distinct keys, each one's share of the bins is divided by position.
-    const unsigned per_item = shift == 0 ? per_step / capacity : 0;
-    for_own([&](int i, int item) {
+    const unsigned position_mask = shift == 0 ? ~0U : 0;
+    own_.for_padded([&](int i) {
       const auto step = static_cast<unsigned>((call_.order(keys_[i]) - ordinals.least) >> shift);
-      const unsigned offset = target::high_product(step * per_step + item * per_item, high_half(notes_[i]));
-      const unsigned bin = low_half(notes_[i]) + (holds(i) ? offset : 0);
-      const unsigned slot = target::atomic_add(bins() + bin, 1U);
-      notes_[i] = holds(i) ? bin | slot << 16 : notes_[i];
+      const unsigned size = high_half(notes_[i]);
+      const unsigned position = (own_.item(i) - low_half(notes_[i])) & position_mask;
+      const unsigned bin = low_half(notes_[i]) + target::high_product(step * size + position, per_step);
+      notes_[i] = (target::atomic_add(bins() + bin, 1U) << 16) + (Call::has_marks && size == 0 ? bin + no_item : bin);
     });
     group_.sync();
   }
+
+  COHORT_DEVICE bool is_item(int i) const { return !Call::has_marks || (notes_[i] & no_item) == 0; }
+  COHORT_DEVICE unsigned bin_of(int i) const { return notes_[i] & (no_item - 1); }
 
   // Leaves each bin's start in its low half, and its count above. Says whether they are few enough for ranking.
   COHORT_DEVICE bool sum_bins() const {
@@ -159,36 +163,43 @@ class tile_sorter {
   }
 
   COHORT_DEVICE void move_to_bins() {
-    for_own([&](int i, int /*item*/) {
-      const unsigned bin = bins()[low_half(notes_[i])];
-      const unsigned slot = holds(i) ? high_half(notes_[i]) : 0;
-      const unsigned at = low_half(bin) + slot;
-      binned()[at] = keys_[i];
-      notes_[i] = at << 18 | slot << 9 | (holds(i) ? high_half(bin) : 0);
+    own_.for_padded([&](int i) {
+      const unsigned bin = bins()[bin_of(i)];
+      const unsigned slot = high_half(notes_[i]);
+      notes_[i] = ((low_half(bin) + slot) << 18) + (slot << 9) + (is_item(i) ? high_half(bin) : 0);
     });
     group_.sync();  // The tags take the bins' place.
-    for_own([&](int i, int item) { tags()[notes_[i] >> 18] = {(notes_[i] & 0x3ffff) | static_cast<unsigned>(item) << 18}; });
+    own_.for_padded([&](int i) {
+      const unsigned at = notes_[i] >> 18;
+      binned()[at] = keys_[i];
+      tags()[at] = {(notes_[i] & 0x3ffff) | static_cast<unsigned>(own_.item(i)) << 18};
+    });
     group_.sync();
   }
 
+  // Nearly every bin has at most `few` keys, so that many are read at once, whatever lies there.
   COHORT_DEVICE void rank_and_store() const {
+    constexpr int few = 4;
     constexpr bool ties_show = !Call::is_bare || floating<Key>;
-    for_own([&](int /*i*/, int at) {
+    const auto out = outputs();
+    COHORT_NO_UNROLL
+    for (int at = group_.rank(); at < size_; at += Threads) {
       const tag own = tags()[at];
-      if (Call::has_marks && own.count() == 0) return;
-      const Key key = binned()[at];
+      const auto key = static_cast<Key>(binned()[at]);
       const Ordinal number = call_.order(key);
       const int first = at - own.slot();
-      int rank = first;
-      int other = first;
+      const auto is_before = [&](int slot) {
+        const Ordinal theirs = call_.order(binned()[first + slot]);
+        return ties_show ? comes_before(theirs, tags()[first + slot].bits, number, own.bits)
+                         : comes_before(theirs, slot, number, own.slot());
+      };
+      int rank = first + is_before(0);
+      COHORT_UNROLL
+      for (int slot = 1; slot < few; ++slot) rank += is_before(slot) & static_cast<int>(slot < own.count());
       COHORT_NO_UNROLL
-      do {
-        const Ordinal theirs = call_.order(binned()[other]);
-        rank += ties_show ? comes_before(theirs, tags()[other].bits, number, own.bits)
-                          : comes_before(theirs, other, number, at);
-      } while (++other < first + own.count());
-      store(rank, key, own.origin());
-    });
+      for (int slot = few; slot < own.count(); ++slot) rank += is_before(slot);
+      if (!Call::has_marks || own.count() > 0) store(out, rank, key, own.origin());
+    }
   }
 
   COHORT_DEVICE static int comes_before(Ordinal a, unsigned a_tie, Ordinal b, unsigned b_tie) {
@@ -202,29 +213,30 @@ class tile_sorter {
   // Bins are in the order of the segments, and an item in no segment shares its bin with no other.
   COHORT_DEVICE void merge_and_store() const {
     using Entry = binned_key<sizeof(Key)>;
-    Entry* entries = dynamic_shared<Entry>();
-    for_own([&](int i, int item) { entries[item] = {to_words(keys_[i]), notes_[i] << 16 | (holds(i) ? item : no_item)}; });
+    auto* entries = reinterpret_cast<Entry*>(shared_);
+    own_.for_padded([&](int i) {
+      entries[own_.item(i)] = {to_words(keys_[i]), bin_of(i) << 16 | (is_item(i) ? own_.item(i) : no_item)};
+    });
     group_.sync();
     auto own = load_grain(entries);
     group_.sync();
-    auto before = [&](const Entry& a, const Entry& b) {
-      return comes_before_by_bin(a, b);
-    };
+    auto before = [&](const Entry& a, const Entry& b) { return comes_before_by_bin(a, b); };
     absent origins;
-    merge_sorter<block<Threads>, Entry, N>::sort(group_, own, origins, before, limit<false>{size_},
-                                                 dynamic_shared<unsigned char>());
+    merge_sorter<block<Threads>, Entry, N>::sort(group_, own, origins, before, limit<false>{size_}, shared_);
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) entries[group_.rank() * N + i] = own[i];
     group_.sync();
+    const auto out = outputs();
     COHORT_NO_UNROLL
     for (int at = group_.rank(); at < size_; at += Threads) {
-      const unsigned origin = low_half(entries[at].bin_and_origin);
-      if (origin != no_item) store(at, from_bytes<Key>(entries[at].key), static_cast<int>(origin));
+      const Entry entry = entries[at];
+      const unsigned origin = low_half(entry.bin_and_origin);
+      if (origin != no_item) store(out, at, from_bytes<Key>(entry.key), static_cast<int>(origin));
     }
   }
 
   template <class Entry>
-  COHORT_DEVICE bool comes_before_by_bin(const Entry& a, const Entry& b) const {
+  COHORT_DEVICE bool comes_before_by_bin(Entry a, Entry b) const {
     const Ordinal first = call_.order(from_bytes<Key>(a.key));
     const Ordinal second = call_.order(from_bytes<Key>(b.key));
     if constexpr (!Call::has_segments) return first < second;
@@ -241,24 +253,27 @@ class tile_sorter {
     return own;
   }
 
-  COHORT_DEVICE void store_unchanged() const {
-    for_own([&](int i, int item) {
-      if (holds(i)) store(item, keys_[i], item);
-    });
+  COHORT_DEVICE auto outputs() const {
+    using Keys = decltype(call_.keys.output_from(0));
+    return keyed<Keys, decltype(call_.values.output_from(0))>{call_.keys.output_from(begin_),
+                                                              call_.values.output_from(begin_)};
   }
 
-  COHORT_DEVICE void store(int rank, const Key& key, [[maybe_unused]] int origin) const {
-    write(call_.keys.out, rank, key);
-    if constexpr (Call::has_values) write(call_.values.out, rank, values()[origin]);
+  COHORT_DEVICE void store(const auto& out, int rank, const Key& key, [[maybe_unused]] int origin) const {
+    write(out.keys, rank, key);
+    if constexpr (Call::has_values) write(out.values, rank, values()[origin]);
   }
 
   template <class Out, class Item>
-  COHORT_DEVICE void write([[maybe_unused]] const Out& out, [[maybe_unused]] int rank, [[maybe_unused]] const Item& item) const {
-    if constexpr (is_given<Out>) (out + begin_)[rank] = convert<output_at<Out, Item>>(item);
+  COHORT_DEVICE void write([[maybe_unused]] const Out& out, [[maybe_unused]] int rank,
+                           [[maybe_unused]] const Item& item) const {
+    if constexpr (is_given<Out>) out[static_cast<unsigned>(rank)] = convert<output_at<Out, Item>>(item);
   }
 
   block<Threads> group_;
   const Call& call_;
+  unsigned char* shared_ = target::located_once(dynamic_shared<unsigned char>());
+  stripes<N> own_;
   index begin_;
   int size_;
   place from_;

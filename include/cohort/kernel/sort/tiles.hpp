@@ -23,11 +23,27 @@ struct tile_sort_call : radix_call<Arrays, Order> {
   }
 };
 
+// The segments of a tile: one for all items, or else those that `marks` has.
+template <class Marks = absent>
+struct whole_or_marked {
+  int size;
+  const Marks* marks = nullptr;
+
+  COHORT_DEVICE bool has_gaps() const { return is_given<Marks> && marks != nullptr; }
+  COHORT_DEVICE tile_segment operator()([[maybe_unused]] int item) const {
+    if constexpr (is_given<Marks>) {
+      if (has_gaps()) return (*marks)(item);
+    }
+    return {0, size};
+  }
+};
+
 // The segments of a tile that holds whole rows of one size.
 class tile_rows {
  public:
   COHORT_DEVICE explicit tile_rows(int size) : size_(size), reciprocal_((1U << 31) / static_cast<unsigned>(size) + 1) {}
 
+  COHORT_DEVICE static bool has_gaps() { return false; }
   COHORT_DEVICE tile_segment operator()(int item) const {
     return {static_cast<int>(target::high_product(2 * static_cast<unsigned>(item), reciprocal_)) * size_, size_};
   }
@@ -40,9 +56,11 @@ class tile_rows {
 // A window, with all that its segments may reach, or one of the list. Past the last, its size is 0.
 template <int Capacity, class Call>
 COHORT_DEVICE short_range find_tile(const Call& call, index tile, index listed) {
-  if (tile >= call.windows) return tile - call.windows < listed ? call.work.short_ranges[tile - call.windows] : short_range{0};
+  if (tile >= call.windows)
+    return tile - call.windows < listed ? call.work.short_ranges[tile - call.windows] : short_range{0};
   const index begin = tile * call.window_items;
-  return short_range::of(begin, min_of(call.items - begin, index{Call::has_marks ? Capacity : call.window_items}), place::input);
+  return short_range::of(begin, min_of(call.items - begin, index{Call::has_marks ? Capacity : call.window_items}),
+                         place::input);
 }
 
 template <class Selector, class Call>
@@ -53,7 +71,8 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   using sorter = tile_sorter<policy.block_threads, policy.items_per_thread, Call>;
   const auto group = checked_block<Selector, Call>(stamp);
   const sort_counters* counters = call.work.counters;
-  const index listed = counters == nullptr ? 0 : min_of(static_cast<index>(counters->short_ranges), call.work.most_short_ranges);
+  const index listed =
+      counters == nullptr ? 0 : min_of(static_cast<index>(counters->short_ranges), call.work.most_short_ranges);
 
   short_range next = find_tile<shape.capacity>(call, target::block_index(), listed);
   for (index number = target::block_index(); next.size() > 0; number += target::block_count()) {
@@ -71,14 +90,15 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
       }
       if (group.rank() == group.size() - 1 && tile.size() > 0) call.prefetch(next.from(), next.begin(), next.size());
       if (tile.size() > 0) {
-        sorter{group, call, tile}.sort([&](int item) { return is_window ? marks(item) : tile_segment{0, tile.size()}; });
+        sorter{group, call, tile}.sort(whole_or_marked<Marks>{tile.size(), is_window ? &marks : nullptr});
       }
     } else {
       if (group.rank() == group.size() - 1) call.prefetch(next.from(), next.begin(), next.size());
       if constexpr (Call::has_rows) {
-        sorter{group, call, tile}.sort(tile_rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()});
+        sorter{group, call, tile}.sort(
+            tile_rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()});
       } else {
-        sorter{group, call, tile}.sort([&](int /*item*/) { return tile_segment{0, tile.size()}; });
+        sorter{group, call, tile}.sort(whole_or_marked<>{tile.size()});
       }
     }
     group.sync();

@@ -36,7 +36,8 @@ COHORT_DEVICE void list_pieces(warp lanes, const sort_work& work, index begin, i
     const auto theirs = broadcast(lanes, items<index, 3>{first, begin, size}, target::lowest_bit(several));
     for (index piece = lanes.rank(); piece * Capacity < theirs[2]; piece += lanes.size()) {
       const index skipped = piece * Capacity;
-      work.set_short(theirs[0] + piece, short_range::of(theirs[1] + skipped, min_of(theirs[2] - skipped, index{Capacity}), from));
+      work.set_short(theirs[0] + piece,
+                     short_range::of(theirs[1] + skipped, min_of(theirs[2] - skipped, index{Capacity}), from));
     }
   }
 }
@@ -47,7 +48,9 @@ template <int Buckets, int Capacity, int Threads>
 COHORT_DEVICE void triage_buckets(block<Threads> group, const sort_work& work, const sort_round& round, int number) {
   const long_range& range = round.range(work, number);
   const int bucket = group.rank();
-  const auto start_of = [&](int b) { return b < Buckets ? work.bucket_starts.get(index{number} * Buckets + b) : range.size; };
+  const auto start_of = [&](int b) {
+    return b < Buckets ? work.bucket_starts.get(index{number} * Buckets + b) : range.size;
+  };
   const index begin = range.begin + start_of(bucket);
   const index size = start_of(bucket + 1) - start_of(bucket);
   const auto ordinals = range.map.ordinals_of(min_of(bucket, Buckets - 1), range.ordinals);
@@ -58,7 +61,8 @@ COHORT_DEVICE void triage_buckets(block<Threads> group, const sort_work& work, c
   if (gets_pass) work.enqueue({begin, size, ordinals, static_cast<short>(range.depth + 1), range.to, range.to, 0, {}});
 
   int* sizes = dynamic_shared<int>();
-  if (bucket < Buckets) sizes[bucket] = 2 * static_cast<int>(min_of(size, index{Capacity + 1})) + (is_done || gets_pass ? 0 : 1);
+  if (bucket < Buckets)
+    sizes[bucket] = 2 * static_cast<int>(min_of(size, index{Capacity + 1})) + (is_done || gets_pass ? 0 : 1);
   group.sync();
   if (bucket == 0) join_buckets<Buckets, Capacity>(sizes);
   group.sync();

@@ -1,0 +1,65 @@
+// The items of a tile that a thread holds, warp-striped.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/items.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/kernel/sort/route.hpp>
+
+namespace cohort::detail {
+
+// Warps hold neighbouring stretches of a tile, so at most one is cut short by its end. The others need no guard on an
+// item, which would cost a branch, and those past the end skip a step at once.
+template <int N>
+class stripes {
+ public:
+  static constexpr int spacing = target::warp_size;
+
+  template <int Threads>
+  COHORT_DEVICE stripes(block<Threads> group, int size)
+      : first_(position<warp_striped, N>(group.rank(), Threads, 0)), size_(size) {}
+
+  COHORT_DEVICE int item(int i) const { return first_ + i * spacing; }
+  COHORT_DEVICE bool holds(int i) const { return i * spacing < size_ - first_; }
+  COHORT_DEVICE bool warp_holds_any() const { return first_ - target::lane() < size_; }
+  COHORT_DEVICE bool warp_holds_all() const { return first_ - target::lane() + N * spacing <= size_; }
+
+  // Calls f(i) for each item within the tile.
+  template <class F>
+  COHORT_DEVICE void for_held(F f) const {
+    if (warp_holds_all()) {
+      for_all(f);
+    } else if (warp_holds_any()) {
+      for_all([&](int i) {
+        if (holds(i)) f(i);
+      });
+    }
+  }
+
+  // Likewise, but also for the items past the end that the last warp holds.
+  template <class F>
+  COHORT_DEVICE void for_padded(F f) const {
+    if (warp_holds_any()) for_all(f);
+  }
+
+  // The thread's items of the tile that starts at `begin`. Those past its end are blank.
+  template <class Route>
+  COHORT_DEVICE auto load(const Route& way, place where, index begin) const {
+    auto own = blank<items<typename Route::item, N, warp_striped>>();
+    way.read(where, begin + first_,
+             [&](auto first) { for_held([&](int i) { own[i] = way.item_at(first, i * spacing); }); });
+    return own;
+  }
+
+ private:
+  template <class F>
+  COHORT_DEVICE static void for_all(F f) {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) f(i);
+  }
+
+  int first_;
+  int size_;
+};
+
+}  // namespace cohort::detail
