@@ -15,7 +15,6 @@ from tuner.options import parse
 from tuner.schema import POLICIES, PROBLEM
 from tuner.space import Policy
 
-USUAL_SHAPES = ["uniform_4", "uniform_64", "uniform_4096", "power_law"]
 # A policy replaces the default only if it wins by more than timings vary.
 MARGIN = 1.005
 
@@ -26,11 +25,11 @@ def shapes_of(call: Call) -> list[str]:
         return ["fixed_size"]
     if not call.is_segmented:
         return ["one_segment"]
-    return [*(f"@{path}" for path in options.lengths), *options.shapes] or USUAL_SHAPES
+    return [*(f"@{path}" for path in options.lengths), *options.shapes] or list(call.usual_shapes)
 
 
 def sweep(call: Call, folder: Path) -> stored.Tuning:
-    """Tries every shape of tile, and then the other fields one by one around the best."""
+    """Tries every shape of tile, then the other fields one by one around the best, and last all their gains at once."""
     if subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True).returncode != 0:
         raise TuningError("there is no GPU")
     fields = POLICIES[call.policy]
@@ -42,18 +41,25 @@ def sweep(call: Call, folder: Path) -> stored.Tuning:
     values = space.values_to_try(fields, default, call.input.bytes) | dict(call.options.settings)
     trials = [(default, first.times[0])]
 
-    def best() -> tuple[Policy, list[float]]:
-        return min(
+    def ranking() -> list[tuple[Policy, list[float]]]:
+        return sorted(
             trials, key=lambda trial: statistics.geometric_mean(trial[1]) * (1 if trial[0] == default else MARGIN)
         )
 
-    for number, vary in enumerate((space.tiles, space.neighbours), 1):
-        fresh = [policy for policy in vary(best()[0], values) if all(policy != tried for tried, _ in trials)]
-        if not fresh:
-            continue
-        progress(f"Round {number} of 2: compiling {len(fresh)} policies")
-        candidates = dict(enumerate(fresh, 1))
-        trials += [(candidates[key], times) for key, times in harness.measure(candidates).times.items() if key != 0]
+    def best() -> tuple[Policy, list[float]]:
+        return ranking()[0]
+
+    def try_out(number: int, policies: list[Policy]) -> None:
+        if fresh := [policy for policy in policies if all(policy != tried for tried, _ in trials)]:
+            progress(f"Round {number} of 3: compiling {len(fresh)} policies")
+            candidates = dict(enumerate(fresh, 1))
+            trials.extend((candidates[key], times) for key, times in harness.measure(candidates).times.items() if key)
+
+    try_out(1, space.tiles(default, values))
+    tiled = best()[0]
+    try_out(2, space.neighbours(tiled, values))
+    ranked = [policy for policy, _ in ranking()]
+    try_out(3, [space.combined(tiled, ranked[: ranked.index(tiled)])])
 
     gain = statistics.geometric_mean(trials[0][1]) / statistics.geometric_mean(best()[1])
     print(f"{spell(best()[0])} is {gain:.2f} times as fast as the default on {first.gpu}")

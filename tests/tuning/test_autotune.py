@@ -15,6 +15,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 STORED = HERE / "version_1.json"
 HAS_GPU = shutil.which("nvidia-smi") and subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode == 0
+ORDERINGS = ["sort_by_key --input-type f16 --value-bytes 16", "segmented_sort --comparator --bounds", "top_k", "merge"]
 
 
 def tune(folder, *arguments):
@@ -87,6 +88,13 @@ def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
         ("argmax --columns 2", "--columns is for reduce and segmented_reduce"),
         ("segmented_inclusive_scan --bounds", "a scan takes no --bounds"),
         ("histogram --input-type i8", "there are more --bins than the samples can name"),
+        ("sort --value-bytes 8", "sort has no values, so it takes no --value-bytes"),
+        ("sort --k 3", "--k is for top_k and segmented_top_k"),
+        ("merge --comparator", "--comparator is for sort, sort_by_key, argsort, segmented_sort, "),
+        ("sort --op maximum", "sort takes no --op"),
+        ("top_k --output-type i64", "top_k writes keys of the input's type"),
+        ("argsort --output-type i16", "indices are integers of 32 or 64 bits"),
+        ("lower_bound --fixed-size 4", "lower_bound takes no segments"),
         ("reduce -o missing/tuned", "'missing' is no folder"),
     ],
 )
@@ -104,6 +112,57 @@ def call_for(monkeypatch, arguments):
 @pytest.mark.parametrize("arguments", ["reduce --bins 7", "argmax --op maximum --columns 1"])
 def test_an_option_that_changes_nothing_is_taken(monkeypatch, arguments):
     assert call_for(monkeypatch, arguments).policy == "reduce_policy"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "policy", "items"),
+    [
+        ("segmented_argsort", "sort_policy", 2**26),
+        ("sort_by_key --comparator --items 1000", "merge_sort_policy", 1000),
+        ("segmented_top_k --fixed-size 4096", "top_k_policy", 2**26),
+        ("merge_by_key", "merge_policy", 2**26),
+        ("upper_bound", "search_policy", 2**26),
+        ("reduce", "reduce_policy", 2**28),
+    ],
+)
+def test_a_call_has_its_policy_and_its_size(monkeypatch, arguments, policy, items):
+    call = call_for(monkeypatch, arguments)
+    assert (call.policy, call.items) == (policy, items)
+    assert policy in autotune.POLICIES
+
+
+@pytest.mark.parametrize("arguments", [*ORDERINGS, "segmented_argsort --output-type i64", "lower_bound"])
+def test_the_source_of_a_call_that_orders_keys_compiles(tmp_path, monkeypatch, arguments):
+    (tmp_path / "call.hpp").write_text(call_for(monkeypatch, arguments).header())
+    (tmp_path / "use.cpp").write_text("""
+        #include "trial.hpp"
+        const bool entered = tuner::enter<co::detail::default_selector_for<tuner::policy>>(0);
+        const auto posed = tuner::pose(std::vector{0, 8});
+    """)
+    includes = [f"-I{ROOT / folder}" for folder in ("include", "sim/include", "bench", "tools/tuner")]
+    command = ["c++", "-std=c++20", "-fsyntax-only", "-DCOHORT_SIMULATOR", "-I.", *includes, "use.cpp"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+
+
+def test_a_sweep_combines_the_gains_of_several_fields(tmp_path, monkeypatch):
+    call = call_for(monkeypatch, "reduce --try tiles_per_block=2,3,4 --try resident_threads=512,1024")
+    default = {name: 1024 if name == "resident_threads" else 32 for name in autotune.POLICIES[call.policy]}
+
+    class Timer:
+        def __init__(self, *_):
+            pass
+
+        def measure(self, candidates):
+            times = {
+                number: [sum(abs(policy[name] - right) for name, right in wanted.items()) + 1.0]
+                for number, policy in ({0: default} | candidates).items()
+            }
+            return measure.Report("a GPU", {}, default, times)
+
+    wanted = default | {"block_threads": 256, "tiles_per_block": 3, "resident_threads": 512}
+    monkeypatch.setattr(autotune, "Harness", Timer)
+    monkeypatch.setattr(autotune.subprocess, "run", lambda *_, **__: subprocess.CompletedProcess([], 0))
+    assert autotune.sweep(call, tmp_path)["best"] == wanted
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
@@ -127,7 +186,8 @@ def test_a_sweep_writes_the_fastest_policy(tmp_path):
 
 @pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
 @pytest.mark.parametrize(
-    "arguments", [*{call: name for name, call in ALGORITHMS.items()}.values(), "reduce --columns 3 --reproducible"]
+    "arguments",
+    [*{call: name for name, call in ALGORITHMS.items()}.values(), "reduce --columns 3 --reproducible", *ORDERINGS],
 )
 def test_each_algorithm_agrees_with_its_serial_loop(tmp_path, monkeypatch, arguments):
     call = call_for(monkeypatch, f"{arguments} --items 100000")

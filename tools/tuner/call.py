@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 MOST_ITEMS = 2**30
+POSE_BY_SOLVING = """instance pose(const auto& offsets) {
+  const auto make = [](unsigned bits) { return static_cast<wide<input>>(value_maker{}(bits)); };
+  const auto results = solve_serially(offsets, make);
+  return {.expected = std::vector<output>(results.begin(), results.end())};
+}"""
 
 
 class ItemType(NamedTuple):
@@ -50,7 +55,8 @@ class Call:
     `source` is C++ in namespace tuner, after operands.hpp. It defines
       with_call(f, all, tuning)       which gives f(algorithm, arguments..., tuning), and
       solve_serially(offsets, make)   which gives a vector of the right results, if value i is make(bench::hash(i)).
-    Without segments, `offsets` is 0 and the number of rows.
+    Without segments, `offsets` is 0 and the number of rows. A call with further arrays, or with inputs that need
+    preparing, sets `poses` and defines pose(offsets) in place of solve_serially. That gives a whole `instance`.
     """
 
     # Those of one class run the same kernels, and so share their best policy.
@@ -59,14 +65,19 @@ class Call:
     policy: str
     source: ClassVar[str]
     own_options: ClassVar[tuple[Option, ...]] = ()
+    poses: ClassVar[bool] = False
+    usual_items: ClassVar[int] = 2**28
+    usual_shapes: ClassVar[tuple[str, ...]] = ("uniform_4", "uniform_64", "uniform_4096", "power_law")
     usual_input: ClassVar[str] = "f32"
-    usual_output: ClassVar[str | None] = None  # None for the input's
+    usual_output: str | None = None  # None for the input's
     value: ClassVar[str] = "small_number(bits)"  # C++ for an input value, given random `bits`
     row_size = 1  # in values
+    second = "int"  # the C++ type of a second output
 
     def __init__(self, options: argparse.Namespace):
         self.options = options
         self.is_segmented = options.algorithm in self.segmented_names
+        self.items = options.items or self.usual_items
         input_type = options.input_type or self.usual_input
         self.input = TYPES[input_type]
         self.output = TYPES[options.output_type or self.usual_output or input_type]
@@ -75,6 +86,10 @@ class Call:
         """Each reason why the algorithm cannot take these options."""
         if self.usual_output is None and self.input.is_float != self.output.is_float:
             yield "the input and output must both be floats or both integers"
+
+    def constants(self) -> dict[str, object]:
+        """What `source` needs to know of the call, beside its options."""
+        return {}
 
     def header(self) -> str:
         """The text of call.hpp, which trial.hpp includes."""
@@ -86,6 +101,7 @@ class Call:
             "fixed_size": options.fixed_size or 1,
             "row_size": self.row_size,
             **{option.name: str(getattr(options, option.name)).lower() for option in self.own_options},
+            **{name: str(value).lower() for name, value in self.constants().items()},
         }
         definitions = "\n".join(f"inline constexpr auto {name} = {value};" for name, value in constants.items())
         return f"""\
@@ -95,16 +111,19 @@ namespace tuner {{
 using policy = cohort::{self.policy};
 using input = {self.input.spelling};
 using output = {self.output.spelling};
+using second = {self.second};
 using offset = {TYPES[options.offset_type].spelling};
 {definitions}
 }}
 
 #include "operands.hpp"
+#include "orders.hpp"
 
 namespace tuner {{
 struct value_maker {{
   __host__ __device__ input operator()(unsigned bits) const {{ return static_cast<input>({self.value}); }}
 }};
 {self.source}
+{"" if self.poses else POSE_BY_SOLVING}
 }}
 """

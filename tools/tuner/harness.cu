@@ -28,7 +28,7 @@ struct observer {
 
 struct problem_data {
   std::vector<int> offsets;
-  std::vector<output> expected;
+  instance posed;
 };
 
 problem_data make_problem(const std::string& shape, int items) {
@@ -37,22 +37,40 @@ problem_data make_problem(const std::string& shape, int items) {
   if (shape.starts_with('@')) lengths = bench::read_lengths(shape.substr(1));
   const bool is_listed = shape.starts_with('@') || segments == co::segment_kind::by_size;
   auto offsets = bench::make_offsets(is_listed ? "listed" : shape, rows, {{"listed", lengths}});
-  const auto results =
-      solve_serially(offsets, [](unsigned bits) { return static_cast<wide<input>>(value_maker{}(bits)); });
-  return {std::move(offsets), std::vector<output>(results.begin(), results.end())};
+  instance posed = pose(offsets);
+  return {std::move(offsets), std::move(posed)};
 }
 
+// An output, and what it must hold after a call.
+template <class T>
+struct checked_output {
+  co::buffer<T> expected, found;
+
+  explicit checked_output(const std::vector<T>& right) : expected(right), found(right.size()) {}
+
+  co::view<T*> view() { return {found.data(), found.size()}; }
+  void poison() { bench::check(cudaMemset(found.data(), 0xcd, found.size() * sizeof(T))); }
+  [[nodiscard]] bool is_right() const { return bench::same_bits(found, expected); }
+};
+
 void measure(const problem_data& data) {
-  const auto values = bench::hashed<input>(static_cast<std::size_t>(data.offsets.back()) * row_size, value_maker{});
+  const instance& posed = data.posed;
+  const auto items = static_cast<std::size_t>(data.offsets.back()) * row_size;
+  const auto values = posed.values.empty() ? bench::hashed<input>(items, value_maker{}) : co::buffer{posed.values};
   const co::buffer offsets{std::vector<offset>(data.offsets.begin(), data.offsets.end())};
-  const co::buffer expected{data.expected};
-  co::buffer<output> out(expected.size());
-  const arrays all{{values.data(), values.size()}, {offsets.data(), offsets.size()}, {out.data(), out.size()}};
+  const co::buffer others{posed.others};
+  const co::buffer carried{posed.carried};
+  checked_output out{posed.expected};
+  checked_output second_out{posed.second_expected};
+  const auto view = [](const auto& array) { return co::view{array.data(), array.size()}; };
+  const arrays all{view(values), view(offsets), out.view(), view(others), view(carried), second_out.view()};
   for (const auto& [number, each] : candidates) {
     co::buffer<char> memory(each.workspace(all));
-    bench::check(cudaMemset(out.data(), 0xcd, out.size() * sizeof(output)));
+    out.poison();
+    second_out.poison();
     const double time = bench::time_us([&, run = each.run] { run(all, {memory.data(), memory.size()}); });
-    std::cout << (bench::same_bits(out, expected) ? "time " : "wrong ") << number << ' ' << time << '\n' << std::flush;
+    const bool is_right = out.is_right() && second_out.is_right();
+    std::cout << (is_right ? "time " : "wrong ") << number << ' ' << time << '\n' << std::flush;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -15,7 +16,9 @@ from tuner.space import Policy
 
 HERE = Path(__file__).resolve().parent
 SOURCES = (HERE / "harness.cu", ROOT / "bench/support/timing.cu", ROOT / "bench/support/shapes.cpp")
-IMPOSSIBLE = "cohort: the policy's tile does not fit"
+# The default has compiled by then, so what the library refuses is the candidate.
+REFUSAL = re.compile(r'"cohort: ([^"]*)"')
+TOO_LARGE = "the policy's tile does not fit"
 
 
 def progress(text: str) -> None:
@@ -40,7 +43,7 @@ class Harness:
 
     def __init__(self, folder: Path, call: Call, shapes: Sequence[str], arch: str):
         self.folder = folder
-        self.items = call.options.items
+        self.items = call.items
         self.shapes = shapes
         (folder / "call.hpp").write_text(call.header())
         self.nvcc = ["nvcc", "-std=c++20", f"-arch={arch}", "-O2", "-DNDEBUG", "--extended-lambda"]
@@ -105,11 +108,12 @@ class Harness:
         try:
             return [self._compile(source)]
         except TuningError as failure:
-            if IMPOSSIBLE not in str(failure):
+            if not (refusal := REFUSAL.search(str(failure))):
                 raise
         if len(batch) > 1:
             return [path for candidate in batch for path in self._compile_batch([candidate])]
-        progress(f"too large for shared memory: {spell(batch[0][1])}")
+        reason = "too large for shared memory" if refusal[1].startswith(TOO_LARGE) else refusal[1]
+        progress(f"{reason}: {spell(batch[0][1])}")
         return []
 
     def _compile(self, source: Path) -> Path:

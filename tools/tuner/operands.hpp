@@ -1,6 +1,7 @@
 // What an algorithm's file in algorithms/ builds its call from. call.hpp has named the types and constants by now.
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -27,21 +28,33 @@ struct arrays {
   co::view<const input*> values;
   co::view<const offset*> offsets;
   co::view<output*> out;
+  co::view<const input*> others;    // a second input, such as a search's needles
+  co::view<const second*> carried;  // what moves with the values
+  co::view<second*> second_out;
 };
+
+// A call's arrays on the host, and what it must write. Without `values`, the device makes them by value_maker.
+struct instance {
+  std::vector<input> values{}, others{};
+  std::vector<second> carried{};
+  std::vector<output> expected{};
+  std::vector<second> second_expected{};
+};
+
+// The segments as a call takes them.
+inline auto segments_of(const arrays& all) {
+  const auto count = all.offsets.size() - 1;
+  const co::bounds bounds{co::view{all.offsets.begin(), count}, co::view{all.offsets.begin() + 1, count}};
+  return std::get<static_cast<int>(segments)>(std::tuple{nullptr, all.offsets, co::fixed_size{fixed_size}, bounds});
+}
 
 // Gives f(algorithm, arguments...), for the plain or the segmented form.
 template <class F, class... Options>
 auto with_segments(F f, const arrays& all, const auto& plain, const auto& segmented, Options... options) {
-  const auto count = all.offsets.size() - 1;
   if constexpr (segments == co::segment_kind::none) {
     return f(plain, all.values, all.out, options...);
-  } else if constexpr (segments == co::segment_kind::by_offsets) {
-    return f(segmented, all.values, all.offsets, all.out, options...);
-  } else if constexpr (segments == co::segment_kind::by_size) {
-    return f(segmented, all.values, co::fixed_size{fixed_size}, all.out, options...);
   } else {
-    const co::bounds bounds{co::view{all.offsets.begin(), count}, co::view{all.offsets.begin() + 1, count}};
-    return f(segmented, all.values, bounds, all.out, options...);
+    return f(segmented, all.values, segments_of(all), all.out, options...);
   }
 }
 

@@ -58,7 +58,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--output-type", choices=TYPES, help="default: the input's, or i32 for indices and counts")
     add("--offset-type", choices=("i32", "u32", "i64", "u64"), default="i32")
     add("--op", choices=("plus", "minimum", "maximum", "bit_and", "bit_or", "bit_xor"), default="plus")
-    add("--items", type=size, default=2**28, help="the number of values, such as 1000000 (default: 2^28)")
+    add("--items", type=size, help="the number of values, such as 1000000 (default: 2^28, or 2^26 to order keys)")
     add(
         "--lengths", type=existing_file, nargs="+", default=[], metavar="FILE", help="segment lengths, one on each line"
     )
@@ -92,6 +92,10 @@ def setting_conflicts(call: Call) -> Iterator[str]:
             yield f"--try: {name} is {step}up to {field.most}"
 
 
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
 def conflicts(call: Call) -> Iterator[str]:
     """Each reason why the options describe no call."""
     options = call.options
@@ -103,8 +107,8 @@ def conflicts(call: Call) -> Iterator[str]:
     for name, option in OWN_OPTIONS.items():
         if option not in call.own_options and option.is_refused_elsewhere and getattr(options, name) != option.default:
             takers = (algorithm for algorithm, other in ALGORITHMS.items() if option in other.own_options)
-            yield f"--{name.replace('_', '-')} is for {' and '.join(takers)}"
-    if options.items < 8 * call.row_size * (options.fixed_size or 1):
+            yield f"--{name.replace('_', '-')} is for {listed([*takers])}"
+    if call.items < 8 * call.row_size * (options.fixed_size or 1):
         yield "--items must make at least 8 rows, or 8 segments of a fixed size"
     if options.op.startswith("bit") and (call.input.is_float or call.output.is_float):
         yield f"{options.op} is for integers"

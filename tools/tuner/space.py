@@ -35,3 +35,10 @@ def tiles(start: Policy, values: Mapping[str, Sequence[int]]) -> list[Policy]:
 def neighbours(start: Policy, values: Mapping[str, Sequence[int]]) -> list[Policy]:
     """`start` with each of its other fields changed in turn."""
     return [start | {name: value} for name in values if name not in TILE for value in values[name]]
+
+
+def combined(start: Policy, faster: Sequence[Policy]) -> Policy:
+    """`start` with the changes of all the faster policies. Where two change one field, the earlier counts."""
+    return start | {
+        name: value for policy in reversed(faster) for name, value in policy.items() if value != start[name]
+    }
