@@ -1,6 +1,7 @@
 // The cells of the matrix: each is one choice of call, operator, type and options, and so has kernels of its own.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <initializer_list>
@@ -9,9 +10,23 @@
 namespace matrix {
 
 // NOLINTBEGIN(performance-enum-size)
-enum class call { reduce, inclusive_scan, exclusive_scan, argmin, argmax, histogram, adjacent_difference };
+enum class call {
+  reduce,
+  inclusive_scan,
+  exclusive_scan,
+  argmin,
+  argmax,
+  histogram,
+  adjacent_difference,
+  sort,
+  argsort,
+  top_k,
+  merge,
+  lower_bound,
+  upper_bound
+};
 
-// For a histogram, the rule of its bins.
+// For a histogram, the rule of its bins. For a call that orders keys, `own` is a comparator.
 enum class op {
   plus,
   multiplies,
@@ -33,8 +48,9 @@ enum class kind { boolean, signed_integer, unsigned_integer, floating, bfloat, r
 enum class form { whole, offsets, long_offsets, fixed_size, bounds };
 // NOLINTEND(performance-enum-size)
 
-inline constexpr const char* call_names[]{"reduce", "inclusive_scan", "exclusive_scan",     "argmin",
-                                          "argmax", "histogram",      "adjacent_difference"};
+inline constexpr const char* call_names[]{"reduce",    "inclusive_scan",      "exclusive_scan", "argmin",  "argmax",
+                                          "histogram", "adjacent_difference", "sort",           "argsort", "top_k",
+                                          "merge",     "lower_bound",         "upper_bound"};
 
 struct type {
   matrix::kind kind;
@@ -57,18 +73,34 @@ struct cell {
   matrix::call call = call::reduce;
   matrix::op op = op::plus;
   matrix::type type{};
-  bool reverse = false;
+  bool reverse = false;  // For a call that orders keys, the direction that is not its default.
   matrix::form form = form::whole;
   bool has_columns = false;
-  bool has_init = false;
-  bool widens = false;  // The output has a wider type.
+  bool has_init = false;  // For top-k, co::fill.
+  bool widens = false;    // The output has a wider type.
   bool is_reproducible = false;
+  int value_bytes = 0;  // of what moves with each key
+  bool has_key_bits = false;
 
   [[nodiscard]] constexpr bool is_scan() const { return call == call::inclusive_scan || call == call::exclusive_scan; }
   [[nodiscard]] constexpr bool is_fold() const { return call == call::reduce || is_scan(); }
+  [[nodiscard]] constexpr bool orders_keys() const { return call >= call::sort; }
+  [[nodiscard]] constexpr bool is_sort() const { return call == call::sort || call == call::argsort; }
+  [[nodiscard]] constexpr bool is_search() const { return call == call::lower_bound || call == call::upper_bound; }
+  [[nodiscard]] constexpr bool descends() const { return reverse != (call == call::top_k); }
+
+  [[nodiscard]] constexpr matrix::type index() const { return widens ? int64 : int32; }
+
+  // Of a sort's or merge's values, or of the indices of top-k.
+  [[nodiscard]] constexpr matrix::type second_result() const {
+    if (value_bytes == 0) return index();
+    const int word_bytes = std::min(value_bytes & -value_bytes, 8);
+    return {word_bytes == value_bytes ? kind::unsigned_integer : kind::record, value_bytes, word_bytes};
+  }
 
   [[nodiscard]] constexpr matrix::type result() const {
-    if (!is_fold() && call != call::adjacent_difference) return widens ? int64 : int32;
+    if (call == call::sort || call == call::top_k || call == call::merge) return type;
+    if (!is_fold() && call != call::adjacent_difference) return index();
     if (!widens) return type;
     if (type.is_float()) return type.bytes == 2 ? float32 : float64;
     return {type.kind == kind::unsigned_integer ? kind::unsigned_integer : kind::signed_integer, 8};
@@ -93,7 +125,7 @@ struct dice {
 };
 
 struct cell_list {
-  std::array<cell, 512> cells{};
+  std::array<cell, 576> cells{};
   int size = 0;
 
   constexpr void add(const cell& each) { cells.at(size++) = each; }
@@ -107,6 +139,10 @@ constexpr cell_list core_cells(bool with_means) {
     for (const bool reverse : {false, true}) list.add({call::inclusive_scan, how, of, reverse});
   };
   const auto add_number = [&](type of) {
+    for (const call each : {call::sort, call::argsort, call::top_k, call::merge, call::lower_bound}) {
+      list.add({each, op::none, of});
+    }
+    list.add({call::sort, op::none, of, false, form::offsets});
     for (const op how : {op::plus, op::multiplies, op::minimum, op::maximum, op::own}) add_folds(how, of);
     for (const call search : {call::argmin, call::argmax}) list.add({search, op::none, of});
     for (const op rule : {op::even, op::edges}) list.add({call::histogram, rule, of});
@@ -129,7 +165,29 @@ constexpr cell_list core_cells(bool with_means) {
     add_folds(op::own, {kind::record, bytes, 1});
     list.add({call::adjacent_difference, op::own, {kind::record, bytes, 1}});
   }
+  for (const type of : {int32, float64, type{kind::record, 3, 1}, type{kind::record, 24, 1}}) {
+    for (const call each : {call::sort, call::top_k, call::merge, call::lower_bound}) list.add({each, op::own, of});
+    list.add({call::sort, op::own, of, false, form::offsets});
+  }
   return list;
+}
+
+constexpr cell with_drawn_order(cell each, dice& source) {
+  const bool is_segmented_sort = each.form != form::whole;
+  if (is_segmented_sort) each.form = static_cast<form>(1 + source.below(4));
+  if (each.call == call::top_k) each.form = static_cast<form>(source.below(5));
+  if (each.call == call::sort && (is_segmented_sort || each.op == op::own) && source.below(3) == 0) {
+    each.call = call::argsort;
+  }
+  if (each.is_search() && source.below(2) == 0) each.call = call::upper_bound;
+  if ((each.call == call::sort || each.call == call::merge) && source.below(2) == 0) {
+    each.value_bytes = std::array{1, 2, 3, 4, 4, 8, 12, 24}.at(source.below(8));
+  }
+  each.reverse = source.below(2) == 0;
+  each.widens = each.call != call::sort && each.call != call::merge && source.below(2) == 0;
+  each.has_init = each.call == call::top_k && source.below(2) == 0;
+  each.has_key_bits = each.call != call::top_k && each.op == op::none && source.below(5) == 0;
+  return each;
 }
 
 constexpr cell with_drawn_options(cell each, dice& source) {
@@ -138,6 +196,7 @@ constexpr cell with_drawn_options(cell each, dice& source) {
          source.below(4) > 0) {
     each.type.word_bytes *= 2;
   }
+  if (each.orders_keys()) return with_drawn_order(each, source);
   each.widens = !is_record && source.below(3) == 0;
   if (each.call == call::histogram) return each;
   if (each.is_scan() && source.below(2) == 0) each.call = call::exclusive_scan;

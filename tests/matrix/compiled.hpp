@@ -37,6 +37,18 @@ struct own_operator {
   }
 };
 
+struct own_comparator {
+  template <class T>
+  __device__ bool operator()(const T& a, const T& b) const {
+    return own_less(a, b);
+  }
+};
+
+template <class T>
+auto view_of(const cohort_output& array) {
+  return co::view{static_cast<T*>(array.data), array.count};
+}
+
 template <class T>
 auto view_of(const cohort_input& array) {
   return co::view{static_cast<const T*>(array.data), array.count};
@@ -52,48 +64,92 @@ auto only_if(Make make) {
   }
 }
 
-template <call Call, form Form>
+template <call Call, form Form, bool ByKey>
 auto algorithm_of() {
   namespace device = co::device;
   constexpr auto place = static_cast<int>(Call);
-  if constexpr (Form == form::whole) {
+  if constexpr (ByKey) {
+    return std::get < Call == call::merge
+               ? 2
+               : Form != form::whole >
+                             (std::tuple{device::sort_by_key, device::segmented_sort_by_key, device::merge_by_key});
+  } else if constexpr (Form == form::whole) {
     return std::get<place>(std::tuple{device::reduce, device::inclusive_scan, device::exclusive_scan, device::argmin,
-                                      device::argmax, device::histogram, device::adjacent_difference});
+                                      device::argmax, device::histogram, device::adjacent_difference, device::sort,
+                                      device::argsort, device::top_k, device::merge, device::lower_bound,
+                                      device::upper_bound});
   } else {
     return std::get<place>(std::tuple{device::segmented_reduce, device::segmented_inclusive_scan,
                                       device::segmented_exclusive_scan, device::segmented_argmin,
-                                      device::segmented_argmax});
+                                      device::segmented_argmax, nullptr, nullptr, device::segmented_sort,
+                                      device::segmented_argsort, device::segmented_top_k});
+  }
+}
+
+template <form Form>
+auto segments_of(const arguments& given) {
+  const auto offsets =
+      view_of<std::conditional_t<Form == form::long_offsets, std::int64_t, std::int32_t>>(given.offsets);
+  if constexpr (Form == form::whole) {
+    return std::tuple{};
+  } else if constexpr (Form == form::fixed_size) {
+    return std::tuple{co::fixed_size{given.segment_size}};
+  } else if constexpr (Form == form::bounds) {
+    return std::tuple{co::bounds{offsets, view_of<std::int32_t>(given.ends)}};
+  } else {
+    return std::tuple{offsets};
   }
 }
 
 template <std::uint64_t Seed>
 inline constexpr cell_list sample_of = sample(Seed);
 
-template <std::uint64_t Seed, int Number>
-void run_compiled(const cohort_arguments& given, std::size_t columns) {
+template <std::uint64_t Seed, int Number, class Item, class Result>
+auto arguments_of_fold(const arguments& given) {
   constexpr cell c = sample_of<Seed>.cells[Number];
-  using item = decltype(example_of<c.type.kind, c.type.bytes, c.type.word_bytes>());
-  using result = decltype(example_of<c.result().kind, c.result().bytes, c.result().word_bytes>());
-  using offset = decltype(example_of<c.offset().kind, c.offset().bytes>());
   using edge = decltype(example_of<c.edge().kind, c.edge().bytes>());
-  const auto offsets = view_of<offset>(given.offsets);
   const auto* range = static_cast<const edge*>(given.range);
   const auto how = std::get<static_cast<int>(c.op) % 8>(std::tuple{
       co::plus, co::multiplies, co::minimum, co::maximum, co::bit_and, co::bit_or, co::bit_xor, own_operator{}});
-  std::apply(
-      algorithm_of<c.call, c.form>(),
-      std::tuple_cat(
-          std::tuple{view_of<item>(given.values)},
-          only_if < c.form == form::offsets || c.form == form::long_offsets > ([&] { return offsets; }),
-          only_if < c.form == form::fixed_size > ([&] { return co::fixed_size{given.segment_size}; }),
-          only_if < c.form == form::bounds > ([&] { return co::bounds{offsets, view_of<offset>(given.ends)}; }),
-          std::tuple{co::view{static_cast<result*>(given.out.data), given.out.count}},
-          only_if<(c.op <= op::own)>([&] { return how; }),
-          only_if < c.op == op::even > ([&] { return co::even{range[0], range[1]}; }),
-          only_if < c.op == op::edges > ([&] { return co::edges{view_of<edge>(given.edges)}; }),
-          only_if<c.has_init>([&] { return co::init{*static_cast<const result*>(given.init)}; }),
-          only_if<c.has_columns>([&] { return co::columns{columns}; }), only_if<c.reverse>([] { return co::reverse; }),
-          only_if<c.is_reproducible>([] { return co::reproducible; })));
+  return std::tuple_cat(std::tuple{view_of<Item>(given.values)}, segments_of<c.form>(given),
+                        std::tuple{view_of<Result>(given.out)}, only_if<(c.op <= op::own)>([&] { return how; }),
+                        only_if<(c.op == op::even)>([&] { return co::even{range[0], range[1]}; }),
+                        only_if<(c.op == op::edges)>([&] { return co::edges{view_of<edge>(given.edges)}; }),
+                        only_if<c.has_init>([&] { return co::init{*static_cast<const Result*>(given.init)}; }),
+                        only_if<c.has_columns>([&] { return co::columns{given.columns}; }),
+                        only_if<c.reverse>([] { return co::reverse; }),
+                        only_if<c.is_reproducible>([] { return co::reproducible; }));
+}
+
+template <std::uint64_t Seed, int Number, class Key, class Result>
+auto arguments_of_order(const arguments& given) {
+  constexpr cell c = sample_of<Seed>.cells[Number];
+  constexpr type of = c.second_result();
+  using second = decltype(example_of<of.kind, of.bytes, of.word_bytes>());
+  constexpr bool by_key = c.value_bytes > 0, merges = c.call == call::merge, selects = c.call == call::top_k;
+  return std::tuple_cat(
+      std::tuple{view_of<Key>(given.values)}, only_if<by_key>([&] { return view_of<second>(given.carried); }),
+      only_if<(merges || c.is_search())>([&] { return view_of<Key>(given.other_keys); }),
+      only_if<(merges && by_key)>([&] { return view_of<second>(given.other_carried); }), segments_of<c.form>(given),
+      only_if<selects>([&] { return given.k; }), std::tuple{view_of<Result>(given.out)},
+      only_if<(by_key || selects)>([&] { return view_of<second>(given.second_out); }),
+      only_if<(c.op == op::own)>([] { return own_comparator{}; }),
+      only_if<c.reverse>([] { return std::get<selects>(std::tuple{co::descending, co::ascending}); }),
+      only_if<c.has_init>([&] { return co::fill{*static_cast<const Key*>(given.init)}; }),
+      only_if<c.has_key_bits>([&] { return co::key_bits{given.first_bit, given.end_bit}; }));
+}
+
+template <std::uint64_t Seed, int Number>
+void run_compiled(const arguments& given) {
+  constexpr cell c = sample_of<Seed>.cells[Number];
+  using item = decltype(example_of<c.type.kind, c.type.bytes, c.type.word_bytes>());
+  using result = decltype(example_of<c.result().kind, c.result().bytes, c.result().word_bytes>());
+  const auto algorithm = algorithm_of<c.call, c.form, (c.value_bytes > 0)>();
+  if constexpr (c.orders_keys()) {
+    std::apply(algorithm, arguments_of_order<Seed, Number, item, result>(given));
+  } else {
+    std::apply(algorithm, arguments_of_fold<Seed, Number, item, result>(given));
+  }
 }
 
 // Adds every Parts-th of the first Size cells of a sample, from number Part on.

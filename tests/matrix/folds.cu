@@ -1,5 +1,4 @@
 // Trials of reductions, scans, argmin and argmax, with their results by a serial loop.
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -10,28 +9,6 @@ namespace matrix {
 namespace {
 
 using stress::range;
-
-// Gives the segments, and trims the rows to a whole number of those of a fixed size.
-std::vector<range> draw_segments(const cell& each, random& source, std::int64_t& rows, trial& made) {
-  if (each.form == form::whole) return {{0, rows}};
-  std::vector<range> ranges;
-  if (each.form == form::fixed_size) {
-    const auto size = std::clamp<std::int64_t>(support::random_size(source, 14), 1, std::max<std::int64_t>(rows, 1));
-    made.segment_size = size;
-    rows -= rows % size;
-    for (std::int64_t row = 0; row < rows; row += size) ranges.push_back({row, row + size});
-    return ranges;
-  }
-  const bool is_list = each.form != form::bounds;
-  ranges = is_list ? stress::draw_ranges(source, rows) : stress::scattered_ranges(source, rows, !each.is_scan());
-  made.offsets = {each.offset(), ranges.size() + (is_list && !ranges.empty() ? 1 : 0)};
-  made.ends = {each.offset(), is_list ? 0 : ranges.size()};
-  for (std::size_t s = 0; s < ranges.size(); ++s) {
-    made.offsets.set(s, of_bits(each.offset(), ranges[s].begin));
-    (is_list ? made.offsets : made.ends).set(is_list ? s + 1 : s, of_bits(each.offset(), ranges[s].end));
-  }
-  return ranges;
-}
 
 // The fold of one column of a segment. A scan's results are written on the way.
 value fold(const cell& each, trial& made, range rows, std::size_t column) {

@@ -46,7 +46,7 @@ cohort_operand operand(const char* name, type of) {
   return {name, kind_of(of), custom(of.bytes), custom(of.word_bytes), nullptr};
 }
 
-void run_plan(const cell& each, const cohort_arguments& given, std::size_t columns) {
+void run_plan(const cell& each, const arguments& given) {
   constexpr const char* operators[]{"plus",   "multiplies", "minimum",   "maximum", "bit_and",
                                     "bit_or", "bit_xor",    "apply_own", "mean"};
   const std::string name =
@@ -54,15 +54,15 @@ void run_plan(const cell& each, const cohort_arguments& given, std::size_t colum
   const std::string source = std::string{own_operators_text} + "\nusing T = " + spelling_of(each.result()) +
                              ";\n__device__ T apply_own(T first, T then) { return own(first, then); }";
   cohort_signature wanted{};
-  cohort_call arguments{};
+  cohort_call launched{};
   int inputs = 0, scalars = 0;
   const auto add_input = [&](const char* role, type of, cohort_input items) {
     wanted.inputs[inputs] = operand(role, of);
-    arguments.inputs[inputs++] = items;
+    launched.inputs[inputs++] = items;
   };
   const auto add_scalar = [&](const char* role, type of, const void* item) {
     wanted.scalars[scalars] = operand(role, of);
-    arguments.scalars[scalars++] = item;
+    launched.scalars[scalars++] = item;
   };
   add_input("values", each.type, given.values);
   if (each.form == form::offsets || each.form == form::long_offsets) add_input("offsets", each.offset(), given.offsets);
@@ -75,12 +75,12 @@ void run_plan(const cell& each, const cohort_arguments& given, std::size_t colum
   if (each.has_init) add_scalar("init", each.result(), given.init);
   wanted.algorithm = name.c_str();
   wanted.outputs[0] = operand("out", each.result());
-  arguments.outputs[0] = given.out;
+  launched.outputs[0] = given.out;
   if (each.op <= op::mean) {
     wanted.functions[0] = {"op", operators[static_cast<int>(each.op)], each.op == op::own ? source.c_str() : nullptr,
                            nullptr, 0};
   }
-  if (each.has_columns) wanted.options[0] = {"columns", static_cast<long long>(columns)};
+  if (each.has_columns) wanted.options[0] = {"columns", static_cast<long long>(given.columns)};
   if (each.reverse) wanted.options[1] = {"reverse", 1};
   if (each.is_reproducible) wanted.options[2] = {"reproducible", 1};
   wanted.back_end = support::on_simulator ? COHORT_ON_SIMULATOR : COHORT_ON_GPU;
@@ -88,14 +88,15 @@ void run_plan(const cell& each, const cohort_arguments& given, std::size_t colum
   cohort_plan* plan = nullptr;
   must(cohort_compile(&wanted, &plan));
   const std::unique_ptr<cohort_plan, void (*)(cohort_plan*)> owner{plan, cohort_destroy};
-  must(cohort_launch(plan, &arguments));
+  must(cohort_launch(plan, &launched));
 }
 
 [[maybe_unused]] const bool added = [] {
   // Another sample than the compiled one, so that a run covers two.
   const cell_list list = sample(~chosen_sample().seed, true);
   for (int i = 0; i < std::min(list.size, chosen_sample().size); ++i) {
-    runners().push_back({list.cells[i], std::bind_front(run_plan, list.cells[i]), true});
+    if (!list.cells[i].orders_keys())
+      runners().push_back({list.cells[i], std::bind_front(run_plan, list.cells[i]), true});
   }
   return true;
 }();

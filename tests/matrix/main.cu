@@ -1,7 +1,6 @@
 // Makes a test of each cell in the program's sample, which plays trials of growing size.
 #include <gtest/gtest.h>
 
-#include <array>
 #include <string>
 #include <utility>
 
@@ -22,33 +21,57 @@ std::string name_of(const cell& each) {
   return word(call_names, each.call) + word(ops, each.op) + word(kinds, each.type.kind) +
          std::to_string(8 * each.type.bytes) + word(forms, each.form) + (each.reverse ? "_reverse" : "") +
          (each.has_columns ? "_columns" : "") + (each.has_init ? "_init" : "") + (each.widens ? "_wide" : "") +
-         (each.is_reproducible ? "_reproducible" : "");
+         (each.is_reproducible ? "_reproducible" : "") + (each.has_key_bits ? "_key_bits" : "") +
+         (each.value_bytes > 0 ? "_values" + std::to_string(8 * each.value_bytes) : "");
 }
 
 // An array in device memory.
-struct carried {
+struct on_device {
   std::size_t count;
   stress::placed<unsigned char> bytes;
 
-  carried(random& source, const array& items) : count(items.size()), bytes(source, items.bytes, items.of.word_bytes) {}
+  on_device(random& source, const array& items)
+      : count(items.size()), bytes(source, items.bytes, items.of.word_bytes) {}
 
   cohort_input input() { return {bytes.view().begin(), count}; }
   cohort_output output() { return {bytes.view().begin(), count}; }
 };
 
+trial draw(const cell& each, random& source, std::int64_t items) {
+  if (each.orders_keys()) return draw_order(each, source, items);
+  if (each.call == call::histogram) return draw_histogram(each, source, items);
+  return (each.call == call::adjacent_difference ? draw_differences : draw_fold)(each, source, items);
+}
+
+// Keys must keep their bits. In a computed result, any NaN does for another, and either zero.
+void compare(const char* output, const on_device& written, const array& expected, bool by_bits) {
+  array found{expected.of, 0};
+  found.bytes = written.bytes.to_host();
+  if (found.bytes == expected.bytes) return;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (by_bits ? found.raw(i) == expected.raw(i) : is_same_value(found[i], expected[i])) continue;
+    FAIL() << "item " << i << " of " << found.size() << " in the " << output << " is " << text_of(found.of, found[i])
+           << ", not " << text_of(found.of, expected[i]);
+  }
+}
+
 void play(const runner& subject, random& source, std::int64_t items) {
   const cell& each = subject.cell;
-  constexpr std::array draws{draw_fold, draw_fold, draw_fold, draw_fold, draw_fold, draw_histogram, draw_differences};
-  trial made = draws.at(static_cast<int>(each.call))(each, source, items);
-  if (subject.takes_any_byte_as_true && each.type.kind == kind::boolean) {
+  trial made = draw(each, source, items);
+  if (subject.takes_any_byte_as_true && each.type.kind == kind::boolean && !each.orders_keys()) {
     for (unsigned char& byte : made.values.bytes) byte *= static_cast<unsigned char>(between(source, 1, 255));
   }
-  array found{each.result(), made.expected.size()};
-  carried values{source, made.values}, offsets{source, made.offsets}, ends{source, made.ends};
-  carried edges{source, made.edges}, separate{source, found};
-  carried& out = made.is_in_place ? values : separate;
+  on_device values{source, made.values}, offsets{source, made.offsets}, ends{source, made.ends};
+  on_device edges{source, made.edges}, other_keys{source, made.other_keys};
+  on_device carried{source, made.carried}, other_carried{source, made.other_carried};
+  on_device separate{source, {made.expected.of, made.expected.size()}};
+  on_device second_separate{source, {made.second_expected.of, made.second_expected.size()}};
+  on_device& out = made.is_in_place ? values : separate;
+  on_device& second_out = made.is_second_in_place ? carried : second_separate;
 
-  cohort_arguments given{};
+  arguments given{
+      {},     made.columns,   other_keys.input(), carried.input(), other_carried.input(), second_out.output(),
+      made.k, made.first_bit, made.end_bit};
   given.values = values.input();
   given.out = out.output();
   if (offsets.count > 0) given.offsets = offsets.input();
@@ -57,16 +80,12 @@ void play(const runner& subject, random& source, std::int64_t items) {
   if (each.op == op::even) given.range = made.edges.bytes.data();
   if (each.has_init) given.init = made.init.bytes.data();
   given.segment_size = made.segment_size;
-  subject.run(given, made.columns);
+  SCOPED_TRACE(testing::Message{} << values.count << " values in " << made.columns << " columns, and k = " << made.k);
+  subject.run(given);
 
-  found.bytes = out.bytes.to_host();
-  if (found.bytes == made.expected.bytes) return;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    if (is_same_value(found[i], made.expected[i])) continue;
-    FAIL() << "result " << i << " of " << found.size() << " is " << text_of(found.of, found[i]) << ", not "
-           << text_of(found.of, made.expected[i]) << ", with " << values.count << " values in " << made.columns
-           << " columns";
-  }
+  compare("output", out, made.expected, each.orders_keys());
+  compare("second output", second_out, made.second_expected, true);
+  if (!made.is_in_place) compare("input", values, made.values, true);
 }
 
 class cell_test : public testing::Test {

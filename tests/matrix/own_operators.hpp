@@ -32,6 +32,17 @@ MATRIX_CODE_AND_TEXT(
   // The last number that is not zero.
   template <class Number>
   COHORT_ANYWHERE Number own(Number first, Number then) { return then != Number{} ? then : first; }
+
+  // Each comparator ties keys that differ, so that an unstable result shows.
+  template <class Word, int Count>
+  COHORT_ANYWHERE bool own_less(record<Word, Count> a, record<Word, Count> b) {
+    return a.words[Count - 1] / 2 < b.words[Count - 1] / 2;
+  }
+
+  template <class Number>
+  COHORT_ANYWHERE bool own_less(Number a, Number b) {
+    return (a < 0 ? -1.0 * a : 1.0 * a) < (b < 0 ? -1.0 * b : 1.0 * b);
+  }
 )
 // clang-format on
 

@@ -12,9 +12,18 @@
 
 namespace matrix {
 
+// A call that orders keys has them in `values`, and in `out` if it writes them.
+struct arguments : cohort_arguments {
+  std::size_t columns = 1;
+  cohort_input other_keys{};                // a merge's second keys, or a search's needles
+  cohort_input carried{}, other_carried{};  // the values that move with either keys
+  cohort_output second_out{};               // those values, or the indices of top-k
+  std::int64_t k = 0, first_bit = 0, end_bit = 0;
+};
+
 struct runner {
   matrix::cell cell;
-  std::function<void(const cohort_arguments&, std::size_t columns)> run;
+  std::function<void(const arguments&)> run;
   bool takes_any_byte_as_true = false;
 };
 

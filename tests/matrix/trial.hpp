@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 #include "matrix/data.hpp"
 #include "matrix/values.hpp"
+#include "stress/segments.hpp"
 
 namespace matrix {
 
@@ -18,11 +21,23 @@ struct trial {
   std::size_t segment_size = 0;
   std::size_t columns = 1;
   bool is_in_place = false;
+
+  // Calls that order keys have these too. runner.hpp says what they are.
+  array other_keys{int32, 0};
+  array carried{int32, 0};
+  array other_carried{int32, 0};
+  array second_expected{int32, 0};
+  bool is_second_in_place = false;
+  std::int64_t k = 0, first_bit = 0, end_bit = 0;
 };
+
+// Gives the segments, and trims the rows to a whole number of those of a fixed size.
+std::vector<stress::range> draw_segments(const cell& each, random& source, std::int64_t& rows, trial& made);
 
 // The input has about `items` items.
 trial draw_fold(const cell& each, random& source, std::int64_t items);
 trial draw_differences(const cell& each, random& source, std::int64_t items);
 trial draw_histogram(const cell& each, random& source, std::int64_t items);
+trial draw_order(const cell& each, random& source, std::int64_t items);
 
 }  // namespace matrix

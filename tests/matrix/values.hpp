@@ -18,9 +18,11 @@
 
 namespace matrix {
 
+using raw_item = std::array<std::uint64_t, 3>;
+
 // A float is its `real`. An integer is its first word, extended by its sign, and a record is its bytes.
 struct value {
-  std::array<std::uint64_t, 3> words{};
+  raw_item words{};
   double real = 0;
 };
 
@@ -72,6 +74,14 @@ struct array {
     std::memcpy(item.words.data(), &bytes[i * of.bytes], of.bytes);
     return of.is_integral() ? of_bits(of, item.words[0]) : item;
   }
+
+  // An item's bytes, which even of a NaN are exact.
+  [[nodiscard]] raw_item raw(std::size_t i) const {
+    raw_item words{};
+    std::memcpy(words.data(), &bytes[i * of.bytes], of.bytes);
+    return words;
+  }
+  void set_raw(std::size_t i, const raw_item& words) { std::memcpy(&bytes[i * of.bytes], words.data(), of.bytes); }
 
   void set(std::size_t i, const value& item) {
     if (!of.is_float()) return void(std::memcpy(&bytes[i * of.bytes], item.words.data(), of.bytes));
