@@ -151,10 +151,8 @@ class plan {
 
 nb::dict policy_fields() {
   nb::dict is_flag;
-  for (std::size_t i = 0; const char* algorithm = cohort_algorithm_name(i); ++i) {
-    const cohort_field* field = nullptr;
-    must([&] { return cohort_algorithm_policy(algorithm, &field); });
-    for (; field->name != nullptr; ++field) is_flag[field->name] = field->is_flag != 0;
+  for (const cohort_field* field = cohort_policy_fields(); field->name != nullptr; ++field) {
+    is_flag[field->name] = field->is_flag != 0;
   }
   return is_flag;
 }

@@ -1,5 +1,6 @@
 #include "algorithm.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <map>
 #include <string>
@@ -14,11 +15,30 @@ std::map<std::string, algorithm, std::less<>>& table() {
   return rows;
 }
 
+std::vector<cohort_field>& known_fields() {
+  static auto& fields = *new std::vector<cohort_field>(1);
+  return fields;
+}
+
+void note_fields(const policy_info& policy) {
+  std::vector<cohort_field>& known = known_fields();
+  for (const field_info& field : policy.fields) {
+    const auto is_same_name = [&](const cohort_field& each) { return std::string_view{each.name} == field.name; };
+    if (std::any_of(known.begin(), known.end() - 1, is_same_name)) continue;
+    known.insert(known.end() - 1, {field.name, 0, field.is_flag ? 1 : 0});
+  }
+}
+
 }  // namespace
 
-table_row::table_row(std::string_view name, const policy_info& policy, void (*describe)(description&)) {
+table_row::table_row(std::string_view name, const policy_info& policy, void (*describe)(description&),
+                     const policy_info* other_policy) {
   table()[std::string{name}] = {&policy, describe, list_fields(policy)};
+  note_fields(policy);
+  if (other_policy != nullptr) note_fields(*other_policy);
 }
+
+const std::vector<cohort_field>& all_policy_fields() { return known_fields(); }
 
 const char* algorithm_name(std::size_t index) {
   if (index >= table().size()) return nullptr;

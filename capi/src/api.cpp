@@ -56,6 +56,8 @@ cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field*
   return guarded([&] { given(fields, "fields") = capi::find_algorithm(algorithm).declared_fields.data(); });
 }
 
+const cohort_field* cohort_policy_fields() { return capi::all_policy_fields().data(); }
+
 cohort_status cohort_plan_policy(const cohort_plan* plan, const cohort_field** fields) {
   return guarded([&] { given(fields, "fields") = given(plan, "plan").policy.data(); });
 }

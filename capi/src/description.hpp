@@ -52,8 +52,12 @@ class description : public signature_reader, public definitions {
   // These are compiled with the plan. The last of them that has a policy shows the plan's.
   kernel_group& kernels() { return groups_.front(); }
 
-  // A new group, which is compiled when a call first needs one of its kernels.
-  kernel_group& rare_kernels() { return groups_.emplace_back(); }
+  // A new group, which is compiled when a call first needs one of its kernels. It starts with the lines of `shared`.
+  kernel_group& rare_kernels(const definitions& shared = {}) {
+    kernel_group& group = groups_.emplace_back();
+    group.adopt(shared);
+    return group;
+  }
 
   // Such a group for a kernel that validates an input. It depends on that input's type alone, so many plans share it.
   template <class Iterator>

@@ -39,6 +39,7 @@ struct definitions {
   std::string text;  // within the namespace capi
 
   void include(std::string_view header) { includes.append("#include <").append(header).append(">\n"); }
+  void adopt(const definitions& others) { includes += others.includes, text += others.text; }
   void define(std::string_view lines) { text.append(lines).append("\n"); }
   void constant(std::string_view name, bool value) {
     text.append("constexpr bool ").append(name).append(value ? " = true;\n" : " = false;\n");

@@ -62,9 +62,15 @@ void signature_reader::require(bool holds, std::string_view cause) const {
   if (!holds) fail(name, cause);
 }
 
+void signature_reader::require_type_of(const operand& model, const operand& other) const {
+  if (other.type != model.type) fail(name, other.name, " must have the type of ", model.name);
+}
+
 bool signature_reader::has_input(std::string_view wanted) const { return find(given_.inputs, wanted) != nullptr; }
 
 bool signature_reader::has_scalar(std::string_view wanted) const { return find(given_.scalars, wanted) != nullptr; }
+
+bool signature_reader::has_option(std::string_view wanted) const { return find(given_.options, wanted) != nullptr; }
 
 template <class Entry, std::size_t N>
 const Entry* signature_reader::take(const Entry (&list)[N], std::string_view wanted) {
@@ -74,23 +80,23 @@ const Entry* signature_reader::take(const Entry (&list)[N], std::string_view wan
 }
 
 operand signature_reader::take_operand(const cohort_operand (&list)[COHORT_MOST_OPERANDS], std::string_view kind,
-                                       std::string_view wanted, const item_type& usual) {
+                                       std::string_view wanted, const item_type& usual, std::size_t most_bytes) {
   const cohort_operand* found = take(list, wanted);
   if (found == nullptr) fail(name, "the ", kind, " '", wanted, "' is missing");
-  item_type type = checked_type(*found, name);
+  item_type type = checked_type(*found, name, most_bytes);
   if (!type.is_given()) type = usual;
   if (!type.is_given()) fail(name, "the ", kind, " '", wanted, "' has no type");
   has_narrow_floats_ |= type.is_narrow_float();
   return {std::string{wanted}, type, static_cast<int>(found - list)};
 }
 
-operand signature_reader::place_input(std::string_view wanted) {
-  const operand found = take_operand(given_.inputs, "input", wanted, {});
+operand signature_reader::place_input(std::string_view wanted, std::size_t most_bytes) {
+  const operand found = take_operand(given_.inputs, "input", wanted, {}, most_bytes);
   return operands.inputs[found.place] = found;
 }
 
-operand signature_reader::place_output(std::string_view wanted, const item_type& usual) {
-  const operand found = take_operand(given_.outputs, "output", wanted, usual);
+operand signature_reader::place_output(std::string_view wanted, const item_type& usual, std::size_t most_bytes) {
+  const operand found = take_operand(given_.outputs, "output", wanted, usual, most_bytes);
   return operands.outputs[found.place] = found;
 }
 

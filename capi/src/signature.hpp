@@ -41,6 +41,7 @@ class signature_reader {
 
   [[nodiscard]] bool has_input(std::string_view wanted) const;
   [[nodiscard]] bool has_scalar(std::string_view wanted) const;
+  [[nodiscard]] bool has_option(std::string_view wanted) const;
 
   // An operand must be there. One with no type gets `usual`, if that is given.
   scalar_operand take_scalar(std::string_view wanted, const item_type& usual);
@@ -54,17 +55,21 @@ class signature_reader {
 
   void refuse_the_rest() const;
 
- protected:
-  operand place_input(std::string_view wanted);
-  operand place_output(std::string_view wanted, const item_type& usual);
+  // These tell generated source nothing. `description` has the ones that do.
+  operand place_input(std::string_view wanted, std::size_t most_bytes = largest_item);
+  operand place_output(std::string_view wanted, const item_type& usual, std::size_t most_bytes = largest_item);
 
+  // Refuses `other` unless it has the type of `model`.
+  void require_type_of(const operand& model, const operand& other) const;
+
+ protected:
   bool has_narrow_floats_ = false;
 
  private:
   template <class Entry, std::size_t N>
   const Entry* take(const Entry (&list)[N], std::string_view wanted);
   operand take_operand(const cohort_operand (&list)[COHORT_MOST_OPERANDS], std::string_view kind,
-                       std::string_view wanted, const item_type& usual);
+                       std::string_view wanted, const item_type& usual, std::size_t most_bytes = largest_item);
 
   const cohort_signature& given_;
   std::set<const void*> taken_;

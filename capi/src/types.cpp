@@ -6,8 +6,6 @@
 
 #include <cohort/host/error.hpp>
 
-#include <jit/layout.hpp>
-
 namespace cohort::detail::capi {
 namespace {
 
@@ -56,7 +54,7 @@ item_type checked_type(long long kind, std::string_view where, std::string_view 
   return type_of(static_cast<cohort_type_kind>(checked_size(kind, where, name, 0, COHORT_CUSTOM)));
 }
 
-item_type checked_type(const cohort_operand& operand, std::string_view where) {
+item_type checked_type(const cohort_operand& operand, std::string_view where, std::size_t most_bytes) {
   const std::string name = operand.name;
   item_type type = checked_type(static_cast<int>(operand.type), where, "the type of " + name);
   if (type.family != family::custom) {
@@ -65,7 +63,7 @@ item_type checked_type(const cohort_operand& operand, std::string_view where) {
     }
     return type;
   }
-  check_custom_type(operand.size, operand.alignment, where, name + ".");
+  check_custom_type(operand.size, operand.alignment, where, name + ".", most_bytes);
   type.bytes = operand.size;
   type.alignment = operand.alignment;
   type.spelling = fmt::format("custom_{}_{}", type.bytes, type.alignment);
@@ -73,8 +71,9 @@ item_type checked_type(const cohort_operand& operand, std::string_view where) {
   return type;
 }
 
-void check_custom_type(std::size_t size, std::size_t alignment, std::string_view where, const std::string& prefix) {
-  checked_size(size, where, prefix + "size", 1, largest_item);
+void check_custom_type(std::size_t size, std::size_t alignment, std::string_view where, const std::string& prefix,
+                       std::size_t most_bytes) {
+  checked_size(size, where, prefix + "size", 1, static_cast<index>(most_bytes));
   checked_size(alignment, where, prefix + "alignment", 1, 128);
   if (!std::has_single_bit(alignment) || size % alignment != 0) {
     fail(where, prefix, "alignment is ", alignment, ", but must be a power of two that divides ", size);

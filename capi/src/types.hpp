@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <jit/layout.hpp>
+
 namespace cohort::detail::capi {
 
 enum class family { none, boolean, signed_integer, unsigned_integer, floating, complex, custom };
@@ -40,9 +42,10 @@ item_type type_of(cohort_type_kind kind);
 
 // A refusal starts with `where`, and calls the type `name`.
 item_type checked_type(long long kind, std::string_view where, std::string_view name);
-item_type checked_type(const cohort_operand& operand, std::string_view where);
+item_type checked_type(const cohort_operand& operand, std::string_view where, std::size_t most_bytes);
 
 // A refusal puts `prefix` before "size" and "alignment".
-void check_custom_type(std::size_t size, std::size_t alignment, std::string_view where, const std::string& prefix);
+void check_custom_type(std::size_t size, std::size_t alignment, std::string_view where, const std::string& prefix,
+                       std::size_t most_bytes = largest_item);
 
 }  // namespace cohort::detail::capi

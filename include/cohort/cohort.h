@@ -61,8 +61,9 @@ typedef struct cohort_operand {
 /* An operator, predicate or comparator, such as {"op", "maximum"}. */
 typedef struct cohort_function {
   const char* role;
-  const char* name;   /* of a built-in function, or of the one that `source` or `lto_ir` defines */
-  const char* source; /* C++ text, which defines, for an operator, `T name(T left, T right)` */
+  const char* name; /* of a built-in function, or of the one that `source` or `lto_ir` defines */
+  const char*
+      source; /* C++ text, which defines `T name(T left, T right)`. A comparator gives a `bool` in place of T. */
   const void* lto_ir; /* It defines `extern "C" void name(const void* left, const void* right, void* result)`. */
   size_t lto_ir_bytes;
 } cohort_function;
@@ -150,8 +151,12 @@ cohort_status cohort_launch(const cohort_plan* plan, const cohort_call* call);
 const char* cohort_algorithm_name(size_t index);
 
 /* The fields of an algorithm's policy, with the values that they are declared with. The list stays valid. With the
- * option "columns", a reduction takes the policy of its segmented form. */
+ * option "columns", a reduction takes the policy of its segmented form. With a comparator or complex keys, a sort takes
+ * a merge_sort_policy. */
 cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field** fields);
+
+/* Each name that a field of any policy has, once, with the value 0. The list stays valid. */
+const cohort_field* cohort_policy_fields(void);
 
 /* The policy that the plan was compiled with. The list lives as long as the plan. */
 cohort_status cohort_plan_policy(const cohort_plan* plan, const cohort_field** fields);

@@ -277,6 +277,74 @@ TEST_F(Driver, RareKernelsAreCompiledByTheCallThatNeedsThem) {
   EXPECT_NE(driver.launches[0].kernel, driver.launches[1].kernel);
 }
 
+// The mock reads no array, so these only lie apart.
+cohort_output far_array(std::size_t number, std::size_t count) {
+  return {reinterpret_cast<void*>((number + 1) << 50), count};  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Gives the launches of a call whose inputs and outputs have these sizes.
+std::vector<mock::launch> launches_of(const plan_pointer& plan, const std::vector<std::size_t>& inputs,
+                                      const std::vector<std::size_t>& outputs, cohort_call call = {}) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) call.inputs[i] = {far_array(i, 0).data, inputs[i]};
+  for (std::size_t i = 0; i < outputs.size(); ++i) call.outputs[i] = far_array(COHORT_MOST_OPERANDS + i, outputs[i]);
+  mock::driver().launches.clear();
+  must(cohort_launch(plan.get(), &call));
+  EXPECT_EQ(mock::driver().waits, 0);
+  return mock::driver().launches;
+}
+
+constexpr std::size_t many = 1 << 24;
+
+TEST_F(Driver, ASmallSortCompilesAndLaunchesOneKernelAndALargeOneIsCooperative) {
+  for (const int device : {0, 1}) {
+    driver.loaded_kernels = 0;
+    const auto plan = compile(
+        {.algorithm = "argsort", .inputs = {{"keys", COHORT_BFLOAT16}}, .outputs = {{"indices"}}, .device = device});
+    EXPECT_EQ(launches_of(plan, {100}, {100}).size(), 1U);
+    EXPECT_EQ(driver.loaded_kernels, 1);
+    driver.is_capturing = true;
+    EXPECT_EQ(std::ranges::count_if(launches_of(plan, {many}, {many}), &mock::launch::is_cooperative), 1);
+    driver.is_capturing = false;
+  }
+}
+
+TEST_F(Driver, AComparatorInLtoIrIsLinked) {
+  const std::string code = lto_ir_of(R"(
+    extern "C" __device__ void odd_first(const void* left, const void* right, void* result) {
+      *(bool*)result = (*(const int*)left & 1) > (*(const int*)right & 1);
+    })",
+                                     90);
+  auto signature = span_sort;
+  signature.functions[0] = {"less", "odd_first", nullptr, code.data(), code.size()};
+  const auto plan = compile(signature);
+  EXPECT_GT(launches_of(plan, {many}, {many}).size(), 2U);
+  const cohort_field* fields = nullptr;
+  must(cohort_plan_policy(plan.get(), &fields));
+  while (fields->name != nullptr && std::string{fields->name} != "levels_per_pass") ++fields;
+  EXPECT_GT(fields->value, 0);
+}
+
+TEST_F(Driver, NvrtcCompilesTopKForSmallAndLargeK) {
+  const auto plan = compile({.algorithm = "top_k",
+                             .inputs = {{"keys", COHORT_FLOAT16}},
+                             .outputs = {{"keys_out"}, {"indices"}},
+                             .scalars = {{"k", COHORT_UINT64}, {"fill"}}});
+  for (const std::size_t k : {50, 100'000}) {
+    EXPECT_FALSE(launches_of(plan, {many}, {k, k}, {.scalars = {&k, values.data()}}).empty());
+  }
+}
+
+TEST_F(Driver, NvrtcCompilesMergesAndSearches) {
+  const auto merge = compile(
+      {.algorithm = "merge", .inputs = {{"a", COHORT_COMPLEX64}, {"b", COHORT_COMPLEX64}}, .outputs = {{"out"}}});
+  EXPECT_FALSE(launches_of(merge, {many, many}, {2 * many}).empty());
+  const auto search = compile({.algorithm = "upper_bound",
+                               .inputs = {{"sorted", COHORT_BOOL}, {"needles", COHORT_FLOAT16}},
+                               .outputs = {{"indices"}}});
+  EXPECT_EQ(launches_of(search, {many, 100}, {100}).size(), 1U);
+  EXPECT_GT(launches_of(search, {many, many}, {many}).size(), 1U);
+}
+
 TEST_F(Driver, NvrtcCompilesEachCheck) {
   const cohort_description bounded{.algorithm = COHORT_INCLUSIVE_SCAN,
                                    .segments = COHORT_BOUNDS,

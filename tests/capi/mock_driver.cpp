@@ -21,9 +21,12 @@ static_assert(ours::success == CUDA_SUCCESS && ours::out_of_memory == CUDA_ERROR
 static_assert(ours::stub_library == CUDA_ERROR_STUB_LIBRARY && ours::no_device == CUDA_ERROR_NO_DEVICE);
 static_assert(ours::capture_implicit == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
 static_assert(ours::capture_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(ours::launch_cooperative == CU_LAUNCH_ATTRIBUTE_COOPERATIVE);
 static_assert(sizeof(ours::pool_properties) == sizeof(CUmemPoolProps));
 static_assert(sizeof(ours::launch_flag) == sizeof(CUlaunchAttribute));
 static_assert(sizeof(ours::launch_config) == sizeof(CUlaunchConfig));
+
+constexpr int multiprocessors = 132, resident_threads = 1024;
 
 struct kernel {
   std::string name;
@@ -109,7 +112,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
   *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR            ? mock::architectures[device] / 10
            : which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR          ? mock::architectures[device] % 10
            : which == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN ? most_shared_bytes(device)
-           : which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT              ? 132
+           : which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT              ? multiprocessors
            : which == CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED            ? int{has_pools(device)}
                                                                             : -1;
   return valid_if(*value >= 0);
@@ -139,6 +142,7 @@ CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option*,
 
 CUresult cuLibraryGetKernel(CUkernel* found, CUlibrary library, const char* name) {
   const auto* image = reinterpret_cast<const char*>(library);
+  ++mock::driver().loaded_kernels;
   *found = reinterpret_cast<CUkernel>(&kernels.emplace_back(name, arch_of(image), !is_cubin(image)));
   return valid_if(is_cubin(image) ? has_section(image, std::string{".text."} + name)
                                   : std::strstr(image, (std::string{".entry "} + name + "(").c_str()) != nullptr);
@@ -155,12 +159,17 @@ CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int bytes, CUkerne
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int threads, size_t) {
-  return *blocks = 1024 / threads, valid_if(has_context());
+  return *blocks = resident_threads / threads, valid_if(has_context());
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
   const auto& which = *reinterpret_cast<kernel*>(function);
-  mock::driver().launches.push_back({which.name, config->hStream, which.arch, which.is_ptx});
+  const bool is_cooperative = config->numAttrs == 1 && config->attrs->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE &&
+                              config->attrs->value.cooperative == 1;
+  if (is_cooperative && config->gridDimX > multiprocessors * (resident_threads / config->blockDimX)) {
+    return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+  }
+  mock::driver().launches.push_back({which.name, config->hStream, which.arch, which.is_ptx, is_cooperative});
   mock::driver().busy_streams.insert(config->hStream);
   const bool may_overlap = config->numAttrs == 1 && which.arch >= 90 &&
                            config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
@@ -168,7 +177,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
   return valid_if(has_context() && arguments != nullptr && extra == nullptr && config->gridDimX > 0 &&
                   config->gridDimY * config->gridDimZ * config->blockDimY * config->blockDimZ == 1 &&
                   config->blockDimX % 32 == 0 && static_cast<int>(config->sharedMemBytes) <= which.most_shared_bytes &&
-                  (config->numAttrs == 0 || may_overlap));
+                  (config->numAttrs == 0 || may_overlap || is_cooperative));
 }
 
 CUresult cuMemPoolCreate(CUmemoryPool*, const CUmemPoolProps* pool) {

@@ -15,6 +15,7 @@ struct launch {
   void* stream;
   int arch;  // that it was compiled for
   bool is_ptx;
+  bool is_cooperative;
 };
 
 struct state {
@@ -23,6 +24,7 @@ struct state {
   std::set<void*> busy_streams;
   int pushed_contexts = 0;
   int waits = 0;
+  int loaded_kernels = 0;
   bool is_capturing = false;
   bool is_full = false;
   bool freed_while_busy = false;

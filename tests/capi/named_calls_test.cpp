@@ -10,11 +10,6 @@
 
 namespace {
 
-void launch(const cohort_signature& signature, cohort_call call) {
-  call.host_arrays = 1;
-  must(cohort_launch(compile(signature).get(), &call));
-}
-
 cohort_signature on_simulator(cohort_signature signature) {
   signature.back_end = COHORT_ON_SIMULATOR;
   return signature;

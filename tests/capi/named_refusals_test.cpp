@@ -6,16 +6,6 @@
 
 namespace {
 
-auto refusals_from(const cohort_signature& good) {
-  return [&good](const char* cause, auto change) {
-    cohort_signature signature = good;
-    change(signature);
-    auto* plan = reinterpret_cast<cohort_plan*>(&signature);
-    EXPECT_TRUE(failed_with(cohort_compile(&signature, &plan), COHORT_BAD_ARGUMENT, cause)) << cause;
-    EXPECT_EQ(plan, nullptr);
-  };
-}
-
 TEST(NamedRefusals, ANameThatIsUnknownMissingOrRepeated) {
   const auto refused = refusals_from(named_sums);
   refused("algorithm is a null pointer", [](auto& s) { s.algorithm = nullptr; });

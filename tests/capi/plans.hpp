@@ -29,11 +29,27 @@ inline plan_pointer compile(const cohort_signature& signature) {
   return {plan, cohort_destroy};
 }
 
+inline void launch(const cohort_signature& signature, cohort_call call) {
+  call.host_arrays = 1;
+  must(cohort_launch(compile(signature).get(), &call));
+}
+
 inline testing::AssertionResult failed_with(cohort_status status, cohort_status expected, const std::string& cause) {
   if (status == expected && std::string{cohort_message()}.find(cause) != std::string::npos) {
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << "the status is " << status << ", and the last message: " << cohort_message();
+}
+
+// Gives refused(cause, change), which expects that a changed copy of a good signature does not compile.
+inline auto refusals_from(const cohort_signature& good) {
+  return [&good](const char* cause, auto change) {
+    cohort_signature signature = good;
+    change(signature);
+    auto* plan = reinterpret_cast<cohort_plan*>(&signature);
+    EXPECT_TRUE(failed_with(cohort_compile(&signature, &plan), COHORT_BAD_ARGUMENT, cause)) << cause;
+    EXPECT_EQ(plan, nullptr);
+  };
 }
 
 template <class T>
@@ -89,6 +105,19 @@ inline constexpr cohort_signature named_affine_scan{
     .outputs = {{"out"}},
     .functions = {{.role = "op", .name = "then", .source = affine_source}}};
 // [operator]
+
+// [comparator]
+inline constexpr const char* span_source = R"(
+  struct span { int begin, end; };
+  __device__ bool shorter(span a, span b) { return a.end - a.begin < b.end - b.begin; }
+)";
+
+inline constexpr cohort_signature span_sort{
+    .algorithm = "sort",
+    .inputs = {{.name = "keys", .type = COHORT_CUSTOM, .size = 8, .alignment = 4}},
+    .outputs = {{"out"}},
+    .functions = {{.role = "less", .name = "shorter", .source = span_source}}};
+// [comparator]
 
 inline constexpr cohort_description affine_scan{.algorithm = COHORT_INCLUSIVE_SCAN,
                                                 .input_type = COHORT_CUSTOM,

@@ -41,31 +41,39 @@ struct layout {
   }
 };
 
+// Defines `Segments`, and calls f(layout) with one that has no columns.
+template <class F>
+void with_segment_form(description& plan, const segment_operands& given, F f) {
+  if (given.ends) {
+    COHORT_ALIAS(plan, Segments, segment_bounds<offset_array, offset_array>);
+    f(layout<Segments, absent>{given, {}});
+  } else if (given.first) {
+    COHORT_ALIAS(plan, Segments, segment_list<offset_array>);
+    f(layout<Segments, absent>{given, {}});
+  } else if (given.size) {
+    COHORT_ALIAS(plan, Segments, segment_list<multiples>);
+    f(layout<Segments, absent>{given, {}});
+  } else {
+    COHORT_ALIAS(plan, Segments, absent);
+    f(layout<Segments, absent>{given, {}});
+  }
+}
+
+// 0 if the option "columns" is not there.
+inline index take_columns(description& plan) { return plan.take_number("columns", 1 << 30); }
+
 // Takes the option "columns", defines `Segments` and `Columns`, and calls f(layout).
 template <class F>
 void with_layout(description& plan, const segment_operands& given, F f) {
-  const index count = plan.take_number("columns", 1 << 30);
-  const auto with_segments = [&]<class Segments>(type_is<Segments>) {
+  const index count = take_columns(plan);
+  with_segment_form(plan, given, [&]<class Segments>(const layout<Segments, absent>& plain) {
     if (count == 0) {
-      COHORT_ALIAS(plan, Columns, absent);
-      return f(layout<Segments, Columns>{given, {}});
+      plan.alias("Columns", "absent");
+      return f(plain);
     }
     COHORT_ALIAS(plan, Columns, index);
     f(layout<Segments, Columns>{given, columns{count}});
-  };
-  if (given.ends) {
-    COHORT_ALIAS(plan, Segments, segment_bounds<offset_array, offset_array>);
-    with_segments(type_is<Segments>{});
-  } else if (given.first) {
-    COHORT_ALIAS(plan, Segments, segment_list<offset_array>);
-    with_segments(type_is<Segments>{});
-  } else if (given.size) {
-    COHORT_ALIAS(plan, Segments, segment_list<multiples>);
-    with_segments(type_is<Segments>{});
-  } else {
-    COHORT_ALIAS(plan, Segments, absent);
-    with_segments(type_is<Segments>{});
-  }
+  });
 }
 
 // The kernels of sum_lengths, with which work on bounds starts.

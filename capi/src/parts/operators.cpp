@@ -12,24 +12,23 @@ namespace {
 constexpr std::array<std::string_view, 7> built_in_operators{"plus",    "multiplies", "minimum", "maximum",
                                                              "bit_and", "bit_or",     "bit_xor"};
 
-// With an operator in C++, the custom type is the one that it returns.
-void take_type_from(description& plan, const function& op, const item_type& custom) {
-  std::string lines = fmt::format(R"(using {3} = decltype(result_of(::{2}));
-static_assert(sizeof({3}) == {0}, "cohort: the operator's type does not have the {0} bytes of the items");
-static_assert(alignof({3}) <= {1}, "cohort: the operator's type needs more than the items' alignment of {1}");
+}  // namespace
+
+void take_type_from(description& plan, std::string_view whose, std::string_view type, const item_type& custom) {
+  std::string lines = fmt::format(R"(using {3} = {2};
+static_assert(sizeof({3}) == {0}, "cohort: the {4}'s type does not have the {0} bytes of the items");
+static_assert(alignof({3}) <= {1}, "cohort: the {4}'s type needs more than the items' alignment of {1}");
 )",
-                                  custom.bytes, custom.alignment, op.name, custom.spelling);
+                                  custom.bytes, custom.alignment, type, custom.spelling, whose);
   if (!custom.field_shapes.empty()) {
     plan.include("jit/fields.hpp");
     lines += fmt::format(R"(static_assert(may_have_fields<{}, {}>(),
-              "cohort: the operator's type has other fields than the items, which hold {}");
+              "cohort: the {}'s type has other fields than the items, which hold {}");
 )",
-                         custom.spelling, fmt::join(custom.field_shapes, ", "), custom.field_names);
+                         custom.spelling, fmt::join(custom.field_shapes, ", "), whose, custom.field_names);
   }
   plan.define_custom(custom, lines);
 }
-
-}  // namespace
 
 void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type) {
   if (op.is_built_in()) {
@@ -41,7 +40,9 @@ void define_operator(description& plan, const function& op, const item_type& val
     return plan.alias("operation", is_common ? op.name + "_operator" : op.name);
   }
   plan.link(op);
-  if (op.has_source && values.family == family::custom) take_type_from(plan, op, values);
+  if (op.has_source && values.family == family::custom) {
+    take_type_from(plan, "operator", fmt::format("decltype(result_of(::{}))", op.name), values);
+  }
   const std::string body = op.has_source
                                ? fmt::format("return ::{}(left, right);", op.name)
                                : fmt::format("auto result = blank<{}>(); ::{}(&left, &right, &result); return result;",

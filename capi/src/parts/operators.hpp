@@ -14,6 +14,9 @@ struct operation {};
 // `operand_type`. Beside the common built-in ones, an algorithm's default may be any type of its headers, by name.
 void define_operator(description& plan, const function& op, const item_type& values, std::string_view operand_type);
 
+// Makes a custom type the one that the caller's source works on. `whose` is what a compile error calls that function.
+void take_type_from(description& plan, std::string_view whose, std::string_view type, const item_type& custom);
+
 bool is_bitwise(const function& op);
 
 // Whether one type converts to the other: both are real, both are complex, or they are the same custom type.
