@@ -6,21 +6,28 @@ is worked out once and kept.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ._arrays import library_of
-from ._operands import Operand, array_of, output_of, require_together
+from ._arrays.library import Library
+from ._operands import Operand, Outputs, array_of, output_of, require_together
 from ._options import UNLESS_CAPTURED, Check, Policy
 from ._plans import plan_for
-from ._rules.call import Call, Number, Renew, Spec
+from ._rules.call import POSITIONS, Call, Number, Renew, Spec
 from ._traces import Sizer, trace
 from ._tuning import Tune, read_tuning
-from ._types import UINT8, Type
+from ._types import UINT8, Shape, Type
 
 if TYPE_CHECKING:
     from ._native import Plan
 
 Rule: TypeAlias = Callable[..., Call]
+
+
+class _Result(NamedTuple):
+    dtype: Type
+    given: int | None  # the place among the operands of the caller's array for it
+    start: str | None  # as in Call.starts
 
 
 @dataclass(slots=True)
@@ -29,7 +36,9 @@ class _Prepared:
     sizer: Sizer
     scalars: list[bytes]
     renew: Renew | None
-    output_types: list[Type]
+    inputs: list[int]  # their places among the operands
+    results: list[_Result]
+    moved_axis: tuple[int, int] | None
     leaves_gaps: bool
     has_no_columns: bool
 
@@ -48,12 +57,16 @@ def _prepare(rule: Rule, operands: list[Operand], options: dict[str, Any], tunin
     specs = [Spec(name, dtype, tuple(shape), library.is_wide) for name, _, _, dtype, shape, _ in operands]
     call, sizer = trace(rule, specs, options)
     assert call.renew or not _holds_number(tuple(options.values())), "later calls would get this call's numbers"
+    places = {spec.name: place for place, spec in enumerate(specs)}
+    results = {**call.outputs, **call.hollow_outputs}
     return _Prepared(
         plan_for(call, tuning, gpu),
         sizer,
         [each.value for each in call.scalars.values()],
         call.renew,
-        [each.dtype for each in call.outputs.values()],
+        [places[each.name] for each in call.inputs.values()],
+        [_Result(each.dtype, places.get(each.name), call.starts.get(name)) for name, each in results.items()],
+        call.moved_axis,
         call.leaves_gaps,
         call.options.get("columns") == 0,
     )
@@ -68,11 +81,25 @@ def _check_segments(rule: Rule, operands: list[Operand], segment_size: int, chec
         execute(rule, {first: column, **segments}, None, check, None, segment_size=segment_size)
 
 
-def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tune, /, **options: Any) -> Any:
-    """Gives `out`, or else a new array like the first of `arrays`, or a tuple of them if the call has several outputs.
+def _started(start: str, operands: list[Operand], shape: Shape, dtype: Type) -> tuple[Library, Any]:
+    """A new result that holds what `Call.starts` asks for."""
+    _, library, beside, *_ = operands[0]
+    if start == POSITIONS:
+        return library, library.positions(beside, shape[0], dtype)
+    return next((owner, owner.copy(array)) for name, owner, array, *_ in operands if name == start)
 
-    The rule gets a `Spec` for each of `arrays`, and for `out` unless that is None. Options that compare equal must mean
-    the same to it, so a caller's number is either a checked integer or goes through `number`.
+
+def _moved_shape(shape: Shape, axis: int, place: int) -> Shape:
+    sizes = list(shape)
+    sizes.insert(place, sizes.pop(axis))
+    return tuple(sizes)
+
+
+def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tune, /, **options: Any) -> Any:
+    """Gives `out`, or else a new array like the first of `arrays`, or a tuple of them if the call has several results.
+
+    `out` is None, an array or `Outputs`. The rule gets a `Spec` for each of those arrays, and of `arrays`. Options that
+    compare equal must mean the same to it, so a caller's number is either a checked integer or goes through `number`.
     """
     tuning = None if tune is None else read_tuning(tune)
     facts = [rule, tuning, *options, *options.values()]
@@ -87,11 +114,12 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
         shapes.append(shape)
         # Types of records are equal even if their items are of different classes.
         facts += name, owner, dtype, dtype.type, gpu, len(shape) == 1 or shape[1:]
-    output = None if out is None else output_of(out)
-    if output is not None:
-        name, owner, _, dtype, shape, gpu = output
-        shapes.append(shape)
-        facts += name, owner, dtype, gpu, len(shape) == 1 or shape[1:]
+    if out is not None:
+        for name, array in out.items() if out.__class__ is Outputs else (("out", out),):
+            operands.append(output := output_of(name, array))
+            _, owner, _, dtype, shape, gpu = output
+            shapes.append(shape)
+            facts += name, owner, dtype, gpu, len(shape) == 1 or shape[1:]
     _, library, beside, _, _, gpu = operands[0]
 
     facts.append(library.is_wide)
@@ -105,38 +133,52 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
         or (sizes := prepared.sizer(shapes)) is None
         or (scalars := prepared.scalars if prepared.renew is None else prepared.renew(options)) is None
     ):
-        prepared = _prepare(rule, operands if output is None else [*operands, output], options, tuning)
+        prepared = _prepare(rule, operands, options, tuning)
         if len(_prepared) >= _MOST_PREPARED:
             _prepared.clear()
         _prepared[key] = prepared
         sizes, scalars = prepared.sizer(shapes), prepared.scalars
         assert sizes is not None
-    counts, outputs = sizes
+    counts, result_shapes = sizes
 
-    addresses, packed = [], []
-    targets: list[Any] = []
-    for _, owner, array, _, _, _ in operands:
-        packed.append(array := owner.packed(array))
+    moved = prepared.moved_axis
+    addresses, packed, copies = [], [], []
+    results: list[Any] = []
+    for place in prepared.inputs:
+        _, owner, array, _, _, _ = operands[place]
+        packed.append(array := owner.packed(array if moved is None else owner.moved(array, *moved)))
         addresses.append(owner.address(array))
-    if output is None:
-        for dtype in prepared.output_types:
-            target = library.new(beside, outputs[len(targets)], dtype, prepared.leaves_gaps)
-            targets.append(target)
-            addresses.append(library.address(target))
-    else:
-        out_owner = output[1]
-        out_owner.prepare_to_write(out)
-        addresses.append(out_owner.address(target := out_owner.packed(out)))
+    for dtype, given, start in prepared.results:
+        if given is None:
+            owner, shape = library, result_shapes[len(results)]
+            if start is not None:
+                owner, target = _started(start, operands, shape, dtype)
+            else:
+                shape = shape if moved is None else _moved_shape(shape, *moved)
+                target = library.new(beside, shape, dtype, prepared.leaves_gaps)
+            results.append(target)
+        else:
+            name, owner, array, _, _, _ = operands[given]
+            owner.prepare_to_write(name, array)
+            results.append(array)
+            view = array if moved is None else owner.moved(array, *moved)
+            if (target := owner.packed(view)) is not view:
+                copies.append((owner, view, target))
+        if len(addresses) < len(counts):
+            addresses.append(owner.address(target))
 
     if prepared.has_no_columns:
-        _check_segments(rule, operands, options.get("segment_size", 0), check)
+        _check_segments(rule, operands[: len(arrays)], options.get("segment_size", 0), check)
     else:
         stream = 0 if gpu is None else library.stream(gpu)
         checked = None if check is UNLESS_CAPTURED else bool(check)
         prepared.plan.launch(addresses, counts, scalars, stream, checked, library.waits, library, beside)
     del packed  # Copies must live until here, also under torch.compile, which drops a variable after its last use.
-    if output is None:
-        return target if len(targets) == 1 else tuple(targets)
-    if target is not out:
-        out_owner.assign(out, target)
-    return out
+    for owner, view, target in copies:
+        owner.assign(view, target)
+    if moved is not None:
+        results = [
+            library.packed(library.moved(array, moved[1], moved[0])) if result.given is None else array
+            for array, result in zip(results, prepared.results, strict=True)
+        ]
+    return results[0] if len(results) == 1 else tuple(results)

@@ -32,6 +32,11 @@ def listed(given: Any, if_empty: Type | None) -> Any:
     return Listed(items if items.size else items.astype(if_empty))
 
 
+def as_items(given: Any) -> Any:
+    """A number as an array with no axis, which goes where a list would. What is no number stays as it is."""
+    return Listed(np.array(given)) if isinstance(given, int | float | complex | np.generic) else given
+
+
 def number(given: Any) -> Number | None:
     """A caller's number, array with no axis, or tuple for a record."""
     if given is None:
@@ -57,11 +62,24 @@ def array_of(name: str, given: Any, earlier: Sequence[Operand] = ()) -> tuple[Li
     return library, given
 
 
-def output_of(out: Any) -> Operand:
+class Outputs(dict[str, Any]):
+    """The caller's arrays for some of a call's results, by their names."""
+
+
+def several(out: Any, *names: str) -> Outputs | None:
+    """The argument `out` of a function with these results. An item that is None asks for a new array."""
+    if out is None:
+        return None
+    if not isinstance(out, tuple | list) or len(out) != len(names):
+        raise TypeError(f"out must be a tuple ({', '.join(names)})")
+    return Outputs((name, array) for name, array in zip(names, out, strict=True) if array is not None)
+
+
+def output_of(name: str, out: Any) -> Operand:
     library = library_of(out.__class__)
     if library is None:
-        raise TypeError(f"out must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
-    return "out", library, out, *library.inspect("out", out)
+        raise TypeError(f"{name} must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
+    return name, library, out, *library.inspect(name, out)
 
 
 def _place(gpu: int | None) -> str:
@@ -78,26 +96,48 @@ def require_together(operands: list[Operand]) -> None:
             raise TypeError(f"{name} is from {its_library.name} and {first} from {library.name}, whose streams differ")
 
 
-def _typed_like(name: str, given: Any, other_name: str, other: Any) -> Listed:
-    library, array = array_of(other_name, listed(other, INT64))
-    dtype, items = library.inspect(other_name, array)[0], listed(given, INT64).items
-    if dtype.kind not in "iu" or items.dtype.kind not in "iu":
-        return Listed(items)
-    typed = items.astype(dtype)
-    if (lost := items[typed != items]).size:
-        raise ValueError(f"{name} holds {lost[0]}, which does not fit {dtype}")
+def _converted(name: str, items: np.ndarray[Any, Any], dtype: Type) -> Listed:
+    """Floats round, but nothing else is lost."""
+    if dtype.names or items.dtype.kind not in ("biufc" if dtype.kind == "c" else "biuf"):
+        return Listed(items if items.size else items.astype(dtype))
+    with np.errstate(all="ignore"):
+        typed = items.astype(dtype)
+    lost = typed != items if dtype.kind in "biu" else np.isfinite(typed) != np.isfinite(items)
+    if lost.any():
+        raise ValueError(f"{name} holds {items[lost][0]}, which does not fit {dtype}")
     return Listed(typed)
 
 
-def with_segments(values: Any, segments: Any) -> tuple[dict[str, Any], int]:
+def _typed_like(name: str, given: Any, other_name: str, other: Any) -> Listed:
+    library, array = array_of(other_name, listed(other, INT64))
+    dtype, items = library.inspect(other_name, array)[0], listed(given, INT64).items
+    return _converted(name, items, dtype) if dtype.kind in "iu" and items.dtype.kind in "iu" else Listed(items)
+
+
+def of_one_type(**pair: Any) -> dict[str, Any]:
+    """Two operands, of which a list takes the other's type. Two lists take their common one."""
+    pair = {name: listed(given, None) for name, given in pair.items()}
+    lists = {name: given.items for name, given in pair.items() if isinstance(given, Listed)}
+    if not lists:
+        return pair
+    if len(lists) == len(pair):
+        dtype = np.result_type(*([items for items in lists.values() if items.size] or lists.values()))
+    else:
+        (name,) = pair.keys() - lists.keys()
+        library, array = array_of(name, pair[name])
+        dtype = library.inspect(name, array)[0]
+    return pair | {name: _converted(name, items, dtype) for name, items in lists.items()}
+
+
+def with_segments(values: Any, segments: Any, name: str = "values") -> tuple[dict[str, Any], int]:
     """The operands of a segmented call, and the size of its segments if that is fixed, or else 0."""
     if isinstance(segments, fixed_size):
-        return {"values": values}, segments.size
+        return {name: values}, segments.size
     if not isinstance(segments, bounds):
-        return {"values": values, "offsets": segments}, 0
+        return {name: values, "offsets": segments}, 0
     begins, ends = segments.begins, segments.ends
     if isinstance(begins, _LISTS):
         begins = _typed_like("begins", begins, "ends", ends)
     elif isinstance(ends, _LISTS):
         ends = _typed_like("ends", ends, "begins", begins)
-    return {"values": values, "begins": begins, "ends": ends}, 0
+    return {name: values, "begins": begins, "ends": ends}, 0

@@ -33,6 +33,19 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
+def checked_axis(axis: object) -> int | None:
+    """A rule holds it against the array's axes."""
+    return axis if axis is None or type(axis) is int else whole_number("axis", axis, -(2**31), 2**31)
+
+
+def checked_bits(key_bits: object) -> tuple[int, int] | None:
+    if key_bits is None:
+        return None
+    if not isinstance(key_bits, tuple | list) or len(key_bits) != 2:
+        raise TypeError("key_bits must be a pair (begin, end)")
+    return whole_number("key_bits[0]", key_bits[0], 0, 64), whole_number("key_bits[1]", key_bits[1], 0, 64)
+
+
 @dataclass(frozen=True)
 class fixed_size:
     """Segments of `size` rows each. It divides the number of rows."""
@@ -47,7 +60,7 @@ class fixed_size:
 class bounds:
     """Segment s is the rows from `begins[s]` up to `ends[s]`, in any order and with gaps.
 
-    They may overlap, except in a scan: there the result is unspecified, and `check` does not notice.
+    They may overlap, except in a scan or a sort: there the result is unspecified, and `check` does not notice.
     """
 
     begins: Any
@@ -56,7 +69,10 @@ class bounds:
 
 @dataclass(frozen=True)
 class Operator:
-    """An associative operator in CUDA C++: `source` defines `__device__ T name(T left, T right)`."""
+    """An associative operator in CUDA C++: `source` defines `__device__ T name(T left, T right)`.
+
+    As a comparator it defines `__device__ bool name(T left, T right)`, which says whether `left` is the lesser.
+    """
 
     source: str
     name: str
@@ -77,6 +93,7 @@ UNLESS_CAPTURED = Default.CHECK
 
 Check: TypeAlias = bool | Default
 Op: TypeAlias = str | Operator | Callable[[Any, Any], Any]
+Less: TypeAlias = Operator | Callable[[Any, Any], Any]
 
 
 FLAG = bool | None

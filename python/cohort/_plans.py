@@ -36,7 +36,7 @@ def _function(role: str, function: Function, gpu: int | None) -> "_native.Functi
         ) from None
     from .coop._operators import compile_operator
 
-    name, lto_ir = compile_operator(function.op, function.dtype, arch)
+    name, lto_ir = compile_operator(function.op, function.dtype, arch, function.result)
     return role, name, None, lto_ir
 
 

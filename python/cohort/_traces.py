@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from ._rules.call import Call, Spec, TracedSize
 from ._types import Shape
 
-# From the arrays' shapes to the number of items in each input and output, and the shape of each output.
+# From the arrays' shapes to the number of items in each input and output, and the shape of each result.
 # It gives None for shapes on which the rule would take another course.
 Sizer: TypeAlias = Callable[[list[Shape]], tuple[list[int], list[Shape]] | None]
 
@@ -71,7 +71,7 @@ def _sizer(expression: str) -> Sizer:
 
 
 def trace(rule: Callable[..., Call], arrays: list[Spec], options: dict[str, Any]) -> tuple[Call, Sizer]:
-    """The rule's call, with its inputs in the order of `arrays`, and its sizes for these or other numbers of rows."""
+    """The rule's call, and its sizes for these or other numbers of rows."""
     conditions = ["True"]
     specs = {}
     for place, spec in enumerate(arrays):
@@ -79,9 +79,9 @@ def trace(rule: Callable[..., Call], arrays: list[Spec], options: dict[str, Any]
         specs[spec.name] = spec._replace(shape=(*rows, *spec.shape[1:]))
     call = rule(**specs, **options)
     call = call._replace(
-        inputs=dict(sorted(call.inputs.items(), key=lambda each: list(specs).index(each[1].name))),
-        options={name: int(each) if isinstance(each, _Size) else each for name, each in call.options.items()},
+        options={name: int(each) if isinstance(each, _Size) else each for name, each in call.options.items()}
     )
     counts = ", ".join(_text(math.prod(each.shape)) for each in (*call.inputs.values(), *call.outputs.values()))
-    shapes = ", ".join("(" + "".join(f"{_text(size)}, " for size in each.shape) + ")" for each in call.outputs.values())
+    results = (*call.outputs.values(), *call.hollow_outputs.values())
+    shapes = ", ".join("(" + "".join(f"{_text(size)}, " for size in each.shape) + ")" for each in results)
     return call, _sizer(f"([{counts}], [{shapes}]) if {' and '.join(conditions)} else None")

@@ -17,3 +17,27 @@ def test_the_first_calls():
     gcd = cohort.Operator("__device__ long gcd(long a, long b) { return b ? gcd(b, a % b) : a; }", "gcd")
     assert cohort.inclusive_scan(np.array([12, 18, 8]), gcd).tolist() == [12, 6, 2]
     # [operator]
+
+
+def test_sorting():
+    import cohort
+    import numpy as np
+
+    # [sorting]
+    scores = np.float32([[3, 1, 3, 2], [0, 9, 5, 7]])
+    assert cohort.sort(scores).tolist() == [[1, 2, 3, 3], [0, 5, 7, 9]]
+    assert cohort.argsort(scores, axis=0).tolist() == [[1, 0, 0, 0], [0, 1, 1, 1]]
+    best, places = cohort.top_k(scores, 2)
+    assert (best.tolist(), places.tolist()) == ([[3, 3], [9, 7]], [[0, 2], [1, 3]])
+    assert cohort.searchsorted([10, 20, 30], [25, 10]).tolist() == [2, 0]
+    # [sorting]
+
+    # [comparator]
+    shorter = cohort.Operator(
+        """struct span { int begin, end; };
+        __device__ bool shorter(span a, span b) { return a.end - a.begin < b.end - b.begin; }""",
+        "shorter",
+    )
+    spans = np.array([(0, 9), (4, 6), (1, 4)], "i4,i4")
+    assert cohort.sort(spans, less=shorter).tolist() == [(4, 6), (1, 4), (0, 9)]
+    # [comparator]

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from cohort._ops import argmin, histogram, reduce, scan
+from cohort._ops import argmin, histogram, merge, reduce, scan, search, sort, top_k
 from cohort._rules.call import Function, Number, Scalar, Spec
 
 
@@ -17,6 +17,9 @@ class Size:
 
     def __repr__(self):
         return self.text
+
+    def __add__(self, other):
+        return Size(f"{self} + {other}")
 
     def __sub__(self, other):
         return Size(f"{self} - {other}")
@@ -45,8 +48,7 @@ def specs(is_wide=True, **arguments):
 
 
 def outcome(call):
-    (result,) = call.outputs.values()
-    return f"{call.algorithm}: {result.dtype}{list(result.shape)}"
+    return f"{call.algorithm}: " + " ".join(f"{each.dtype}{list(each.shape)}" for each in call.outputs.values())
 
 
 VALUES, OFFSETS = ["int8", "n", 3], ["int32", "m"]
@@ -70,6 +72,26 @@ VALUES, OFFSETS = ["int8", "n", 3], ["int32", "m"]
 )
 def test_rows_may_be_symbols(rule, arguments, expected):
     assert outcome(rule(**specs(**{"values": VALUES} | arguments))) == expected
+
+
+KEYS, MATRIX = ["int8", "n"], ["int8", "n", "w"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "expected"),
+    [
+        (sort.sort_rule, {"keys": KEYS}, "sort: int8[n]"),
+        (sort.argsort_rule, {"keys": MATRIX, "axis": 0, "is_wide": False}, "segmented_argsort: int32[n, w]"),
+        (sort.sort_by_key_rule, {"keys": KEYS, "values": MATRIX}, "sort_by_key: int8[n] int8[n, w]"),
+        (top_k.rule, {"keys": KEYS, "k": 5}, "top_k: int8[5] int64[5]"),
+        (top_k.rule, {"keys": MATRIX, "k": 5, "axis": 0}, "segmented_top_k: int8[5, w] int64[5, w]"),
+        (top_k.rule, {"keys": KEYS, "k": 5, "offsets": OFFSETS}, "segmented_top_k: int8[m - 1, 5] int64[m - 1, 5]"),
+        (merge.merge_rule, {"a": KEYS, "b": ["int8", "m"]}, "merge: int8[n + m]"),
+        (search.rule, {"sorted": OFFSETS, "needles": MATRIX, "side": "right"}, "upper_bound: int64[n, w]"),
+    ],
+)
+def test_the_sizes_of_keys_may_be_symbols(rule, arguments, expected):
+    assert outcome(rule(**specs(**arguments))) == expected
 
 
 @pytest.mark.parametrize(

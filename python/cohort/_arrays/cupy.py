@@ -20,10 +20,7 @@ class CuPy(Library):
         return supported(name, array.dtype), array.shape, array.device.id
 
     def packed(self, array: Any) -> Any:
-        if array.flags.c_contiguous:
-            return array
-        with array.device:
-            return array.copy("C")
+        return array if array.flags.c_contiguous else self.copy(array)
 
     def address(self, array: Any) -> int:
         address: int = array.data.ptr
@@ -32,6 +29,17 @@ class CuPy(Library):
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
         with beside.device:
             return (self.cupy.zeros if zeroed else self.cupy.empty)(shape, dtype)
+
+    def copy(self, array: Any) -> Any:
+        with array.device:
+            return array.copy("C")
+
+    def positions(self, beside: Any, count: int, dtype: Type) -> Any:
+        with beside.device:
+            return self.cupy.arange(count, dtype=dtype)
+
+    def moved(self, array: Any, axis: int, place: int) -> Any:
+        return self.cupy.moveaxis(array, axis, place)
 
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         with beside.device:

@@ -46,12 +46,29 @@ class Jax(Library):
         return address
 
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
-        if self.jax.dtypes.canonicalize_dtype(dtype) != dtype:
-            raise TypeError(f"JAX has no {dtype} unless jax_enable_x64 is set")
+        self._require_type(dtype)
         # A copy is sure to have a buffer of its own, which a constant of one item is not.
         with self.jax.ensure_compile_time_eval():
             zeros = self.jax.numpy.zeros(shape, dtype, device=next(iter(beside.devices())))
             return zeros if shape else zeros.copy()
+
+    def _require_type(self, dtype: Type) -> None:
+        if self.jax.dtypes.canonicalize_dtype(dtype) != dtype:
+            raise TypeError(f"JAX has no {dtype} unless jax_enable_x64 is set")
+
+    def copy(self, array: Any) -> Any:
+        self._require_type(array.dtype)
+        with self.jax.ensure_compile_time_eval():
+            return array.reshape(-1).copy().reshape(array.shape)
+
+    def positions(self, beside: Any, count: int, dtype: Type) -> Any:
+        self._require_type(dtype)
+        with self.jax.ensure_compile_time_eval():
+            return self.jax.numpy.arange(count, dtype=dtype, device=next(iter(beside.devices()))).copy()
+
+    def moved(self, array: Any, axis: int, place: int) -> Any:
+        with self.jax.ensure_compile_time_eval():
+            return self.jax.numpy.moveaxis(array, axis, place)
 
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         with self.jax.ensure_compile_time_eval(), self.jax.enable_x64():
@@ -66,5 +83,5 @@ class Jax(Library):
     def is_wide(self) -> bool:  # type: ignore[override]
         return bool(self.jax.dtypes.canonicalize_dtype(INT64) == INT64)
 
-    def prepare_to_write(self, out: Any) -> None:
-        raise TypeError("out is a JAX array, which cannot be changed")
+    def prepare_to_write(self, name: str, out: Any) -> None:
+        raise TypeError(f"{name} is a JAX array, which cannot be changed")

@@ -32,6 +32,18 @@ class Library(ABC):
         """A packed array on the device of `beside`."""
 
     @abstractmethod
+    def copy(self, array: Any) -> Any:
+        """A new packed array with the same items."""
+
+    @abstractmethod
+    def positions(self, beside: Any, count: int, dtype: Type) -> Any:
+        """A new array of 0, 1, 2 and so on, on the device of `beside`."""
+
+    @abstractmethod
+    def moved(self, array: Any, axis: int, place: int) -> Any:
+        """The array with one axis in another place. It is a view if the library's arrays can be written."""
+
+    @abstractmethod
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         """A NumPy array's items on the GPU of `beside`."""
 
@@ -48,5 +60,5 @@ class Library(ABC):
     def stream(self, gpu: int) -> int:
         return 0
 
-    def prepare_to_write(self, out: Any) -> None:  # noqa: B027
+    def prepare_to_write(self, name: str, out: Any) -> None:  # noqa: B027
         """Raises if the caller's array cannot take a result."""

@@ -28,9 +28,18 @@ class NumPy(Library):
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
         return (np.zeros if zeroed else np.empty)(shape, dtype)
 
+    def copy(self, array: Any) -> Any:
+        return np.array(array, supported("an array", array.dtype), order="C")
+
+    def positions(self, beside: Any, count: int, dtype: Type) -> Any:
+        return np.arange(count).astype(dtype, copy=False)
+
+    def moved(self, array: Any, axis: int, place: int) -> Any:
+        return np.moveaxis(array, axis, place)
+
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         return array
 
-    def prepare_to_write(self, out: Any) -> None:
+    def prepare_to_write(self, name: str, out: Any) -> None:
         if not out.flags.writeable:
-            raise ValueError("out is read-only")
+            raise ValueError(f"{name} is read-only")

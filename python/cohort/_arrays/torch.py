@@ -46,6 +46,17 @@ class PyTorch(Library):
         size = shape[0] if len(shape) == 1 else shape
         return (beside.new_zeros if zeroed else beside.new_empty)(size, dtype=self.theirs[dtype])
 
+    def copy(self, array: Any) -> Any:
+        return array.new_empty(array.shape).copy_(array)
+
+    def positions(self, beside: Any, count: int, dtype: Type) -> Any:
+        # PyTorch cannot count in the wider unsigned types.
+        counted = self.torch.int64 if dtype.kind == "u" else self.theirs[dtype]
+        return self.torch.arange(count, dtype=counted, device=beside.device).to(self.theirs[dtype])
+
+    def moved(self, array: Any, axis: int, place: int) -> Any:
+        return array.movedim(axis, place)
+
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         return self.torch.tensor(array, device=beside.device)
 
@@ -58,6 +69,6 @@ class PyTorch(Library):
         stream: int = self.torch._C._cuda_getCurrentRawStream(gpu)
         return stream
 
-    def prepare_to_write(self, out: Any) -> None:
+    def prepare_to_write(self, name: str, out: Any) -> None:
         # Autograd then knows that the tensor has changed, if it saved it for a backward pass.
         self.torch.autograd.graph.increment_version(out)

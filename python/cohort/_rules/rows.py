@@ -1,11 +1,10 @@
 """Values as rows and columns, and the segments of those rows."""
 
 import math
-import struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .._types import INT64, Shape
-from .call import Scalar, Spec, is_known, length_of
+from .._types import Shape
+from .call import Scalar, Spec, count_scalar, is_known, length_of, require_one_type
 
 
 class Rows(NamedTuple):
@@ -25,30 +24,41 @@ def _positions(array: Spec) -> int:
     return length
 
 
-def rows_of(
-    algorithm: str,
-    values: Spec,
-    offsets: Spec | None = None,
-    begins: Spec | None = None,
-    ends: Spec | None = None,
-    segment_size: int = 0,
-) -> Rows:
+class Segments(NamedTuple):
+    """The operands that give a call's segments."""
+
+    inputs: dict[str, Spec]
+    scalars: dict[str, Scalar]
+    number: Any
+
+
+def segments_of(
+    rows: Any, offsets: Spec | None = None, begins: Spec | None = None, ends: Spec | None = None, segment_size: int = 0
+) -> Segments | None:
+    """The caller's segments of so many rows, if there are any."""
+    if segment_size:
+        return Segments({}, {"segment_size": count_scalar(segment_size)}, rows // segment_size)
+    if begins is not None and ends is not None:
+        number = _positions(begins)
+        _positions(ends)
+        require_one_type(begins, ends)
+        return Segments({"begins": begins, "ends": ends}, {}, number)
+    if offsets is None:
+        return None
+    number = _positions(offsets) - 1
+    if is_known(number) and number < 0:
+        raise ValueError("offsets is empty, but must have one more item than there are segments")
+    return Segments({"offsets": offsets}, {}, number)
+
+
+def rows_of(algorithm: str, values: Spec, **given: Any) -> Rows:
     """Takes the first axis as rows and all others as columns. With segments, the algorithm is the segmented one."""
     if not values.shape:
         raise ValueError(f"{values.name} has no axis; it must be [items] or [rows, columns]")
     row = values.shape[1:]
-    inputs, scalars, options = {"values": values}, {}, {"columns": math.prod(row)} if row else {}
-    if segment_size:
-        scalars["segment_size"], count = Scalar(INT64, struct.pack("q", segment_size)), values.shape[0] // segment_size
-    elif begins is not None and ends is not None:
-        inputs["begins"], inputs["ends"], count = begins, ends, _positions(begins)
-        _positions(ends)
-        if begins.dtype != ends.dtype:
-            raise TypeError(f"begins has the type {begins.dtype}, but ends has {ends.dtype}")
-    elif offsets is not None:
-        inputs["offsets"], count = offsets, _positions(offsets) - 1
-        if is_known(count) and count < 0:
-            raise ValueError("offsets is empty, but must have one more item than there are segments")
-    else:
-        return Rows(algorithm, inputs, scalars, options, row)
-    return Rows(f"segmented_{algorithm}", inputs, scalars, options, (count, *row))
+    options = {"columns": math.prod(row)} if row else {}
+    segments = segments_of(values.shape[0], **given)
+    if segments is None:
+        return Rows(algorithm, {"values": values}, {}, options, row)
+    inputs = {"values": values, **segments.inputs}
+    return Rows(f"segmented_{algorithm}", inputs, segments.scalars, options, (segments.number, *row))
