@@ -44,5 +44,8 @@ def host_us(call: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
-def record(case: str, ours_us: float, peer: str, peer_us: float) -> None:
-    print(f"python,{case},{ours_us:.2f},,{peer},{peer_us:.2f}", flush=True)
+def record(
+    case: str, ours_us: float, peer: str, peer_us: float, suite: str = "python", floor_us: float | None = None
+) -> None:
+    floor = "" if floor_us is None else f"{floor_us:.2f}"
+    print(f"{suite},{case},{ours_us:.2f},{floor},{peer},{peer_us:.2f}", flush=True)
