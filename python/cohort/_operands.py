@@ -129,6 +129,13 @@ def of_one_type(**pair: Any) -> dict[str, Any]:
     return pair | {name: _converted(name, items, dtype) for name, items in lists.items()}
 
 
+def arrays_first(operands: dict[str, Any]) -> dict[str, Any]:
+    """For operands of equal standing, so that an array and not a list decides where the call runs."""
+    if library_of(next(iter(operands.values())).__class__) is not None:
+        return operands
+    return dict(sorted(operands.items(), key=lambda each: library_of(each[1].__class__) is None))
+
+
 def with_segments(values: Any, segments: Any, name: str = "values") -> tuple[dict[str, Any], int]:
     """The operands of a segmented call, and the size of its segments if that is fixed, or else 0."""
     if isinstance(segments, fixed_size):

@@ -121,8 +121,9 @@ def test_records_with_a_comparator(random, size):
 def test_each_librarys_arrays(arrays):
     a, b = arrays.put(np.float32([1, 3, 3])), arrays.put(np.float32([0, 3]))
     assert arrays.get(cohort.merge(a, b)).tolist() == [0, 1, 3, 3, 3]
-    assert arrays.get(cohort.merge(a, [2])).tolist() == [1, 2, 3, 3]
+    assert arrays.get(cohort.merge([2], a)).tolist() == [1, 2, 3, 3]
     assert arrays.get(cohort.searchsorted(a, b, side="right")).tolist() == [0, 3]
+    assert arrays.get(cohort.searchsorted([0.5, 2.5], b)).tolist() == [0, 2]
     assert arrays.get(cohort.searchsorted(a, 2.5)).tolist() == 1
 
 

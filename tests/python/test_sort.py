@@ -147,6 +147,10 @@ def test_each_librarys_arrays(arrays):
     for axis in (0, -1):
         assert_same_bits(arrays.get(cohort.sort(arrays.put(keys), axis=axis)), np.sort(keys, axis))
         assert arrays.get(cohort.argsort(arrays.put(keys), axis=axis)).tolist() == order_of(keys, axis).tolist()
+    for shape in ((3, 0, 2), (3, 1)):
+        assert cohort.sort(arrays.put(np.ones(shape, "f4")), axis=0).shape == shape
+    narrow = keys[:9].astype("bfloat16")
+    assert_same_bits(arrays.get(cohort.sort(arrays.put(narrow), axis=1)), np.sort(keys[:9], 1).astype("bfloat16"))
     few, offsets = arrays.put(np.float32([9, 5, 4, 1])), arrays.put(np.int32([1, 3]))
     assert arrays.get(cohort.segmented_sort(few, offsets)).tolist() == [9, 4, 5, 1]
     assert arrays.get(cohort.segmented_argsort(few, offsets)).tolist() == [0, 2, 1, 3]

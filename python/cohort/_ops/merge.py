@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._execute import execute
-from .._operands import of_one_type, several
+from .._operands import arrays_first, of_one_type, several
 from .._options import Less, checked_bits
 from .._rules.call import Call, Spec, are_same, length_of, rearranged, require_one_type
 from .._rules.orders import KeyBits, columns_beside, is_zero, order_of_pair
@@ -75,7 +75,7 @@ def merge(
     """
     return execute(
         merge_rule,
-        of_one_type(a=a, b=b),
+        arrays_first(of_one_type(a=a, b=b)),
         out,
         False,
         tune,
@@ -98,7 +98,7 @@ def merge_by_key(
     tune: Tune = None,
 ) -> Any:
     """Gives (keys, values): `merge`, with the value or the row of values that goes with each key."""
-    arrays = of_one_type(a=a, b=b) | of_one_type(a_values=a_values, b_values=b_values)
+    arrays = arrays_first(of_one_type(a=a, b=b) | of_one_type(a_values=a_values, b_values=b_values))
     outputs = several(out, "keys_out", "values_out")
     return execute(
         merge_by_key_rule,

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from .._execute import execute
-from .._operands import as_items, of_one_type
+from .._operands import arrays_first, as_items, of_one_type
 from .._options import Less, checked_bits
 from .._rules.call import Call, Spec, integer_result, length_of
 from .._rules.orders import KeyBits, order_of_pair
@@ -55,7 +55,7 @@ def searchsorted(
         arrays = of_one_type(**arrays)
     return execute(
         rule,
-        arrays,
+        arrays_first(arrays),
         out,
         False,
         tune,
