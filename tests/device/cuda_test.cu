@@ -2,6 +2,7 @@
 #include <cuda_runtime.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 #include <thread>
 #include <vector>
@@ -37,6 +38,7 @@ class pipeline {
     co::device::reduce(values_, total_, co::plus, queue);
     co::device::inclusive_scan(values_, running_, co::plus, queue);
     co::device::histogram(values_, counts_, queue);
+    co::device::segmented_sort(values_, offsets_, sorted_, queue);
   }
 
   void check() const {
@@ -46,6 +48,10 @@ class pipeline {
     EXPECT_TRUE(same(running_.to_host(), running));
     EXPECT_EQ(total_.to_host()[0], running.back());
     EXPECT_EQ(counts_.to_host()[3], std::ranges::count(host_, 3));
+    auto sorted = host_;
+    std::sort(sorted.begin(), sorted.begin() + 10);
+    std::sort(sorted.begin() + 10, sorted.end());
+    EXPECT_TRUE(same(sorted_.to_host(), sorted));
   }
 
   cudaStream_t stream = nullptr;
@@ -53,7 +59,7 @@ class pipeline {
  private:
   std::vector<int> host_ = std::vector<int>(size);
   co::buffer<int> offsets_{std::vector{0, 10, size}};
-  co::buffer<int> values_{size}, sums_{2}, total_{1}, running_{size}, counts_{bins};
+  co::buffer<int> values_{size}, sums_{2}, total_{1}, running_{size}, sorted_{size}, counts_{bins};
   co::buffer<char> memory_{65536};
 };
 

@@ -43,7 +43,8 @@ std::uint64_t raw_bits(const T& key) {
   return bits;
 }
 
-// Stretches of uniform, narrow, skewed, repeated, ordered and special keys, with some outliers.
+// Stretches of uniform, narrow, skewed, repeated, ordered and special keys, and of evenly spread floats, with some
+// outliers.
 template <class T>
 std::vector<T> hard_keys(random& source, std::int64_t count) {
   constexpr int width = 8 * sizeof(T);
@@ -52,7 +53,7 @@ std::vector<T> hard_keys(random& source, std::int64_t count) {
   const std::int64_t outlier_every = between(source, 0, 2) == 0 ? between(source, 2, 2000) : 0;
   std::vector<T> keys;
   while (std::ssize(keys) < count) {
-    const auto kind = between(source, 0, 7);
+    const auto kind = between(source, 0, 9);
     const std::uint64_t base = source() * between(source, 0, 1);
     const auto shift = between(source, 0, width - 1);
     const std::uint64_t few = 1 + random_size(source, 7);
@@ -60,6 +61,12 @@ std::vector<T> hard_keys(random& source, std::int64_t count) {
     const std::int64_t end = is_mixed ? between(source, std::ssize(keys) + 1, count) : count;
     for (std::uint64_t i = 0; std::ssize(keys) < end; ++i) {
       const std::uint64_t any = source();
+      const double real =
+          std::ldexp(static_cast<double>(any % 2001) - static_cast<double>(base % 1000), static_cast<int>(shift) - 20);
+      if (kind >= 8 && co::detail::floating<T>) {
+        keys.push_back(co::detail::convert<co::detail::choose<co::detail::floating<T>, T, bool>>(real));
+        continue;
+      }
       const std::uint64_t kinds[] = {any,
                                      base + (any >> (63 - shift)),
                                      any >> (64 - width) >> source() % width,
@@ -68,7 +75,7 @@ std::vector<T> hard_keys(random& source, std::int64_t count) {
                                      base + (i / few << shift / 2),
                                      base - i,
                                      special[any % 10]};
-      keys.push_back(with_bits<T>(outlier_every > 0 && source() % outlier_every == 0 ? any : kinds[kind]));
+      keys.push_back(with_bits<T>(outlier_every > 0 && source() % outlier_every == 0 ? any : kinds[kind % 8]));
     }
   }
   return keys;

@@ -5,6 +5,7 @@
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
+#include <algorithm>
 #include <cuda/std/functional>
 #include <vector>
 
@@ -47,6 +48,20 @@ TEST(Thrust, AnOutputThatTransformsGetsTheAccumulator) {
   EXPECT_EQ(to_host(out)[0], 75);
   co::device::inclusive_scan(shares, co::view{percent, 2}, co::plus, co::columns{1});
   EXPECT_EQ(to_host(out), (std::vector{50, 75}));
+}
+
+// The library cannot see that these iterators lie over the output.
+TEST(Thrust, SortsInPlaceThroughIterators) {
+  constexpr int size = 100000;
+  std::vector<int> keys(size);
+  for (int i = 0; i < size; ++i) keys[i] = i * 7 % 50;
+  thrust::device_vector<int> all(keys.begin(), keys.end());
+  co::device::sort(co::view{all.begin(), size}, all);
+  std::ranges::sort(keys);
+  EXPECT_TRUE(support::same(to_host(all), keys));
+  co::device::sort(all, co::view{thrust::make_reverse_iterator(all.end()), size});
+  std::ranges::reverse(keys);
+  EXPECT_TRUE(support::same(to_host(all), keys));
 }
 
 }  // namespace

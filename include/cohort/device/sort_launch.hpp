@@ -112,7 +112,7 @@ void sort_positions(auto& launcher, const auto& keys, const auto& indices, const
                     const auto&... options) {
   const index count = size_of(keys.in, launcher.name(), "the size of keys");
   require_one_for_each_key(launcher.name(), indices.out, "indices", count);
-  require_index_room(launcher.name(), count, indices.format);
+  require_index_room(launcher.name(), indices.period > 0 ? min_of(indices.period, count) : count, indices.format);
   refuse_overlap(launcher.name(), keys.in, "keys", indices.out);
   const auto form = read_sort_segments(launcher, segments, count, indices.out);
   const auto start = [&]<class Origin>(type_is<Origin>) {

@@ -54,17 +54,17 @@ struct radix_call : Arrays {
 
   // One thread asks for items to be brought to the L2 cache.
   template <class Route>
-  COHORT_DEVICE static void prefetch(const Route& way, place where, index begin, int size) {
+  COHORT_DEVICE static void prefetch(const Route& way, short_range range) {
     if constexpr (Route::exists) {
-      way.read(where, begin, [&]<class Iterator>(Iterator first) {
-        if constexpr (is_plain_pointer<Iterator>) target::prefetch(first, first + size);
+      way.read(range.from(), range.begin(), [&]<class Iterator>(Iterator first) {
+        if constexpr (is_plain_pointer<Iterator>) target::prefetch(first, first + range.size());
       });
     }
   }
 
-  COHORT_DEVICE void prefetch(place where, index begin, int size) const {
-    prefetch(this->keys, where, begin, size);
-    prefetch(this->values, where, begin, size);
+  COHORT_DEVICE void prefetch(short_range range) const {
+    prefetch(this->keys, range);
+    prefetch(this->values, range);
   }
 };
 

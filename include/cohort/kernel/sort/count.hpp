@@ -24,15 +24,11 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
   unsigned running = 0;
   for (int number = first; number < end; ++number) {
     const pass_tile tile = next;
-    const long_range& range = round.range(work, tile.range);
-    const bucket_map map = range.map;
-    const stripes<N> own{group, tile.size};
-    const auto keys = own.load(call.keys, range.from, tile.begin);
-    if (number + 1 < end) {
-      next = work.tiles[number + 1];
-      if (group.rank() == Threads - 1)
-        call.prefetch(call.keys, round.range(work, next.range).from, next.begin, next.size);
-    }
+    const stripes<N> own{group, tile.items.size()};
+    const auto keys = own.load(call.keys, tile.items.from(), tile.items.begin());
+    const bucket_map map = round.range(work, tile.range).map;
+    next = number + 1 < end ? work.tiles[number + 1] : pass_tile{};
+    if (group.rank() == Threads - 1) call.prefetch(call.keys, next.items);
 
     unsigned* counts = counters + number % 2 * Buckets;
     bool needs_votes = false;
@@ -46,7 +42,7 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
       counts[group.rank()] = 0;
       running = (tile.is_first ? 0 : running) + count;
       work.counts_through[index{number} * Buckets + group.rank()] = running;
-      needs_votes |= 4 * count > tile.size;
+      needs_votes |= 4 * static_cast<int>(count) > tile.items.size();
     }
     if (Call::is_bare && needs_votes) target::raise_flag(&work.tiles[number].needs_votes);
   }

@@ -22,8 +22,27 @@ struct by_ordinal {
 
   template <class Key>
   COHORT_DEVICE wrapping<Key> operator()(Key key) const {
-    const auto bits = ordinal<false>(key) ^ static_cast<wrapping<Key>>(flip);
-    return Masked ? bits & static_cast<wrapping<Key>>(mask) : bits;
+    return masked(whole(key));
+  }
+
+  template <class Key>
+  COHORT_DEVICE wrapping<Key> whole(Key key) const {
+    return ordinal<false>(key) ^ static_cast<wrapping<Key>>(flip);
+  }
+
+  template <class Ordinal>
+  COHORT_DEVICE Ordinal masked(Ordinal number) const {
+    return Masked ? number & static_cast<Ordinal>(mask) : number;
+  }
+
+  // The inverse of whole(), for a key that has no lookalike.
+  template <class Key>
+  COHORT_DEVICE Key key_of(wrapping<Key> number) const {
+    constexpr auto sign = wrapping<Key>{1} << (bits_in<Key> - 1);
+    number ^= static_cast<wrapping<Key>>(flip);
+    if constexpr (floating<Key>) number = (number & sign) != 0 ? number ^ sign : 0 - number;
+    if constexpr (signed_integer<Key>) number ^= sign;
+    return from_bytes<Key>(static_cast<unsigned_of_size<sizeof(Key)>>(number));
   }
 };
 

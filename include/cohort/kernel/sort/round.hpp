@@ -18,6 +18,11 @@ struct sort_round {
     const index at = first + number;
     return work.queue[at < work.queue_size ? at : at - work.queue_size];
   }
+
+  // Past the last tile, one with no items.
+  COHORT_DEVICE pass_tile tile(const sort_work& work, int number) const {
+    return number < tiles ? work.tiles[number] : pass_tile{};
+  }
 };
 
 // Hands each segment to the step that suits its length: the queue of long ranges, its window, or a tile of its own.
@@ -115,8 +120,9 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& 
   }
   for (auto tile = static_cast<unsigned>(lanes.rank()); tile < tiles; tile += lanes.size()) {
     const index skipped = index{tile} * Tile;
-    const auto size = static_cast<unsigned short>(min_of(range.size - skipped, index{Tile}));
-    work.tiles[first_tile + tile] = {range.begin + skipped, number, size, tile == 0, false};
+    const index size = min_of(range.size - skipped, index{Tile});
+    work.tiles[first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), number, tile == 0,
+                                     false};
   }
 }
 

@@ -35,22 +35,41 @@ class tile_scatter {
   COHORT_DEVICE tile_scatter(block<Threads> group, const Call& call, const long_range& range, const pass_tile& tile)
       : group_(group),
         call_(call),
-        own_(group, tile.size),
+        own_(group, tile.items.size()),
         map_(range.map),
-        begin_(tile.begin),
-        size_(tile.size),
-        from_(range.from),
+        begin_(tile.items.begin()),
+        size_(tile.items.size()),
+        from_(tile.items.from()),
         to_(range.to) {}
 
-  // share_of(bucket) gives a bucket_share. A barrier must come between two tiles.
+  // Leaves the items in shared memory, bucket by bucket. share_of(bucket) gives a bucket_share.
   template <class ShareOf>
-  COHORT_DEVICE void run(bool needs_votes, ShareOf share_of) const {
+  COHORT_DEVICE void stage(bool needs_votes, ShareOf share_of) const {
     const Keys keys = own_.load(call_.keys, from_, begin_);
     const bucket_share own = group_.rank() < buckets ? share_of(group_.rank()) : bucket_share{0, 0};
     const int start = Call::is_bare && !needs_votes ? stage_in_any_order(keys, own.count) : stage_in_order(keys);
     if (group_.rank() < buckets) shifts()[group_.rank()] = own.start - start;
     group_.sync();
-    store();
+  }
+
+  // A barrier must come between this and the next tile.
+  COHORT_DEVICE void store() const {
+    Key* keys = call_.keys.memory(to_);
+    [[maybe_unused]] Value* values = call_.values.memory(to_);
+    const auto store_one = [&](int at) {
+      const Key key = staged_keys()[at];
+      const index to = shifts()[bucket_of(key)] + static_cast<unsigned>(at);
+      const index safe =
+          is_guarded ? static_cast<index>(min_of(static_cast<size_t>(to), static_cast<size_t>(call_.items - 1))) : to;
+      keys[safe] = key;
+      if constexpr (Call::has_values) values[safe] = staged_values()[at];
+    };
+    if (size_ == Threads * N) {
+      COHORT_UNROLL
+      for (int i = 0; i < N; ++i) store_one(i * Threads + group_.rank());
+    } else {
+      for (int at = group_.rank(); at < size_; at += Threads) store_one(at);
+    }
   }
 
  private:
@@ -92,25 +111,6 @@ class tile_scatter {
     return ranked.starts[0];
   }
 
-  COHORT_DEVICE void store() const {
-    Key* keys = call_.keys.memory(to_);
-    [[maybe_unused]] Value* values = call_.values.memory(to_);
-    const auto store_one = [&](int at) {
-      const Key key = staged_keys()[at];
-      const index to = shifts()[bucket_of(key)] + static_cast<unsigned>(at);
-      const index safe =
-          is_guarded ? static_cast<index>(min_of(static_cast<size_t>(to), static_cast<size_t>(call_.items - 1))) : to;
-      keys[safe] = key;
-      if constexpr (Call::has_values) values[safe] = staged_values()[at];
-    };
-    if (size_ == Threads * N) {
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) store_one(i * Threads + group_.rank());
-    } else {
-      for (int at = group_.rank(); at < size_; at += Threads) store_one(at);
-    }
-  }
-
   block<Threads> group_;
   const Call& call_;
   unsigned char* shared_ = target::located_once(dynamic_shared<unsigned char>());
@@ -125,16 +125,22 @@ class tile_scatter {
 template <int N, int DigitBits, int Threads, class Call>
 COHORT_DEVICE void scatter_tiles(block<Threads> group, const Call& call, const sort_round& round) {
   const sort_work& work = call.work;
+  constexpr int buckets = 1 << DigitBits;
+  pass_tile next = round.tile(work, target::block_index());
   for (int number = target::block_index(); number < round.tiles; number += target::block_count()) {
-    const pass_tile tile = work.tiles[number];
+    const pass_tile tile = next;
     const long_range& range = round.range(work, tile.range);
-    if (group.rank() == Threads - 1 && number + target::block_count() < round.tiles) {
-      const pass_tile next = work.tiles[number + target::block_count()];
-      call.prefetch(round.range(work, next.range).from, next.begin, next.size);
+    const int next_number = number + target::block_count();
+    next = round.tile(work, next_number);
+    const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, range, tile};
+    scatter.stage(tile.needs_votes,
+                  [&](int bucket) { return share_of<buckets>(work, round, range, number, tile, bucket); });
+    if (group.rank() == Threads - 1 && next_number < round.tiles) {
+      const unsigned* counts = work.counts_through + index{next_number} * buckets;
+      target::prefetch(counts - buckets, counts + buckets);
+      call.prefetch(next.items);
     }
-    tile_scatter<Threads, N, DigitBits, Call>{group, call, range, tile}.run(tile.needs_votes, [&](int bucket) {
-      return share_of<1 << DigitBits>(work, round, range, number, tile, bucket);
-    });
+    scatter.store();
     group.sync();
   }
 }

@@ -5,6 +5,7 @@
 #include <cohort/coop/detail/sort_method.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
+#include <cohort/kernel/sort/bin_map.hpp>
 #include <cohort/kernel/sort/call.hpp>
 #include <cohort/kernel/sort/stripes.hpp>
 
@@ -22,15 +23,15 @@ COHORT_ANYWHERE constexpr size_t tile_sort_values_at(int threads, int per_thread
   return shared_step(static_cast<size_t>(threads * (per_thread | 1) * (max_of(key_bytes, 4) + 4)) + 32);
 }
 
-// A segment of n keys gets n bins, and a key's bin is where it lies between the tile's least and greatest. Keys are
-// counted into their bins in any order. Each then ranks itself among the few in its bin, by key and then by origin.
-// Where keys crowd a few bins that would take quadratic time, so such a tile is sorted by merging.
+// Keys are counted into bins, about one for each, in any order. Each then ranks itself among the few in its bin, by
+// ordinal and then by origin. A tile is sorted by merging if its keys crowd a few bins, where that would take quadratic
+// time, or if their ordinals do not give them back.
 template <int Threads, int N, class Call>
 class tile_sorter {
   using Key = typename Call::key;
   using Value = typename Call::value;
   using Ordinal = wrapping<Key>;
-  using Stored = choose<is_same<Key, bool>, unsigned char, Key>;
+  using Stored = unsigned_of_size<sizeof(Key)>;
   static constexpr int capacity = Threads * N;
   static_assert(capacity <= 1 << 14, "cohort: a sort's tile has at most 16,384 items");
 
@@ -127,16 +128,13 @@ class tile_sorter {
 
   // Leaves each item's bin in its note, and above that its slot there.
   COHORT_DEVICE void count_into_bins(ordinal_range<Ordinal> ordinals) {
-    const int shift = max_of(bit_width(ordinals.most - ordinals.least) - 18, 0);
-    const unsigned per_step = ~0U / (static_cast<unsigned>((ordinals.most - ordinals.least) >> shift) + 1);
-    // With few distinct keys, each one's share of the bins is divided by position.
-    const unsigned position_mask = shift == 0 ? ~0U : 0;
-    own_.for_padded([&](int i) {
-      const auto step = static_cast<unsigned>((call_.order(keys_[i]) - ordinals.least) >> shift);
-      const unsigned size = high_half(notes_[i]);
-      const unsigned position = (own_.item(i) - low_half(notes_[i])) & position_mask;
-      const unsigned bin = low_half(notes_[i]) + target::high_product(step * size + position, per_step);
-      notes_[i] = (target::atomic_add(bins() + bin, 1U) << 16) + (Call::has_marks && size == 0 ? bin + no_item : bin);
+    bin_map<Key, decltype(Call::order)>{call_.order, ordinals}.apply([&](auto bin_within) {
+      own_.for_padded([&](int i) {
+        const unsigned begin = low_half(notes_[i]);
+        const unsigned size = high_half(notes_[i]);
+        const unsigned bin = begin + bin_within(keys_[i], own_.item(i) - begin, size);
+        notes_[i] = (target::atomic_add(bins() + bin, 1U) << 16) + (Call::has_marks && size == 0 ? bin + no_item : bin);
+      });
     });
     group_.sync();
   }
@@ -144,7 +142,7 @@ class tile_sorter {
   COHORT_DEVICE bool is_item(int i) const { return !Call::has_marks || (notes_[i] & no_item) == 0; }
   COHORT_DEVICE unsigned bin_of(int i) const { return notes_[i] & (no_item - 1); }
 
-  // Leaves each bin's start in its low half, and its count above. Says whether they are few enough for ranking.
+  // Leaves each bin's start in its low half, and its count above. Says whether the keys can be ranked.
   COHORT_DEVICE bool sum_bins() const {
     unsigned* own = bins() + group_.rank() * N;
     items<unsigned, N> counts;
@@ -154,6 +152,7 @@ class tile_sorter {
     for (int i = 0; i < N; ++i) counts[i] = own[i], total += counts[i], comparisons += counts[i] * counts[i];
     // The work rides along in thousands. One thread at the cap rules ranking out, so a count always fits a tag.
     constexpr unsigned cap = 127;
+    own_.for_padded([&](int i) { comparisons |= has_lookalike(keys_[i]) ? cap << 10 : 0; });
     auto [start, sums] = exclusive_sum(group_, total | min_of(comparisons >> 10, cap) << 15, with_aggregate);
     start &= 0x7fff;
     COHORT_UNROLL
@@ -171,7 +170,7 @@ class tile_sorter {
     group_.sync();  // The tags take the bins' place.
     own_.for_padded([&](int i) {
       const unsigned at = notes_[i] >> 18;
-      binned()[at] = keys_[i];
+      binned()[at] = static_cast<Stored>(call_.order.whole(keys_[i]));
       tags()[at] = {(notes_[i] & 0x3ffff) | static_cast<unsigned>(own_.item(i)) << 18};
     });
     group_.sync();
@@ -180,25 +179,24 @@ class tile_sorter {
   // Nearly every bin has at most `few` keys, so that many are read at once, whatever lies there.
   COHORT_DEVICE void rank_and_store() const {
     constexpr int few = 4;
-    constexpr bool ties_show = !Call::is_bare || floating<Key>;
     const auto out = outputs();
     COHORT_NO_UNROLL
     for (int at = group_.rank(); at < size_; at += Threads) {
       const tag own = tags()[at];
-      const auto key = static_cast<Key>(binned()[at]);
-      const Ordinal number = call_.order(key);
+      const Ordinal whole = binned()[at];
+      const Ordinal number = call_.order.masked(whole);
       const int first = at - own.slot();
       const auto is_before = [&](int slot) {
-        const Ordinal theirs = call_.order(binned()[first + slot]);
-        return ties_show ? comes_before(theirs, tags()[first + slot].bits, number, own.bits)
-                         : comes_before(theirs, slot, number, own.slot());
+        const Ordinal theirs = call_.order.masked(Ordinal{binned()[first + slot]});
+        return !Call::is_bare ? comes_before(theirs, tags()[first + slot].bits, number, own.bits)
+                              : comes_before(theirs, slot, number, own.slot());
       };
       int rank = first + is_before(0);
       COHORT_UNROLL
       for (int slot = 1; slot < few; ++slot) rank += is_before(slot) & static_cast<int>(slot < own.count());
       COHORT_NO_UNROLL
       for (int slot = few; slot < own.count(); ++slot) rank += is_before(slot);
-      if (!Call::has_marks || own.count() > 0) store(out, rank, key, own.origin());
+      if (!Call::has_marks || own.count() > 0) store(out, rank, call_.order.template key_of<Key>(whole), own.origin());
     }
   }
 

@@ -74,26 +74,36 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const index listed =
       counters == nullptr ? 0 : min_of(static_cast<index>(counters->short_ranges), call.work.most_short_ranges);
 
+  // A tile is prefetched one turn before its own, and so is looked up two before.
+  const index blocks = target::block_count();
   short_range next = find_tile<shape.capacity>(call, target::block_index(), listed);
-  for (index number = target::block_index(); next.size() > 0; number += target::block_count()) {
+  short_range after_next = find_tile<shape.capacity>(call, target::block_index() + blocks, listed);
+  for (index number = target::block_index(); next.size() > 0; number += blocks) {
     short_range tile = next;
-    next = find_tile<shape.capacity>(call, number + target::block_count(), listed);
+    next = after_next;
+    after_next = find_tile<shape.capacity>(call, number + 2 * blocks, listed);
     const bool is_window = number < call.windows;
+    const bool prefetches = group.rank() == group.size() - 1;
 
     if constexpr (Call::has_marks) {
       using Marks = window_marks<shape.window, shape.capacity>;
       auto& marks = *reinterpret_cast<Marks*>(target::static_shared<sizeof(Marks), 16, Marks>());
+      if (prefetches && number + blocks < call.windows) {
+        const mark_word* ahead = call.work.marks + next.begin() / 32;
+        target::prefetch(ahead, ahead + next.size() / 32);
+      }
       if (is_window) {
         if (group.rank() < target::warp_size) marks.read(warp{}, call.work.marks + tile.begin() / 32, tile.size());
         group.sync();
         tile = short_range::of(tile.begin() + marks.begin, marks.size, place::input);
       }
-      if (group.rank() == group.size() - 1 && tile.size() > 0) call.prefetch(next.from(), next.begin(), next.size());
+      // After a window that lies within a long segment, the next is likely to.
       if (tile.size() > 0) {
+        if (prefetches) call.prefetch(next);
         sorter{group, call, tile}.sort(whole_or_marked<Marks>{tile.size(), is_window ? &marks : nullptr});
       }
     } else {
-      if (group.rank() == group.size() - 1) call.prefetch(next.from(), next.begin(), next.size());
+      if (prefetches) call.prefetch(next);
       if constexpr (Call::has_rows) {
         sorter{group, call, tile}.sort(
             tile_rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()});

@@ -9,7 +9,7 @@
 
 namespace cohort::detail {
 
-// Items that one block can sort on chip.
+// Items that one block takes at once, and where they are.
 struct short_range {
   unsigned long long bits;
 
@@ -35,9 +35,8 @@ struct long_range {
 
 // What a block takes at a time in a pass.
 struct alignas(16) pass_tile {
-  index begin;
+  short_range items;
   int range;  // among those of the round
-  unsigned short size;
   bool is_first;
   bool needs_votes;  // Atomics would be slow, or could swap equal keys that can be told apart.
 };
