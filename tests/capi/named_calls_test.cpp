@@ -179,6 +179,14 @@ TEST(NamedCalls, EveryAlgorithmIsListedOnce) {
   EXPECT_TRUE(seen.contains("argmax") && seen.contains("segmented_reduce"));
 }
 
+TEST(NamedCalls, TheFieldsOfAllPoliciesAreListedOnce) {
+  std::map<std::string, int> seen;
+  for (const cohort_field* field = cohort_policy_fields(); field->name != nullptr; ++field) {
+    EXPECT_EQ(++seen[field->name], 1) << field->name;
+  }
+  EXPECT_TRUE(seen.contains("evicts_input") && seen.contains("levels_per_pass"));
+}
+
 TEST(NamedCalls, PolicyFieldsAreListedSetAndReadByName) {
   const cohort_field* fields = nullptr;
   must(cohort_algorithm_policy("segmented_argmin", &fields));

@@ -201,6 +201,17 @@ TEST(Sorting, TheWorkspacesSizeNeedsOnlyCountsAndServesInPlaceToo) {
   }
 }
 
+// The kernels with positions of 64 bits are compiled by this question.
+TEST(Sorting, PositionsWidenPastFourBillionKeys) {
+  const auto plan = compile({.algorithm = "argsort", .inputs = {{"keys", COHORT_UINT8}}, .outputs = {{"indices"}}});
+  constexpr std::size_t count = (std::size_t{1} << 32) + 5;
+  const cohort_call call{.inputs = {{nullptr, count}}, .outputs = {{nullptr, count}}};
+  std::size_t bytes = 0;
+  must(cohort_workspace_size(plan.get(), &call, &bytes));
+  EXPECT_GT(bytes, 0U);
+  EXPECT_LT(bytes, 2 * count * sizeof(long long));
+}
+
 TEST(SortingRefusals, ASignatureThatMakesNoSense) {
   const auto refused = refusals_from(int_sort);
   refused("the input 'keys' is missing", [](auto& s) { s.inputs[0].name = "values"; });

@@ -141,6 +141,13 @@ def test_any_byte_but_zero_is_true():
     assert cohort.sort(np.uint8([2, 0, 255, 0]).view(bool)).view("u1").tolist() == [0, 0, 1, 1]
 
 
+def test_indices_of_a_narrow_type_count_along_their_axis():
+    keys = keys_of(np.random.default_rng(1), (9, 200), "f4", "few")
+    assert_same_bits(cohort.argsort(keys, dtype="u1"), order_of(keys).astype("u1"))
+    with pytest.raises(ValueError, match="as large as 299"):
+        cohort.argsort(keys.reshape(6, 300), dtype="u1")
+
+
 def test_each_librarys_arrays(arrays):
     random = np.random.default_rng(1)
     keys = random.integers(0, 50, (40, 7, 3)).astype("f4")

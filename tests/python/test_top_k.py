@@ -60,6 +60,13 @@ def test_records_with_a_comparator(random, size, k):
     assert_pair(cohort.top_k(keys, k, less=BY_Y), best_of(keys, k, ranked=keys["y"]))
 
 
+def test_a_large_k_sorts_what_it_keeps():
+    random = np.random.default_rng(1)
+    keys, records = keys_of(random, (2, 30_000), "f4", "skewed"), points(random, 30_000)
+    assert_pair(cohort.top_k(keys, 9000), best_of(keys, 9000))
+    assert_pair(cohort.top_k(records, 9000, less=BY_Y), best_of(records, 9000, ranked=records["y"]))
+
+
 def test_too_few_keys():
     keys = np.float32([1, 5])
     assert [each.shape for each in cohort.top_k(keys, 0)] == [(0,), (0,)]

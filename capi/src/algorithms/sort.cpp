@@ -124,7 +124,7 @@ struct sorter {
   }
 
   // start(launcher, call, segments, order, tuning) passes the last three on.
-  void set_run(auto start) const {
+  void set_run(const auto& start) const {
     plan.run = [start, shape = shape, order_of = order_of](plan_launcher& launcher, const cohort_call& call) {
       start(launcher, call, shape.segments(launcher.name(), call), order_of(launcher.name(), call), tune{selector{}});
     };
@@ -141,7 +141,7 @@ void describe(description& plan, const segment_operands& segments, result wanted
   const order by = with_key_bits(plan, take_order(plan, keys.type));
   if (by.has_comparator) {
     plan.policy = &merging_policy;
-    by.define_before(plan, "directed", "");
+    by.define_before(plan, "directed", "natural_order<>");
   }
   with_sort_method(plan, by, [&]<class OrderOf>(const OrderOf& order_of) {
     with_segment_form(plan, segments, [&]<class Segments>(const layout<Segments, absent>& shape) {

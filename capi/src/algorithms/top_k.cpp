@@ -35,13 +35,12 @@ void declare_sort_of_kept(description& plan, definitions names) {
   COHORT_ALIAS(names, Keys, route<input_item, const input_item*, input_item*>);
   COHORT_ALIAS(names, Positions, route<index, const index*, index*>);
   COHORT_ALIAS(names, Arrays, sort_arrays<Keys, Positions, segment_bounds<const index*, const index*>>);
-  if constexpr (is_same<Order, by_bits>) {
-    COHORT_ALIAS(names, Selector, default_selector_for<sort_policy>);
-    declare_sort<Selector, Arrays>(plan, plan.rare_kernels(), names, type_is<Order>{});
-  } else {
-    COHORT_ALIAS(names, Selector, default_selector_for<merge_sort_policy>);
-    declare_sort<Selector, Arrays>(plan, plan.rare_kernels(), names, type_is<Order>{});
-  }
+  constexpr bool Merges = is_same<Order, by_comparison<before>>;
+  names.constant("Merges", Merges);
+  names.include("cohort/tuning/merge.hpp");
+  names.include("cohort/tuning/sort.hpp");
+  COHORT_ALIAS(names, Selector, default_selector_for<choose<Merges, merge_sort_policy, sort_policy>>);
+  declare_sort<Selector, Arrays>(plan, plan.rare_kernels(), names, type_is<Order>{});
 }
 
 // A ranking is laid out as a recipe, with the fill in the place of the initial value.

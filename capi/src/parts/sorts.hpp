@@ -14,11 +14,10 @@ struct input_item {};
 // Host code is the same with and without a range of bits, so one order stands for both.
 using by_bits = by_ordinal<true>;
 
-// Defines `Order`, and `before` if that needs it. Calls f(order_of), where order_of(name, call) gives an Order.
+// Defines `Order` as the kernels have it. Calls f(order_of), where order_of(name, call) gives what start_sort takes.
 template <class F>
 void with_sort_method(definitions& to, const order& by, F f) {
   if (by.has_comparator) {
-    // Host code alone wraps it in a by_comparison.
     to.alias("Order", "before");
     return f([](std::string_view /*where*/, const cohort_call& /*call*/) { return by_comparison<before>{}; });
   }
@@ -30,7 +29,7 @@ void with_sort_method(definitions& to, const order& by, F f) {
 
 // `names` defines Selector, Arrays and, unless the plan does, Order. What every call needs joins `usual`.
 template <class Selector, class Arrays>
-void declare_sort(description& plan, kernel_group& usual, definitions names, type_is<by_bits> /*order*/) {
+void declare_sort(description& plan, kernel_group& usual, const definitions& names, type_is<by_bits> /*order*/) {
   using Order = by_bits;
   usual.adopt(names);
   usual.include("cohort/kernel/sort/tiles.hpp");
