@@ -1,6 +1,8 @@
 // The default policies fit in shared memory for every size of item that the manual promises.
 #include <gtest/gtest.h>
 
+#include <utility>
+
 #include <cohort/cohort.hpp>
 
 namespace {
@@ -47,6 +49,28 @@ void expect_all_fit() {
 }
 
 TEST(DefaultPolicies, FitEverySize) { expect_all_fit<1, 3, 4, 8, 16, 24, 128, 256, 512>(); }
+
+template <int Size>
+void expect_comparisons_fit() {
+  using In = const item<Size>*;
+  using Keys = route<item<Size>, In, absent>;
+  using Segments = segment_list<const int*>;
+  using Bytes = route<char, const char*, char*>;
+  using Words = route<double, const double*, double*>;
+  expect_fit<merge_sort_call<sort_arrays<Keys, no_route, Segments>, exact_order>>();
+  expect_fit<merge_sort_call<sort_arrays<Keys, Bytes, Segments>, exact_order>>();
+  expect_fit<merge_sort_call<sort_arrays<Keys, Words, Segments>, exact_order>>();
+  using Merged = merging<In, In, item<Size>*>;
+  expect_fit<merge_call<Merged, absent, exact_order>>();
+  expect_fit<merge_call<Merged, Merged, exact_order>>();
+  expect_fit<search_call<In, In, int*, false, exact_order>>();
+}
+
+TEST(DefaultPolicies, FitEveryKeyThatIsCompared) {
+  []<int... Sizes>(std::integer_sequence<int, Sizes...>) {
+    (expect_comparisons_fit<Sizes>(), ...);
+  }(std::integer_sequence<int, 1, 3, 4, 5, 8, 13, 15, 16, 24, 32, 40, 64, 136, 256, 264, 512>{});
+}
 
 TEST(DefaultPolicies, ComeFromTheFirstRowThatApplies) {
   const auto threads = [](cohort::problem p) {

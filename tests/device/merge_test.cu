@@ -157,6 +157,17 @@ TEST(Merge, ComparesMixedTypesExactly) {
   EXPECT_EQ(out.to_host(), (std::vector<std::int64_t>{-3, -3, 0, 1, big - 1, big, big, big + 1}));
 }
 
+// nvcc hides the result of a lambda with no trailing return type from the host.
+std::vector<short> merge_lambdas() {
+  co::buffer<short> out(5);
+  co::device::merge(co::tabulated(3, [] __device__(long long i) { return static_cast<short>(4 - 2 * i); }),
+                    co::tabulated(2, [] __device__(long long i) { return static_cast<short>(3 - 2 * i); }), out,
+                    [] __device__(short a, short b) { return a > b; });
+  return out.to_host();
+}
+
+TEST(Merge, TakesLambdas) { EXPECT_EQ(merge_lambdas(), (std::vector<short>{4, 3, 2, 1, 0})); }
+
 TEST(Merge, LooksOnlyAtTheKeyBits) {
   const co::buffer a{std::vector<std::uint8_t>{0x1f, 0x21}}, b{std::vector<std::uint8_t>{0x10, 0x20}};
   co::buffer<std::uint8_t> out(4);

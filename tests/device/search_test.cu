@@ -110,6 +110,21 @@ TEST(Search, TakesViewsThatDescend) {
   });
 }
 
+// nvcc hides the result of a lambda with no trailing return type from the host.
+std::vector<int> search_lambdas(int count) {
+  co::buffer<int> indices(count);
+  co::device::upper_bound(
+      co::tabulated(count, [] __device__(long long i) { return static_cast<short>(2 * i); }),
+      co::tabulated(count, [=] __device__(long long i) { return 2.0F * static_cast<float>(i * 7 % count); }), indices,
+      co::tune{small_tree<2>{}});
+  return indices.to_host();
+}
+
+TEST(Search, TakesLambdas) {
+  const auto indices = search_lambdas(1000);
+  for (int i = 0; i < 1000; ++i) ASSERT_EQ(indices[i], i * 7 % 1000 + 1);
+}
+
 TEST(Search, TakesManyNeedlesByDefault) {
   support::random source(1);
   const auto ranks = sorted(random_values<std::int32_t>(source, 300000));

@@ -79,7 +79,10 @@ class descent {
     for (int i = 0; i < N; ++i) slot[i] = 1;
     for (int level = 0; level < call.plan.shape.table_bits; ++level) {
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) slot[i] = 2 * slot[i] + (call.passes(table[slot[i]], needles[i]) ? 1 : 0);
+      for (int i = 0; i < N; ++i) {
+        const Item item = table[slot[i]];
+        slot[i] = 2 * slot[i] + (call.passes(item, needles[i]) ? 1 : 0);
+      }
     }
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) passed[i] = slot[i] - (1 << call.plan.shape.table_bits);
