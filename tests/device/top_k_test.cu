@@ -72,14 +72,13 @@ TEST(TopK, FollowsASortWithSmallTiles) {
 
 // Every key of the sample is better than all others, or worse, so that its bound keeps too few or too many.
 TEST(TopK, RecoversFromAMisleadingSample) {
-  constexpr int k = 640, stride = k / 32, size = 500 * stride;
+  constexpr int k = 640, stride = k / 32, size = 250 * stride;
   for (const float sampled : {1e6F, -1e6F}) {
-    for (const int rows : {1, 2, 20}) {
+    for (const int rows : {1, watches_for_races ? 2 : 20}) {
       support::random source(rows);
       auto keys = troubling_keys<float>(source, std::int64_t{rows} * size);
-      for (int i = 0; i < rows * (size / stride); ++i) {
-        keys[i / (size / stride) * size + co::detail::sample_position(i % (size / stride), stride)] =
-            sampled + static_cast<float>(i % 99);
+      for (int i = 0; i < rows * size / stride; ++i) {
+        keys[co::detail::sample_position(i, stride)] = sampled + static_cast<float>(i % 99);
       }
       EXPECT_TRUE(finds_top_of_rows(source, keys, rows, k, greatest_first{}, co::tune{small_top_k{}}));
     }

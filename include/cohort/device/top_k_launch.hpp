@@ -73,7 +73,8 @@ class top_k_planner {
     if (is_regular ? call.shares.segment_tiles > call.shares.chunk_tiles : chunks > 1) {
       const index most_parts = is_regular ? chunks / count_ : chunks;
       const auto root = static_cast<index>(std::ceil(std::sqrt(static_cast<double>(most_parts))));
-      call.fan_in = static_cast<int>(std::max(root, 2 * index{by_blocks_.tile_items()} / task.wanted));
+      call.fan_in =
+          static_cast<int>(clamp(2 * index{by_blocks_.tile_items()} / task.wanted, root, arrivals::most_blocks));
       call.second_round = static_cast<int>(slots_for(chunks));
       const index slots = call.second_round + (most_parts > call.fan_in ? 2 * chunks / call.fan_in + 1 : 0);
       launcher_.take(call.listed_keys, slots * task.wanted, key_bytes_);
@@ -85,12 +86,9 @@ class top_k_planner {
 
   void start_warps(const sifting<Arrays>& task, index longest) {
     const auto kernel = launcher_.inspect(short_top_k_entry<Selector, short_call>{});
-    const index warps = kernel.blocks_to_fill * kernel.policy.block_threads / target::warp_size;
-    const bool are_tiny = items_ / count_ <= kernel.policy.items_per_lane;
-    const index batch =
-        clamp(are_tiny ? divide_up(count_, warps) : count_ / warps / 8, index{1}, index{target::warp_size});
-    launcher_.start(kernel, std::min(divide_up(count_, batch), index{kernel.blocks_to_fill}),
-                    short_call{task, longest, static_cast<int>(batch)});
+    const bool spreads = items_ / count_ > kernel.policy.items_per_lane || task.wanted > kernel.policy.items_per_lane;
+    const index batches = spreads ? count_ : divide_up(count_, index{target::warp_size});
+    launcher_.start(kernel, std::min(batches, index{kernel.blocks_to_fill}), short_call{task, longest, spreads});
   }
 
   // Warps finish the segments up to this length, and list the others.

@@ -9,6 +9,7 @@
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/math.hpp>
+#include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
@@ -120,6 +121,15 @@ struct striped_keys {
 template <class Input>
 COHORT_DEVICE void prefetch_keys([[maybe_unused]] const Input& first, [[maybe_unused]] index count) {
   if constexpr (is_plain_pointer<source_type<Input>>) target::prefetch(source_of(first), source_of(first) + count);
+}
+
+// A warp asks for the first 2 KiB of a range.
+template <class Input>
+COHORT_DEVICE void prefetch_start([[maybe_unused]] const Input& keys, [[maybe_unused]] item_range range) {
+  if constexpr (is_plain_pointer<source_type<Input>>) {
+    const index own = range.begin + target::lane() * static_cast<int>(divide_up(size_t{64}, sizeof(*source_of(keys))));
+    if (own < range.end) target::prefetch_line(source_of(keys) + own);
+  }
 }
 
 }  // namespace cohort::detail

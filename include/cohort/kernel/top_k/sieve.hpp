@@ -30,7 +30,8 @@ class sieve {
   static constexpr int threads = Group::size();
   static constexpr int capacity = threads * M;
   static constexpr int samples = sieve_samples(threads);
-  static constexpr int rankable = 2 * samples;  // Ranking takes the square of the count, which is what bounds it.
+  static constexpr int rankable = 2 * samples;       // Ranking takes the square of the count, which is what bounds it.
+  static constexpr int few = M < 8 ? M : M / 4 | 1;  // Steps on few candidates take only so many for each thread.
   static constexpr size_t cells_bytes = threads * (M | 1) * sizeof(entry);
 
   // The same in all threads.
@@ -46,9 +47,7 @@ class sieve {
   static constexpr int tile = tile_keys::tile;
 
   COHORT_DEVICE sieve(unsigned char* memory, const Before& before)
-      : cells_(reinterpret_cast<entry*>(memory)), precedes_{before} {
-    if (Group::rank() == 0) claims() = 0;
-  }
+      : cells_(reinterpret_cast<entry*>(memory)), precedes_{before} {}
 
   // k is from 1 to `length`, and at most half the capacity unless all keys fit in it. with_keys(f) calls f with
   // an iterator over the keys.
@@ -59,8 +58,9 @@ class sieve {
     bool seeds = 2 * k <= threads && length > threads && N > 1;
     unsigned number = 0;
     unsigned pending = ~0U;
-    now_.count = 0;
-    now_.is_bounded = false;
+    now_ = {};
+    Group::sync();
+    if (Group::rank() == 0) claims() = 0;
     Group::sync();
     for (;;) {
       const unsigned start = number * tile;
@@ -82,7 +82,7 @@ class sieve {
 
       const bool is_last = !is_crowded && next == 0;
       if (is_crowded || is_last) {
-        const int goal = is_last ? max_of(k + k / 2, samples) : seeds ? threads - 1 : (capacity + k) / 2;
+        const int goal = is_last ? max_of(k + k / 4, samples) : seeds ? threads - 1 : (capacity + k) / 2;
         now_ = reduced(*this, goal, k, is_last);
       }
       if (is_last) return;
@@ -165,6 +165,7 @@ class sieve {
 
   // A call of its own keeps this rare step from taking registers that the tiles need.
   COHORT_OUTLINED static state reduced(sieve copy, int goal, int k, bool is_last) {
+    target::assume_flat_block();
     copy.cells_ = reinterpret_cast<entry*>(target::located_once(reinterpret_cast<unsigned char*>(copy.cells_)));
     copy.reduce_to(goal, k, is_last);
     return copy.now_;
@@ -177,7 +178,10 @@ class sieve {
       Group::sync();
       narrows = narrows && now_.count > goal;
       if (!narrows && !is_last && now_.count <= goal) return;
-      if (!narrows && !(is_last && now_.count <= rankable)) return sort_and_keep(min_of(k, now_.count));
+      if (!narrows && !(is_last && now_.count <= rankable)) {
+        const int kept = min_of(k, now_.count);
+        return now_.count <= threads * few ? sort_and_keep<few>(kept) : sort_and_keep<M>(kept);
+      }
       if (narrows) draw_sample();
       rank_front(narrows ? min_of(now_.count, samples) : now_.count);
       now_.is_ranked = true;
@@ -201,6 +205,7 @@ class sieve {
   // comparator answers, the list names only those.
   COHORT_DEVICE void rank_front(int count) {
     constexpr int team = next_power_of_two(threads / samples + 1) / 2;
+    COHORT_NO_UNROLL
     for (int i = Group::rank(); i < count; i += threads) order()[i] = count - 1;
     Group::sync();
     COHORT_NO_UNROLL
@@ -227,42 +232,47 @@ class sieve {
     const int margin = min_of(expected / 4 + 2, samples / 12 + 1);
     COHORT_NO_UNROLL
     for (int rank = now_.count <= samples ? k - 1 : expected + margin; rank < samples - 1; rank += margin) {
+      const int count = now_.count;
       const entry bound = cells_[order()[rank]];
-      auto own = blank<items<entry, M>>();
-      unsigned kept = 0;
-      COHORT_UNROLL
-      for (int i = 0; i < M; ++i) {
-        if (i * threads >= now_.count) break;
-        own[i] = cell(min_of(i * threads + Group::rank(), now_.count - 1));
-        kept |= i * threads + Group::rank() < now_.count && !precedes_(bound, own[i]) ? 1U << i : 0;
-      }
-      const auto [first, total] = claim(kept);
-      if (total == now_.count || (total < k && now_.count <= samples)) break;
-      if (total < k) continue;
-
-      int at = first;
-      COHORT_UNROLL
-      for (int i = 0; i < M; ++i) {
-        if (i * threads >= now_.count) break;
-        if (target::has_bit(kept, i)) cell(at++) = own[i];
-      }
-      now_.count = total, now_.bound = bound, now_.is_bounded = true;
-      return true;
+      const int kept = count <= threads * few ? drop_after<few>(bound, k) : drop_after<M>(bound, k);
+      if (kept >= k || count <= samples) return now_.count < count;
     }
     return false;
   }
 
-  COHORT_DEVICE void sort_and_keep(int k) {
-    const int first = Group::rank() * M;
-    auto own = blank<items<entry, M>>();
+  // Counts the candidates that reach `bound`. If those are at least k, it drops the others. A thread looks at P.
+  template <int P>
+  COHORT_DEVICE int drop_after(const entry& bound, int k) {
+    auto own = blank<items<entry, P>>();
+    unsigned kept = 0;
     COHORT_UNROLL
-    for (int i = 0; i < M; ++i) {
+    for (int i = 0; i < P; ++i) {
+      if (i * threads + Group::rank() >= now_.count) continue;
+      own[i] = cell(i * threads + Group::rank());
+      if (!precedes_(bound, own[i])) kept |= 1U << i;
+    }
+    auto [at, total] = claim(kept);
+    if (total < k || total == now_.count) return total;
+    COHORT_UNROLL
+    for (int i = 0; i < P; ++i) {
+      if (target::has_bit(kept, i)) cell(at++) = own[i];
+    }
+    now_.count = total, now_.bound = bound, now_.is_bounded = true;
+    return total;
+  }
+
+  template <int P>
+  COHORT_DEVICE void sort_and_keep(int k) {
+    const int first = Group::rank() * P;
+    auto own = blank<items<entry, P>>();
+    COHORT_UNROLL
+    for (int i = 0; i < P; ++i) {
       if (first + i < now_.count) own[i] = cell(first + i);
     }
     Group::sync();
     own = sort(Group{}, own, precedes_, valid{now_.count}, scratch{cells_, cells_bytes});
     COHORT_UNROLL
-    for (int i = 0; i < M; ++i) {
+    for (int i = 0; i < P; ++i) {
       if (first + i < k) cell(first + i) = own[i];
     }
     Group::sync();

@@ -9,6 +9,7 @@
 #include <cohort/kernel/top_k/call.hpp>
 #include <cohort/kernel/top_k/parts.hpp>
 #include <cohort/kernel/top_k/sieve.hpp>
+#include <cohort/kernel/top_k/tournament.hpp>
 
 namespace cohort::detail {
 
@@ -52,8 +53,8 @@ struct sifting : Arrays {
 
 template <class Arrays>
 struct short_top_k_call : sifting<Arrays> {
-  index longest = 0;  // A longer segment is listed.
-  int batch = 1;      // the segments that a warp looks at together
+  index longest = 0;     // A longer segment is listed.
+  bool spreads = false;  // A warp's segments lie far apart, which evens out the work unless threads take them.
 
   COHORT_ANYWHERE static constexpr size_t warp_bytes(top_k_policy policy) {
     return shared_step(sieve_bytes<typename Arrays::key>(target::warp_size, policy.items_per_lane));
@@ -114,43 +115,85 @@ COHORT_DEVICE void rank_alone(Call& call, index segment, item_range range) {
   for (int rank = all.count; rank < call.wanted; ++rank) call.write_none(segment, rank);
 }
 
+template <class Call>
+COHORT_DEVICE void rank_by_tournament(Call& call, unsigned char* memory, index segment, item_range range) {
+  const auto keys = call.keys + range.begin;
+  const auto length = static_cast<int>(range.end - range.begin);
+  tournament rounds{memory, keys, length, call.ranking.before};
+  COHORT_NO_UNROLL
+  for (int first = 0; first < call.wanted; first += warp::size()) {
+    const int count = min_of(min_of(call.wanted, length) - first, warp::size());
+    int own = 0;
+    COHORT_NO_UNROLL
+    for (int i = 0; i < count; ++i) {
+      const int position = rounds.next();
+      if (i == warp::rank()) own = position;
+    }
+    if (const int rank = first + warp::rank(); warp::rank() < count) {
+      call.write(segment, range, rank, keys[own], own);
+    } else if (rank < call.wanted) {
+      call.write_none(segment, rank);
+    }
+  }
+}
+
+// Calls f(segment, range) in the whole warp for each of the lanes in `owners`, while the next one's keys are on their
+// way.
+template <class Call, class F>
+COHORT_DEVICE void take_turns(const Call& call, unsigned owners, index own_segment, item_range own_range, F f) {
+  const auto of_lane = [](auto value, unsigned lanes) {
+    return target::shuffle<target::route::from_lane>(target::all_lanes, value, target::lowest_bit(lanes));
+  };
+  while (owners != 0) {
+    const index segment = of_lane(own_segment, owners);
+    const item_range range = of_lane(own_range, owners);
+    owners &= owners - 1;
+    if (owners != 0 && !call.is_sampled()) prefetch_start(call.keys, of_lane(own_range, owners));
+    f(segment, range);
+  }
+}
+
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     short_top_k_kernel(launch_stamp stamp, Call call) {
+  using Key = typename Call::key;
+  using Before = decltype(call.ranking.before);
   constexpr top_k_policy policy = policy_of<Selector, Call>;
   constexpr int n = policy.items_per_lane;
-  constexpr int warps = policy.block_threads / target::warp_size;
   constexpr auto warp_bytes = static_cast<unsigned>(Call::warp_bytes(policy));
-  const int own_warp = checked_block<Selector, Call>(stamp).rank() / target::warp_size;
+  const int warp_in_block = checked_block<Selector, Call>(stamp).rank() / target::warp_size;
+  unsigned char* memory = target::located_once(dynamic_shared<unsigned char>() + warp_in_block * warp_bytes);
   const warp group;
-  sieve<warp, typename Call::key, n, n, decltype(call.ranking.before)> best{
-      target::located_once(dynamic_shared<unsigned char>() + own_warp * warp_bytes), call.ranking.before};
 
-  // Neighbouring batches go to different blocks, so that a few segments spread over the GPU.
-  const index step = index{target::block_count()} * warps * call.batch;
-  for (index first = (index{own_warp} * target::block_count() + target::block_index()) * call.batch;
-       first < call.segments.count; first += step) {
-    const index own = first + group.rank();
-    const bool has_own = group.rank() < call.batch && own < call.segments.count;
-    const item_range own_range = has_own ? call.range_of(own) : item_range{};
-    const index own_length = own_range.end - own_range.begin;
-    const bool is_long = has_own && own_length > call.longest;
-    const bool is_tiny = has_own && !is_long && own_length <= n && call.wanted <= n && !call.is_sampled();
-    if (is_long) call.shares.add(own, own_length);
-    if (is_tiny) rank_alone<n>(call, own, own_range);
+  // Neighbouring segments go to different blocks, so that a few spread over the GPU.
+  const int warps = target::block_count() * (policy.block_threads / target::warp_size);
+  const int number = warp_in_block * target::block_count() + target::block_index();
+  const int lane_offset = group.rank() * (call.spreads ? warps : 1);
+  for (index first = call.spreads ? number : number * group.size(); first < call.segments.count;
+       first += warps * group.size()) {
+    const index own = first + lane_offset;
+    bool is_left = own < call.segments.count;
+    const item_range own_range = is_left ? call.range_of(own) : item_range{};
+    const index length = own_range.end - own_range.begin;
+    const auto takes = [&](bool suits) {
+      const bool taken = is_left && suits;
+      is_left = is_left && !suits;
+      return taken;
+    };
 
-    for (unsigned left = target::ballot(target::all_lanes, has_own && !is_long && !is_tiny); left != 0;) {
-      const index segment = first + target::lowest_bit(left);
-      left &= left - 1;
-      if (const index next = left != 0 ? first + target::lowest_bit(left) : first + step;
-          next < call.segments.count && !call.is_sampled() && group.rank() == 0) {
-        const item_range ahead = call.segments.range(next);
-        prefetch_keys(call.keys + ahead.begin, min_of(ahead.end - ahead.begin, index{best.tile}));
-      }
-      const item_range range = call.range_of(segment);
+    if (takes(length > call.longest)) call.shares.add(own, length);
+    if (takes(length <= n && call.wanted <= n && !call.is_sampled())) rank_alone<n>(call, own, own_range);
+    if constexpr (tournament::takes<Before, Key>) {
+      const bool suits = length <= tournament::longest_in(warp_bytes) && !call.is_sampled() &&
+                         min_of(length, index{call.wanted}) <= tournament::most_rounds;
+      take_turns(call, target::ballot(target::all_lanes, takes(suits)), own, own_range,
+                 [&](index segment, item_range range) { rank_by_tournament(call, memory, segment, range); });
+    }
+    take_turns(call, target::ballot(target::all_lanes, is_left), own, own_range, [&](index segment, item_range range) {
+      sieve<warp, Key, n, n, Before> best{memory, call.ranking.before};
       const int found = sift(best, call, call.sample.keys, range.begin, range.end - range.begin);
       call.finish(group, segment, range, best, found, [](unsigned position) { return index{position}; });
-    }
+    });
   }
 }
 
