@@ -17,7 +17,7 @@ by_ordinal<Masked> order_by_bits(std::string_view where, std::size_t key_bytes, 
   const int bits = 8 * static_cast<int>(key_bytes);
   if (range.begin > range.end || range.end > bits) fail(where, "key_bits is no range within the key's ", bits, " bits");
   const auto below = [](int bit) { return bit == 0 ? 0 : ~wide_ordinal{0} >> (64 - bit); };
-  return {descends ? below(bits) : 0, below(range.end) & ~below(range.begin)};
+  return {descends ? below(bits) : 0, below(range.end - range.begin), min_of(range.begin, bits - 1)};
 }
 
 // The tables of the passes. Their sizes hold for any keys, and for segments that hold each item once.
@@ -27,9 +27,9 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   const index most_long = items / (shape.capacity + 1);
   const bool is_wide = items > std::numeric_limits<unsigned>::max();
   const std::size_t position_bytes = is_wide ? sizeof(index) : sizeof(unsigned);
-  // Without segments, only skewed keys leave many long ranges at once. More rounds then keep the tables small.
+  // Without segments the workspace stays near the input's size, so many long ranges that are small take several rounds.
   const index affordable =
-      items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (256 * shape.buckets);
+      items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (160 * shape.buckets);
   const index per_round = is_given<typename Arrays::segments_type> ? most_long : min_of(most_long, affordable);
 
   sort_work work{};
@@ -78,7 +78,7 @@ void start_sort(auto& launcher, sort_task<Arrays> task, by_ordinal<Masked> order
         max_of(divide_up(items, index{shape.pass_tile}), segments / (4 * passes.policy.block_threads)) + 1;
     const index blocks = min_of(wanted, index{passes.blocks_to_fill});
     // With a bucket for each ordinal, one pass takes all items home.
-    const bool takes_one_pass = order.mask < static_cast<wide_ordinal>(shape.buckets);
+    const bool takes_one_pass = order.most < static_cast<wide_ordinal>(shape.buckets);
     if (has_long) task.take_places(launcher, !takes_one_pass || task.keys.plans_in_place || task.values.plans_in_place);
     work = take_sort_work(launcher, task, shape, blocks);
     if (Tiles::has_marks) launcher.take(work.marks, mark_words_for(items));

@@ -28,7 +28,7 @@ class bin_map {
       const Real first = convert<Real>(order_.template key_of<Key>(ordinals_.least));
       const Real scale = Real{last_step} / (convert<Real>(order_.template key_of<Key>(ordinals_.most)) - first);
       const bool is_usable = scale != 0 && !is_nan(scale - scale);
-      if (is_usable && (ordinals_.most - ordinals_.least) >> fraction_bits() > 1) return f(by_value(first, scale));
+      if (is_usable && ((ordinals_.most - ordinals_.least) >> fraction_bits()) > 1) return f(by_value(first, scale));
     }
     f(by_steps());
   }

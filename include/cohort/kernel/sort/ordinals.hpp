@@ -13,12 +13,13 @@ namespace cohort::detail {
 using wide_ordinal = unsigned long long;
 
 // The order of the method that goes by bits. Its direction and bits are values, so that one kernel serves all. Unless
-// it is Masked, `mask` has all of the key's bits.
+// it is Masked, all of a key's bits count.
 template <bool Masked>
 struct by_ordinal {
   static constexpr bool is_masked = Masked;
   wide_ordinal flip;
-  wide_ordinal mask;
+  wide_ordinal most;  // the greatest ordinal, which is all ones
+  int first_bit;
 
   template <class Key>
   COHORT_DEVICE wrapping<Key> operator()(Key key) const {
@@ -32,7 +33,7 @@ struct by_ordinal {
 
   template <class Ordinal>
   COHORT_DEVICE Ordinal masked(Ordinal number) const {
-    return Masked ? number & static_cast<Ordinal>(mask) : number;
+    return Masked ? number >> first_bit & static_cast<Ordinal>(most) : number;
   }
 
   // The inverse of whole(), for a key that has no lookalike.

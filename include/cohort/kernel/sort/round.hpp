@@ -47,7 +47,7 @@ COHORT_DEVICE void share_out_segments(grid all, const Call& call) {
         // Only segments that overlap can hold more than all items. They would overfill the tables.
         const auto before = target::atomic_add(&work.counters->segment_items, static_cast<unsigned long long>(size));
         if (before <= static_cast<unsigned long long>(call.items - size))
-          work.enqueue({own[i].begin, size, {0, call.order.mask}, 0, place::input, place::input, 0, {}});
+          work.enqueue({own[i].begin, size, {0, call.order.most}, 0, place::input, place::input, 0, {}});
       }
     }
   }
@@ -69,7 +69,7 @@ COHORT_DEVICE index queue_input(grid all, const Call& call) {
     return static_cast<index>(work.counters->long_ranges);
   } else {
     // The same thread's warp takes the first range, so no barrier is needed across the grid.
-    if (all.rank() == 0) work.enqueue({0, call.items, {0, call.order.mask}, 0, place::input, place::input, 0, {}});
+    if (all.rank() == 0) work.enqueue({0, call.items, {0, call.order.most}, 0, place::input, place::input, 0, {}});
     warp::sync();
     return 1;
   }

@@ -15,7 +15,7 @@ namespace cohort::detail {
 template <int KeyBytes>
 struct alignas(KeyBytes <= 4 ? 8 : 4) binned_key {
   words<KeyBytes> key;
-  unsigned bin_and_origin;
+  unsigned origin_and_bin;
 };
 
 // The keys and one word for each, or else binned_keys; room to read past them; and then the values.
@@ -58,16 +58,44 @@ class tile_sorter {
   }
 
  private:
-  // What lies beside each key in its bin. An item that is in no segment has a bin to itself, whose count reads 0.
-  struct tag {
+  struct halves {
     unsigned bits;
 
-    COHORT_DEVICE int origin() const { return static_cast<int>(bits >> 18); }
-    COHORT_DEVICE int slot() const { return static_cast<int>(bits >> 9 & 511); }
-    COHORT_DEVICE int count() const { return static_cast<int>(bits & 511); }
+    COHORT_DEVICE static unsigned of(unsigned low, unsigned high) { return low + (high << 16); }
+    COHORT_DEVICE unsigned low() const { return bits & 0xffff; }
+    COHORT_DEVICE unsigned high() const { return bits >> 16; }
   };
 
+  // A stretch of the tile: a segment, or the keys of a bin.
+  struct stretch : halves {
+    COHORT_DEVICE unsigned begin() const { return this->low(); }
+    COHORT_DEVICE unsigned size() const { return this->high(); }
+  };
+
+  // A key's bin and its slot there. An item in no segment has a bin to itself.
   static constexpr unsigned no_item = 0x8000;
+  struct ticket : halves {
+    COHORT_DEVICE unsigned bin() const { return this->bits & (no_item - 1); }
+    COHORT_DEVICE bool is_item() const { return !Call::has_marks || (this->bits & no_item) == 0; }
+    COHORT_DEVICE unsigned slot() const { return this->high(); }
+  };
+
+  // A key's slot, and the count of its bin, which is 0 for an item in no segment. In a register, `link` is the key's
+  // place among the bins. Beside the key there, it is the key's origin.
+  struct tag {
+    static constexpr int count_bits = 9;
+    static constexpr unsigned count_mask = (1U << count_bits) - 1;
+    unsigned bits;
+
+    COHORT_DEVICE static unsigned of(unsigned link, unsigned slot, unsigned count) {
+      return (link << 2 * count_bits) + (slot << count_bits) + count;
+    }
+    COHORT_DEVICE tag with_link(unsigned other) const { return {(bits & (of(1, 0, 0) - 1)) | of(other, 0, 0)}; }
+    COHORT_DEVICE int link() const { return static_cast<int>(bits >> 2 * count_bits); }
+    COHORT_DEVICE int slot() const { return static_cast<int>(bits >> count_bits & count_mask); }
+    COHORT_DEVICE int count() const { return static_cast<int>(bits & count_mask); }
+  };
+
   static constexpr int warps = Threads / target::warp_size;
 
   COHORT_DEVICE unsigned* bins() const { return reinterpret_cast<unsigned*>(shared_); }
@@ -77,11 +105,7 @@ class tile_sorter {
     return reinterpret_cast<Value*>(shared_ + tile_sort_values_at(Threads, N, sizeof(Key)));
   }
 
-  COHORT_DEVICE static unsigned low_half(unsigned word) { return word & 0xffff; }
-  COHORT_DEVICE static unsigned high_half(unsigned word) { return word >> 16; }
-
-  // Leaves each item's segment in its note: the begin, and above that the size. Also clears the bins, and gives the
-  // range of the thread's keys.
+  // Notes each item's segment, clears the bins, and gives the range of the thread's keys.
   template <class SegmentOf>
   COHORT_DEVICE ordinal_range<Ordinal> load(const SegmentOf& segment_of) {
     ordinal_range<Ordinal> seen;
@@ -102,7 +126,7 @@ class tile_sorter {
     };
     own_.for_padded([&](int i) {
       const tile_segment segment = own_.holds(i) ? segment_of(own_.item(i)) : tile_segment{own_.item(i), 0};
-      notes_[i] = segment.begin | segment.size << 16;
+      notes_[i] = halves::of(segment.begin, segment.size);
     });
     COHORT_UNROLL
     for (int at = 0; at < N; at += 4) {
@@ -112,7 +136,7 @@ class tile_sorter {
     if (!segment_of.has_gaps() && own_.warp_holds_all()) {
       load_where([](int /*i*/) { return true; });
     } else {
-      load_where([&](int i) { return high_half(notes_[i]) != 0; });
+      load_where([&](int i) { return stretch{{notes_[i]}}.size() != 0; });
     }
     return seen;
   }
@@ -126,23 +150,20 @@ class tile_sorter {
     return of_warps[min_of(target::lane(), warps - 1)].across(warp{});
   }
 
-  // Leaves each item's bin in its note, and above that its slot there.
+  // Notes each item's ticket.
   COHORT_DEVICE void count_into_bins(ordinal_range<Ordinal> ordinals) {
     bin_map<Key, decltype(Call::order)>{call_.order, ordinals}.apply([&](auto bin_within) {
       own_.for_padded([&](int i) {
-        const unsigned begin = low_half(notes_[i]);
-        const unsigned size = high_half(notes_[i]);
-        const unsigned bin = begin + bin_within(keys_[i], own_.item(i) - begin, size);
-        notes_[i] = (target::atomic_add(bins() + bin, 1U) << 16) + (Call::has_marks && size == 0 ? bin + no_item : bin);
+        const stretch segment{{notes_[i]}};
+        const unsigned bin = segment.begin() + bin_within(keys_[i], own_.item(i) - segment.begin(), segment.size());
+        const unsigned mark = Call::has_marks && segment.size() == 0 ? no_item : 0;
+        notes_[i] = halves::of(bin + mark, target::atomic_add(bins() + bin, 1U));
       });
     });
     group_.sync();
   }
 
-  COHORT_DEVICE bool is_item(int i) const { return !Call::has_marks || (notes_[i] & no_item) == 0; }
-  COHORT_DEVICE unsigned bin_of(int i) const { return notes_[i] & (no_item - 1); }
-
-  // Leaves each bin's start in its low half, and its count above. Says whether the keys can be ranked.
+  // Turns each bin's count into its stretch. Says whether the keys can be ranked.
   COHORT_DEVICE bool sum_bins() const {
     unsigned* own = bins() + group_.rank() * N;
     items<unsigned, N> counts;
@@ -150,28 +171,32 @@ class tile_sorter {
     unsigned comparisons = 0;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) counts[i] = own[i], total += counts[i], comparisons += counts[i] * counts[i];
-    // The work rides along in thousands. One thread at the cap rules ranking out, so a count always fits a tag.
+    // The comparisons ride above the counts, in thousands. One thread at the cap rules ranking out, so a count always
+    // fits a tag.
+    constexpr int total_bits = 15;
     constexpr unsigned cap = 127;
-    own_.for_padded([&](int i) { comparisons |= has_lookalike(keys_[i]) ? cap << 10 : 0; });
-    auto [start, sums] = exclusive_sum(group_, total | min_of(comparisons >> 10, cap) << 15, with_aggregate);
-    start &= 0x7fff;
+    unsigned thousands = min_of(comparisons / 1024, cap);
+    own_.for_padded([&](int i) { thousands = has_lookalike(keys_[i]) ? cap : thousands; });
+    const auto [before, sums] = exclusive_sum(group_, total | thousands << total_bits, with_aggregate);
+    unsigned begin = before % (1U << total_bits);
     COHORT_UNROLL
-    for (int i = 0; i < N; ++i) own[i] = start | counts[i] << 16, start += counts[i];
+    for (int i = 0; i < N; ++i) own[i] = halves::of(begin, counts[i]), begin += counts[i];
     group_.sync();
-    return sums >> 15 < min_of(static_cast<unsigned>(size_) / 32 + 8, cap);
+    // Merging costs about as much as 32 comparisons for each key.
+    return (sums >> total_bits) < min_of(static_cast<unsigned>(size_) * 32 / 1024 + 8, cap);
   }
 
   COHORT_DEVICE void move_to_bins() {
     own_.for_padded([&](int i) {
-      const unsigned bin = bins()[bin_of(i)];
-      const unsigned slot = high_half(notes_[i]);
-      notes_[i] = ((low_half(bin) + slot) << 18) + (slot << 9) + (is_item(i) ? high_half(bin) : 0);
+      const ticket own{{notes_[i]}};
+      const stretch bin{{bins()[own.bin()]}};
+      notes_[i] = tag::of(bin.begin() + own.slot(), own.slot(), own.is_item() ? bin.size() : 0);
     });
     group_.sync();  // The tags take the bins' place.
     own_.for_padded([&](int i) {
-      const unsigned at = notes_[i] >> 18;
-      binned()[at] = static_cast<Stored>(call_.order.whole(keys_[i]));
-      tags()[at] = {(notes_[i] & 0x3ffff) | static_cast<unsigned>(own_.item(i)) << 18};
+      const tag own{notes_[i]};
+      binned()[own.link()] = static_cast<Stored>(call_.order.whole(keys_[i]));
+      tags()[own.link()] = own.with_link(own_.item(i));
     });
     group_.sync();
   }
@@ -196,7 +221,7 @@ class tile_sorter {
       for (int slot = 1; slot < few; ++slot) rank += is_before(slot) & static_cast<int>(slot < own.count());
       COHORT_NO_UNROLL
       for (int slot = few; slot < own.count(); ++slot) rank += is_before(slot);
-      if (!Call::has_marks || own.count() > 0) store(out, rank, call_.order.template key_of<Key>(whole), own.origin());
+      if (!Call::has_marks || own.count() > 0) store(out, rank, call_.order.template key_of<Key>(whole), own.link());
     }
   }
 
@@ -213,7 +238,8 @@ class tile_sorter {
     using Entry = binned_key<sizeof(Key)>;
     auto* entries = reinterpret_cast<Entry*>(shared_);
     own_.for_padded([&](int i) {
-      entries[own_.item(i)] = {to_words(keys_[i]), bin_of(i) << 16 | (is_item(i) ? own_.item(i) : no_item)};
+      const ticket own{{notes_[i]}};
+      entries[own_.item(i)] = {to_words(keys_[i]), halves::of(own.is_item() ? own_.item(i) : no_item, own.bin())};
     });
     group_.sync();
     auto own = load_grain(entries);
@@ -228,7 +254,7 @@ class tile_sorter {
     COHORT_NO_UNROLL
     for (int at = group_.rank(); at < size_; at += Threads) {
       const Entry entry = entries[at];
-      const unsigned origin = low_half(entry.bin_and_origin);
+      const unsigned origin = halves{entry.origin_and_bin}.low();
       if (origin != no_item) store(out, at, from_bytes<Key>(entry.key), static_cast<int>(origin));
     }
   }
@@ -238,8 +264,8 @@ class tile_sorter {
     const Ordinal first = call_.order(from_bytes<Key>(a.key));
     const Ordinal second = call_.order(from_bytes<Key>(b.key));
     if constexpr (!Call::has_segments) return first < second;
-    const unsigned a_bin = high_half(a.bin_and_origin);
-    const unsigned b_bin = high_half(b.bin_and_origin);
+    const unsigned a_bin = halves{a.origin_and_bin}.high();
+    const unsigned b_bin = halves{b.origin_and_bin}.high();
     return a_bin == b_bin ? first < second : a_bin < b_bin;
   }
 
@@ -276,7 +302,7 @@ class tile_sorter {
   int size_;
   place from_;
   items<Key, N> keys_ = blank<items<Key, N>>();
-  items<unsigned, N> notes_{};  // one word about each key, whose meaning the steps say
+  items<unsigned, N> notes_{};  // for each key: its segment, then its ticket, and last its tag
 };
 
 }  // namespace cohort::detail
