@@ -85,6 +85,23 @@ TEST(SegmentedTopK, StaysInsideWithBadOffsetsAndBounds) {
   }
 }
 
+// Every other segment has all keys, which is more long ones than good offsets could make.
+TEST(SegmentedTopK, TrustsNoWorkspaceWhenOffsetsSwing) {
+  constexpr int size = 8000, segments = watches_for_races ? 8 : 80;
+  support::random source(0);
+  stress::placed keys{source, random_values<short>(source, size)};
+  std::vector<int> swinging;
+  for (int i = 0; i <= segments; ++i) swinging.push_back(i % 2 * size);
+  const co::buffer offsets{swinging};
+  for (const int k : {20, 100, 200}) {
+    stress::placed out{source, std::vector<short>(segments * k)};
+    stress::placed indices{source, std::vector<long long>(segments * k)};
+    co::buffer memory{std::vector<unsigned char>(1 << 22, 1)};
+    by_offsets(keys.view(), offsets, k, out.view(), indices.view(), co::workspace{memory.data(), memory.size()});
+    for (const long long index : indices.to_host()) ASSERT_TRUE(index >= -1 && index < size) << "k " << k;
+  }
+}
+
 TEST(SegmentedTopK, NamesBadSegments) {
   co::buffer<short> keys(6), out(2);
   co::buffer<long long> at(2);

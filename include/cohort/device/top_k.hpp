@@ -27,17 +27,6 @@ void require_top_k_size(std::string_view where, const view<Out>& out, std::strin
   fail(where, name, " has ", size, " items, but k is ", k, " for each of ", segments, " segments");
 }
 
-// read_segments does the same for one output.
-template <class Given, class Out>
-void refuse_segments_in(std::string_view where, const Given& given, const view<Out>& out) {
-  if constexpr (requires { given.begins; }) {
-    refuse_overlap(where, given.begins, "begins", out);
-    refuse_overlap(where, given.ends, "ends", out);
-  } else if constexpr (!is_same<Given, fixed_size>) {
-    refuse_overlap(where, input_view(given), "offsets", out);
-  }
-}
-
 // Checks the arguments, and starts the kernels. Given is `absent` for a plain top-k. For a large k it calls
 // sort_kept(kept_keys, number of segments, bytes of a key), which sorts them stably and in place.
 template <class In, class Given, class KeysOut, class Indices, class Ranking, class... Options>
@@ -51,8 +40,7 @@ void find_top_k(auto& launcher, const view<In>& keys, const Given& given, const 
   if (memory_of(keys_out).overlaps(memory_of(indices))) fail(where, "indices overlaps keys_out");
   const auto segments = [&] {
     if constexpr (is_given<Given>) {
-      refuse_segments_in(where, given, indices);
-      return read_segments(launcher, given, items, keys_out);
+      return read_sort_segments(launcher, given, items, keys_out, indices);
     } else {
       return segment_list<multiples>{{0, items}, 1, items};
     }

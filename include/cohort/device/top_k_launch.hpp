@@ -62,7 +62,12 @@ class top_k_planner {
     long_call call{task};
     call.shares.tile_items = by_blocks_.tile_items();
     if (longest <= longest_for_warp) return start_warps(task, longest_for_warp);
-    if (!is_regular) list_long_segments(call, longest_for_warp, stride);
+    if (!is_regular) {
+      // Bad offsets can make more segments long than the keys allow. Those may go without results, but not without a
+      // bound, which later kernels read.
+      const bool may_be_all = Segments::kind == segment_kind::by_bounds || task.sample.stride != 0;
+      list_long_segments(call, longest_for_warp, may_be_all ? count_ : std::min(count_, items_ / longest_for_warp));
+    }
 
     // Lists take at most 4% of the input, and a few for each segment. A part is worth its list if it is far longer.
     const index list_bytes = task.wanted * (key_bytes_ + index{sizeof(index)});
@@ -92,9 +97,8 @@ class top_k_planner {
   }
 
   // Warps finish the segments up to this length, and list the others.
-  void list_long_segments(sifting<Arrays>& task, index longest, index stride) {
-    const bool overlap = Segments::kind == segment_kind::by_bounds;
-    task.shares.room = overlap || longest < 0 ? count_ : std::min(count_, items_ / stride / longest);
+  void list_long_segments(sifting<Arrays>& task, index longest, index room) {
+    task.shares.room = room;
     launcher_.take(task.shares.list, task.shares.room);
     launcher_.take(task.shares.totals, 1);
     launcher_.clear(task.shares.totals, sizeof *task.shares.totals);
@@ -132,7 +136,8 @@ class top_k_planner {
     const auto counting = launcher_.inspect(keep_top_k_entry<keep_step::count, Selector, keep_call>{});
     sifting<Arrays> listing{all_, 0};
     listing.shares.tile_items = counting.tile_items();
-    if (!is_regular) list_long_segments(listing, -1, 1);
+    constexpr index below_empty = -1;  // Every segment is listed, since even an empty one needs its place in the sort.
+    if (!is_regular) list_long_segments(listing, below_empty, count_);
     call.shares = listing.shares;
     const index chunks = divide(call.shares, longest_, most_items(), 4 * index{counting.blocks_to_fill}, 1);
     launcher_.take(call.kept.keys, count_ * call.kept.room, key_bytes_);

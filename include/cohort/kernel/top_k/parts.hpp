@@ -35,10 +35,15 @@ struct long_segments {
   listed* list = nullptr;
   unsigned long long* totals = nullptr;  // of listed segments, and in the low bits of their tiles
 
-  // Only bad offsets can overfill the list.
+  // Only bad offsets can overfill the list. A segment that finds no room takes its tiles back.
   COHORT_DEVICE void add(index segment, index length) const {
-    const unsigned long long before = target::atomic_add(totals, (1ULL << tile_bits) + tiles_of(length));
-    if (segments_in(before) < room) list[segments_in(before)] = {segment, tiles_in(before)};
+    const unsigned long long own = (1ULL << tile_bits) + tiles_of(length);
+    const unsigned long long before = target::atomic_add(totals, own);
+    if (segments_in(before) < room) {
+      list[segments_in(before)] = {segment, tiles_in(before)};
+    } else {
+      target::atomic_add(totals, 0 - own);
+    }
   }
 
   // Calls f(part) for each part of the block's chunk. range_of(segment) has the length that was listed.
@@ -46,7 +51,7 @@ struct long_segments {
   COHORT_DEVICE void for_each_part(Group group, const Segments& segments, Range range_of, F f) const {
     constexpr bool is_regular = Segments::kind == segment_kind::by_size;
     const auto at = [&](index i) { return is_regular ? listed{i, i * segment_tiles} : list[i]; };
-    const index count = is_regular ? segments.count : min_of(segments_in(*totals), room);
+    const index count = is_regular ? segments.count : segments_in(*totals);
     const index step =
         is_regular ? chunk_tiles : max_of(chunk_tiles, divide_up(tiles_in(*totals), index{target::block_count()}));
     const int chunk = target::block_index();
