@@ -66,8 +66,8 @@ struct large_and_close {
 
 TEST(TopKTypes, ComputedKeysAndNarrowIndices) {
   constexpr int size = 30000;
-  std::vector<std::uint64_t> keys;
-  for (int i = 0; i < size; ++i) keys.push_back(large_and_close{}(i));
+  std::vector<std::uint64_t> keys(size);
+  for (int i = 0; i < size; ++i) keys[i] = large_and_close{}(i);
   for (const int k : {3, 100, 700}) {
     co::buffer<std::uint64_t> out(k);
     co::buffer<short> indices(k);
