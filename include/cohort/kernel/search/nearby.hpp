@@ -8,6 +8,7 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/search/call.hpp>
 #include <cohort/target/grid.hpp>
+#include <cohort/target/memory.hpp>
 #include <cohort/target/signals.hpp>
 
 namespace cohort::detail {
