@@ -187,13 +187,15 @@ __global__ void __launch_bounds__(1024) exchange_within_warps(T* out, const T* i
   co::store(group, out + tile, in_warps);
 }
 
-template <class Group, class T, int N, auto Kernel = exchange_tiles<Group, T, N>>
+template <class Group, class T, int N, bool WithinWarps = false>
 void exchanges() {
+  auto* kernel = exchange_tiles<Group, T, N>;
+  if constexpr (WithinWarps) kernel = exchange_within_warps<Group, T, N>;
   for (const auto& shape : group_kind<Group>::launches()) {
     support::random source{N};
     const int total = shape.threads() * N;
     const auto values = support::random_values<T>(source, total);
-    const auto out = support::results(2 * total, shape.config(), Kernel, co::buffer<T>{values}.data(), total);
+    const auto out = support::results(2 * total, shape.config(), kernel, co::buffer<T>{values}.data(), total);
     ASSERT_TRUE(std::equal(values.begin(), values.end(), out.begin()) &&
                 std::equal(values.begin(), values.end(), out.begin() + total))
         << shape.name() << ", " << N << " items of " << sizeof(T) << " bytes";
@@ -218,7 +220,7 @@ TEST(Exchange, KeepsTheSequence) {
 
 template <class Group, class T, int N>
 void exchanges_within_warps() {
-  exchanges<Group, T, N, exchange_within_warps<Group, T, N>>();
+  exchanges<Group, T, N, true>();
 }
 
 TEST(Exchange, KeepsTheSequenceOfWarpStripedItems) {
