@@ -58,7 +58,7 @@ struct striped_keys {
   items<Key, N, striped> keys = blank<items<Key, N, striped>>();
   int count;  // of the whole tile
 
-  // Accesses of one key each are fast enough, and take any alignment and any view.
+  // Accesses of one key each take any alignment and any view.
   template <class Input>
   COHORT_DEVICE void read(const Input& first) {
     const Input own = first + Group::rank();

@@ -135,7 +135,7 @@ class sieve {
   }
 
   // Makes candidates of the pending keys, as far as there is room, and gives whether there was room for all. They are
-  // usually few, so reading them again from the cache is faster than picking them from the registers.
+  // usually few, so they are read again from the cache, which frees the tile's registers.
   template <class Input>
   COHORT_DEVICE bool admit(const Input& keys, unsigned start, unsigned& pending) {
     constexpr int batch = sizeof(Key) <= 8 ? 4 : 1;

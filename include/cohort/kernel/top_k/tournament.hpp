@@ -22,7 +22,7 @@ class tournament {
   template <class Before, class Key>
   static constexpr bool takes = is_natural<Before, Key> && sizeof(Key) <= sizeof(unsigned);
 
-  // Beyond this, a sieve is faster.
+  // Each result takes a round, where a sieve's cost grows little with k.
   static constexpr int most_rounds = 128;
 
   COHORT_ANYWHERE static constexpr int longest_in(size_t bytes) {
