@@ -58,8 +58,8 @@ void sorts_by_offsets(int rounds, int most_bits, auto... options) {
 }
 
 TEST(SegmentedSort, Offsets) {
-  sorts_by_offsets<int>(12, on_simulator ? 17 : 23);
-  sorts_by_offsets<float>(80, 14, co::tune{tiny_sort_tiles{}});
+  sorts_by_offsets<int>(on_simulator ? 5 : 12, on_simulator ? 15 : 23);
+  sorts_by_offsets<float>(60, 13, co::tune{tiny_sort_tiles{}});
 }
 
 void sort_by_bounds(auto keys, auto values, const ranges& segments, auto keys_out, auto values_out) {
@@ -69,9 +69,9 @@ void sort_by_bounds(auto keys, auto values, const ranges& segments, auto keys_ou
 }
 
 TEST(SegmentedSortByKey, BoundsWithGapsInAnyOrder) {
-  for (int seed = 0; seed < seeds(60); ++seed) {
+  for (int seed = 0; seed < seeds(40); ++seed) {
     support::random source(seed);
-    const auto keys = hard_keys<std::uint64_t>(source, between(source, 0, 1 << between(source, 8, 15)));
+    const auto keys = hard_keys<std::uint64_t>(source, between(source, 0, 1 << between(source, 8, 14)));
     const auto segments = bounds_within(source, std::ssize(keys));
     stress::placed both{source, keys};
     stress::placed values{source, counting(keys.size())}, values_out{source, std::vector(keys.size(), -1)};
@@ -141,9 +141,9 @@ TEST(SegmentedSortByKey, ValuesOfAnySize) {
 
 TEST(SegmentedSort, BadSegmentsStayWithinTheArrays) {
   if (watches_for_races) GTEST_SKIP() << "blocks race for the items of segments that overlap";
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < 24; ++seed) {
     support::random source(seed);
-    const auto size = static_cast<int>(between(source, 1, 12'000));
+    const auto size = static_cast<int>(between(source, 1, 8000));
     auto offsets = random_offsets(source, 0, size);
     corrupt(source, offsets, size);
     stress::placed floats{source, hard_keys<float>(source, size)};

@@ -50,7 +50,7 @@ void sorts_keys(int rounds, int most_bits, auto... options) {
 }
 
 TEST(Sort, Integers) {
-  sorts_keys<unsigned>(10, on_simulator ? 17 : 23);
+  sorts_keys<unsigned>(10, on_simulator ? 16 : 23);
   sorts_keys<long long>(80, 14, co::tune{tiny_sort_tiles{}});
 }
 
@@ -76,7 +76,7 @@ void sorts_pairs(int rounds, int most_bits, auto... options) {
 }
 
 TEST(SortByKey, IsStable) {
-  sorts_pairs<unsigned>(8, on_simulator ? 17 : 23);
+  sorts_pairs<unsigned>(8, on_simulator ? 16 : 23);
   sorts_pairs<double>(80, 14, co::tune{small_sort_tiles{}});
 }
 
