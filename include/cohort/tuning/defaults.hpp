@@ -24,7 +24,7 @@ struct default_row {
 };
 
 // The first row that applies gives the policy, as it stands. So an architecture's own rows go above those for any_sm(),
-// which are measured on sm_90, and the last row serves every problem that is left.
+// which are chosen for sm_90, and the last row serves every problem that is left.
 template <class Policy, size_t Rows>
 COHORT_ANYWHERE constexpr Policy look_up_default(const default_row<Policy> (&table)[Rows], problem p) {
   for (const default_row<Policy>& row : table) {

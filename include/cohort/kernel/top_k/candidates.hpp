@@ -36,7 +36,9 @@ struct by_key_then_position {
   COHORT_DEVICE bool operator()(const candidate<Key, Position>& a, const candidate<Key, Position>& b) {
     const bool is_earlier = a.position < b.position;
     if constexpr (arithmetic<Key>) {
-      return before(a.key, b.key) | (is_earlier & !before(b.key, a.key));
+      const bool wins = before(a.key, b.key);
+      const bool loses = before(b.key, a.key);
+      return wins | (is_earlier & !loses);
     } else {
       return is_earlier ? !before(b.key, a.key) : before(a.key, b.key);
     }
