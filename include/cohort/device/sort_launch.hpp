@@ -76,7 +76,7 @@ auto task_for(const Keys& keys, Values values, route_format format, const Segmen
 
 void sort_keys(auto& launcher, const auto& keys, const auto& segments, const auto& order, const auto&... options) {
   const index count = size_of(keys.in, launcher.name(), "the size of keys");
-  require_one_for_each_key(launcher.name(), keys.out, "out", count);
+  require_same_size(launcher.name(), keys.in, "keys", keys.out);
   refuse_partial_overlap(launcher.name(), keys.in, "keys", keys.out);
   const auto form = read_sort_segments(launcher, segments, count, keys.out);
   start_sort(launcher, task_for(keys, no_route{}, {.plans_in_place = false}, form), order, options...);
