@@ -92,8 +92,8 @@ TEST(RadixRank, BetweenExchanges) {
   check<co::part<128, co::block<200>>, ranking<2, short, 3, co::striped, down>, valid_in_own_scratch>();
 }
 
-// The largest tile, with all its items in one counter.
-__global__ void rank_equal_digits(int* out) {
+// The largest tile, with all its items in one counter. Unbounded, it takes more registers than 1,024 threads can have.
+__global__ void __launch_bounds__(1024) rank_equal_digits(int* out) {
   const auto block = co::this_block<1024>();
   co::items<int, 63, co::warp_striped> digits{};
   for (int& digit : digits) digit = 6;
