@@ -50,8 +50,10 @@ void race(const session& run, const std::string& name, std::size_t offset_bytes,
   }
   const auto bytes = static_cast<double>((offset_bytes + ... + arrays.bytes()));
   run.record({name, ours.us, copy_floor_us(bytes), peer_name(), best->us});
-  run.note(name, "workspace_bytes", ours.workspace_bytes, peer_name() + " + 10%",
-           best->workspace_bytes + best->workspace_bytes / 10);
+  // Only plain sorts have an allowance. The others are shown beside the peer's.
+  const bool has_allowance = !name.starts_with("segmented") && !name.starts_with("merge");
+  run.note(name, "workspace_bytes", ours.workspace_bytes, peer_name() + (has_allowance ? " + 10%" : ""),
+           best->workspace_bytes + (has_allowance ? best->workspace_bytes / 10 : 0));
 }
 
 // For the problems that have keys alone.

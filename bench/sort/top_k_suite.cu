@@ -92,8 +92,8 @@ void top_k_case(const session& run, const std::string& type, int items, int k, S
     require(theirs.has_keys_of(ours), name + " with CUB");
   }
   run.record(row);
-  run.note(name, "workspace_bytes", taken.workspace_bytes, "5% of the input + 4 times the result",
-           input_bytes / 20 + 4 * result_bytes);
+  run.note(name, "workspace_bytes", taken.workspace_bytes, "5% of the input + 80 bytes a result",
+           input_bytes / 20 + 80LL * k);
 }
 
 void run_top_k(const session& run) {

@@ -19,9 +19,16 @@ def workspace(case: Case) -> str:
     return f"{found.ours:,}" if found else ""
 
 
-def share_of_allowance(case: Case) -> str:
-    found = case.resources.get("workspace_bytes")
-    return wording.percent(found.ours / found.theirs) if found and found.theirs else ""
+def workspace_share(*, of_allowance: bool) -> Column:
+    """An allowance is named with a percentage, such as "cub-3.5.0 + 10%". Any other figure is the peer's own."""
+
+    def column(case: Case) -> str:
+        found = case.resources.get("workspace_bytes")
+        if not found or not found.theirs or ("%" in found.against) != of_allowance:
+            return ""
+        return wording.percent(found.ours / found.theirs)
+
+    return column
 
 
 def both_sides(quantity: str) -> Column:
@@ -41,7 +48,11 @@ TIMES: dict[str, Column] = {
 }
 ON_CHIP = {"Registers": both_sides("registers"), "Shared bytes": both_sides("shared_bytes")}
 DEVICE_WIDE = {**TIMES, "Workspace bytes": workspace}
-SORTS = {**DEVICE_WIDE, "Of the allowance": share_of_allowance}
+SORTS = {
+    **DEVICE_WIDE,
+    "Of the allowance": workspace_share(of_allowance=True),
+    "Of the peer's": workspace_share(of_allowance=False),
+}
 IN_REGISTERS = {"ns a call": ns_a_call, **SPEEDUP, **ON_CHIP}
 
 

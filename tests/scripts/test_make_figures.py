@@ -87,6 +87,17 @@ def test_holds_the_workspace_of_a_sort_against_its_allowance(checkout: Checkout)
     assert "slower in 1 of the 2 cases" in checkout.table(SORTS, "losses")
 
 
+def test_shows_a_workspace_with_no_allowance_beside_the_peers(checkout: Checkout) -> None:
+    checkout.add("h100-sort-cub-1.csv", "sort,merge/u32/2^28,200,50,cub-1,300")
+    row = "sort,merge/u32/2^28,workspace_bytes,1000,cub-1,2000"
+    checkout.add("resources.csv", row, header="suite,case,quantity,ours,against,theirs")
+    checkout.make()
+    table = checkout.table(SORTS, "merging")
+    assert "| 1,000 | 50% |" in table
+    assert "Of the peer's" in table
+    assert "allowance" not in table
+
+
 def test_gives_a_collective_its_time_a_call_and_its_resources(checkout: Checkout) -> None:
     header = "suite,case,quantity,ours,against,theirs"
     rows = ["group,a,registers,10,cub-1,12", "group,a,shared_bytes,1040,cub-1,0", "arrange,b,registers,7,cub-1,8"]
