@@ -10,7 +10,7 @@ from ._arrays import library_of
 from ._arrays.library import Library
 from ._options import bounds, fixed_size
 from ._rules.call import Number
-from ._types import INT64, Shape, Type, supported
+from ._types import FLOAT64, INT64, UINT64, Shape, Type, item_of, supported
 
 Operand: TypeAlias = tuple[str, Library, Any, Type, Shape, int | None]  # The last is its GPU.
 
@@ -72,6 +72,9 @@ def several(out: Any, *names: str) -> Outputs | None:
         return None
     if not isinstance(out, tuple | list) or len(out) != len(names):
         raise TypeError(f"out must be a tuple ({', '.join(names)})")
+    # libcohort finds other overlaps, but sees a strided array only as a packed copy.
+    if out[0] is not None and out[0] is out[-1]:
+        raise ValueError(f"{names[0]} overlaps {names[-1]}")
     return Outputs((name, array) for name, array in zip(names, out, strict=True) if array is not None)
 
 
@@ -108,25 +111,56 @@ def _converted(name: str, items: np.ndarray[Any, Any], dtype: Type) -> Listed:
     return Listed(typed)
 
 
+def _type_of(name: str, given: Any) -> Type:
+    library, array = array_of(name, given)
+    return library.inspect(name, array)[0]
+
+
 def _typed_like(name: str, given: Any, other_name: str, other: Any) -> Listed:
-    library, array = array_of(other_name, listed(other, INT64))
-    dtype, items = library.inspect(other_name, array)[0], listed(given, INT64).items
+    dtype, items = _type_of(other_name, listed(other, INT64)), listed(given, INT64).items
     return _converted(name, items, dtype) if dtype.kind in "iu" and items.dtype.kind in "iu" else Listed(items)
+
+
+def _listed_exactly(name: str, given: Any) -> Any:
+    """As `listed`, but for integers on both sides of 2**63, which NumPy would round to floats."""
+    found = listed(given, None)
+    if found is given or found.items.dtype != FLOAT64 or not (found.items >= 2.0**63).any():
+        return found
+    numbers = np.array(given, object)
+    if not all(isinstance(each, int | np.integer) for each in numbers.flat):
+        return found
+    if numbers.min() < 0:
+        raise ValueError(f"{name} holds {numbers.min()} and {numbers.max()}, which fit no one integer type")
+    return Listed(numbers.astype(UINT64))
+
+
+def _listed_as(name: str, given: Any, dtype: Type) -> Listed:
+    if dtype.names and isinstance(given, _LISTS) and all(isinstance(each, tuple) for each in given):
+        return Listed(np.array([item_of(f"an item of {name}", each, dtype) for each in given], dtype))
+    return _converted(name, _listed_exactly(name, given).items, dtype)
 
 
 def of_one_type(**pair: Any) -> dict[str, Any]:
     """Two operands, of which a list takes the other's type. Two lists take their common one."""
-    pair = {name: listed(given, None) for name, given in pair.items()}
-    lists = {name: given.items for name, given in pair.items() if isinstance(given, Listed)}
+    lists = {name: given for name, given in pair.items() if isinstance(given, (*_LISTS, Listed))}
     if not lists:
         return pair
     if len(lists) == len(pair):
-        dtype = np.result_type(*([items for items in lists.values() if items.size] or lists.values()))
+        lists = {name: _listed_exactly(name, given) for name, given in lists.items()}
+        arrays = [given.items for given in lists.values()]
+        dtype = np.result_type(*([items for items in arrays if items.size] or arrays))
     else:
         (name,) = pair.keys() - lists.keys()
-        library, array = array_of(name, pair[name])
-        dtype = library.inspect(name, array)[0]
-    return pair | {name: _converted(name, items, dtype) for name, items in lists.items()}
+        dtype = _type_of(name, pair[name])
+    return pair | {name: _listed_as(name, given, dtype) for name, given in lists.items()}
+
+
+def comparable(**pair: Any) -> dict[str, Any]:
+    """Two operands for the natural order. A list keeps its own type, unless it meets complex numbers."""
+    pair = {name: _listed_exactly(name, given) for name, given in pair.items()}
+    if Listed in map(type, pair.values()) and any(_type_of(*each).kind == "c" for each in pair.items()):
+        return of_one_type(**pair)
+    return pair
 
 
 def arrays_first(operands: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from orders import BY_Y, assert_same_bits, keys_of, order_of, points, spreads
+from orders import BY_Y, POINT, assert_same_bits, keys_of, order_of, points, spreads
 from samples import generators, sizes
 
 sides = st.sampled_from(["left", "right"])
@@ -66,6 +66,27 @@ def test_a_list_takes_the_other_operands_type():
     assert_same_bits(cohort.merge([], [1, 2]), np.int64([1, 2]))
     with pytest.raises(ValueError, match=r"b holds 0\.5, which does not fit int64"):
         cohort.merge(np.arange(3), [0.5])
+
+
+def test_listed_integers_past_int64_are_not_rounded():
+    keys = np.uint64([2**63, 2**63 + 1, 2**63 + 2])
+    assert cohort.searchsorted(keys, [5, 2**63 + 2]).tolist() == [0, 2]
+    assert cohort.searchsorted([5, 2**63 + 1], keys).tolist() == [1, 1, 2]
+    assert cohort.merge(keys[:1], [5, 2**63 + 1]).tolist() == [5, 2**63, 2**63 + 1]
+
+
+def test_numbers_take_the_type_of_complex_keys():
+    keys = np.complex64([1, 2, 2 + 3j])
+    assert cohort.searchsorted(keys, [2 + 1j, 0]).tolist() == [2, 0]
+    assert cohort.searchsorted(keys, 2).tolist() == 1
+
+
+def test_tuples_take_the_type_of_records():
+    keys = np.array([(0, 0, 1), (0, 1, 5)], POINT)
+    assert cohort.merge(keys, [(0.5, 2, 3)], less=BY_Y).tolist() == [(0, 0, 1), (0.5, 2, 3), (0, 1, 5)]
+    assert cohort.searchsorted(keys, [(0, 0, 9), (0, 0, 2)], less=BY_Y).tolist() == [2, 1]
+    with pytest.raises(ValueError, match=r"an item of b is \(1, 2\), which does not fit"):
+        cohort.merge(keys, [(1, 2)], less=BY_Y)
 
 
 @pytest.mark.parametrize("dtype", ["?", "i8", "f2", "f4", "c8"])
@@ -127,6 +148,20 @@ def test_each_librarys_arrays(arrays):
     assert arrays.get(cohort.searchsorted(a, 2.5)).tolist() == 1
 
 
+def test_a_list_beside_each_librarys_bfloat16(arrays):
+    merged = cohort.merge(arrays.put(np.array([1, 3], "bfloat16")), [2])
+    assert arrays.get(merged).astype("f4").tolist() == [1, 2, 3]
+
+
+def test_keys_do_not_wrap_to_suit_jax():
+    jax = pytest.importorskip("jax")
+    a, b = jax.numpy.int32([-1, 5]), jax.numpy.uint32([3, 4_000_000_000])
+    with pytest.raises(TypeError, match="no int64 unless jax_enable_x64"):
+        cohort.merge(a, b)
+    with jax.enable_x64():
+        assert cohort.merge(a, b).tolist() == [-1, 3, 5, 4_000_000_000]
+
+
 A = np.float32([1, 2, 3])
 
 
@@ -144,6 +179,7 @@ A = np.float32([1, 2, 3])
         (ValueError, "sorted must have one axis", lambda: cohort.searchsorted(A[None], A)),
         (TypeError, "but needles has complex64", lambda: cohort.searchsorted(A, A.astype("c8"))),
         (TypeError, "needles has the type object", lambda: cohort.searchsorted(A, 2**70)),
+        (ValueError, "fit no one integer type", lambda: cohort.searchsorted(A, [-1, 2**63 + 1])),
     ],
 )
 def test_bad_input_is_refused(error, cause, call):

@@ -195,6 +195,7 @@ OTHER_FIELDS = cohort.Operator("struct p { int x; short tag, y; }; __device__ bo
         (TypeError, "out has the type int32", lambda keys: cohort.sort(keys, out=keys.view("i4"))),
         (ValueError, "overlaps", lambda keys: cohort.sort(keys[:3], out=keys[1:])),
         (ValueError, "overlaps", lambda keys: cohort.sort_by_key(keys.view("i4"), KEYS, out=(keys.view("i4"), keys))),
+        (ValueError, "overlaps", lambda keys: cohort.sort_by_key(KEYS[:2], KEYS[2:], out=[keys[::2]] * 2)),
         (TypeError, "must be an integer", lambda keys: cohort.argsort(keys, out=keys)),
         (ValueError, "does not start with that of keys", lambda keys: cohort.sort_by_key(keys, keys[:3])),
         (TypeError, r"tuple \(keys_out, values_out\)", lambda keys: cohort.sort_by_key(keys, keys, out=keys)),

@@ -32,7 +32,12 @@ class CuPy(Library):
 
     def copy(self, array: Any) -> Any:
         with array.device:
-            return array.copy("C")
+            if not (array.dtype.names and array.flags.c_contiguous):
+                return array.copy("C")
+            # CuPy 14.0 can make an array of records, but not copy one.
+            made = self.cupy.empty(array.shape, array.dtype)
+            made.data.copy_from_device_async(array.data, array.nbytes)
+            return made
 
     def positions(self, beside: Any, count: int, dtype: Type) -> Any:
         with beside.device:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._types import BUILT_IN, Shape, Type
+from .._types import BFLOAT16, BUILT_IN, Shape, Type
 from .library import Facts, Library
 
 
@@ -58,6 +58,9 @@ class PyTorch(Library):
         return array.movedim(axis, place)
 
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
+        # PyTorch does not know NumPy's bfloat16.
+        if array.dtype == BFLOAT16:
+            return self.upload(beside, array.view(np.int16)).view(self.torch.bfloat16)
         return self.torch.tensor(array, device=beside.device)
 
     def allocate(self, beside: Any, size: int) -> tuple[object, int]:

@@ -17,7 +17,9 @@ def _common_type(a: Spec, b: Spec) -> Type:
     if a.dtype == b.dtype:
         return a.dtype
     # NumPy knows no type that holds bfloat16 and most others.
-    return a.default_type(np.promote_types(*(FLOAT32 if each.dtype == BFLOAT16 else each.dtype for each in (a, b))))
+    common: Type = np.promote_types(*(FLOAT32 if each.dtype == BFLOAT16 else each.dtype for each in (a, b)))
+    # Narrower floats only round, but narrower integers would wrap and leave their order.
+    return common if common.kind in "iu" else a.default_type(common)
 
 
 def merge_rule(

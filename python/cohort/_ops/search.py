@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from .._execute import execute
-from .._operands import arrays_first, as_items, of_one_type
+from .._operands import arrays_first, as_items, comparable, of_one_type
 from .._options import Less, checked_bits
 from .._rules.call import Call, Spec, integer_result, length_of
 from .._rules.orders import KeyBits, order_of_pair
@@ -50,12 +50,10 @@ def searchsorted(
 
     `needles` is a number or has any shape. Real numbers of different types are compared exactly.
     """
-    arrays = {"sorted": sorted, "needles": as_items(needles)}
-    if less is not None or key_bits is not None:
-        arrays = of_one_type(**arrays)
+    typed = comparable if less is None and key_bits is None else of_one_type
     return execute(
         rule,
-        arrays_first(arrays),
+        arrays_first(typed(sorted=sorted, needles=as_items(needles))),
         out,
         False,
         tune,
