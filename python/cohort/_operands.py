@@ -142,7 +142,7 @@ def _listed_as(name: str, given: Any, dtype: Type) -> Listed:
 
 def of_one_type(**pair: Any) -> dict[str, Any]:
     """Two operands, of which a list takes the other's type. Two lists take their common one."""
-    lists = {name: given for name, given in pair.items() if isinstance(given, (*_LISTS, Listed))}
+    lists: dict[str, Any] = {name: given for name, given in pair.items() if isinstance(given, (*_LISTS, Listed))}
     if not lists:
         return pair
     if len(lists) == len(pair):
