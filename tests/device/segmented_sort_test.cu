@@ -62,6 +62,25 @@ TEST(SegmentedSort, Offsets) {
   sorts_by_offsets<float>(60, 13, co::tune{tiny_sort_tiles{}});
 }
 
+// Segments of up to 24 keys skip the bins. Each round of exchanges finishes stretches that are 8 keys longer.
+TEST(SegmentedSort, StretchesInReverseOfEveryLength) {
+  for (int length = 1; length <= 90; ++length) {
+    std::vector offsets{length % 3};
+    std::vector<float> keys(offsets.back(), 7);
+    for (int segment = 0; segment < 4; ++segment) {
+      // A far key leaves the others one bin.
+      if (length > 25) keys.push_back(1e9F);
+      for (int i = length; i > 0; --i) keys.push_back(static_cast<float>(i - segment));
+      offsets.push_back(static_cast<int>(keys.size()));
+    }
+    keys.push_back(-9);
+    co::buffer both{keys};
+    co::device::segmented_sort(both, co::buffer{offsets}, both, co::tune{tiny_sort_tiles{}});
+    ASSERT_TRUE(same(both.to_host(), picked(keys, stable_order(keys, ranges::between_offsets(offsets)), keys)))
+        << length;
+  }
+}
+
 void sort_by_bounds(auto keys, auto values, const ranges& segments, auto keys_out, auto values_out) {
   const co::buffer begins{segments.begins}, ends{segments.ends};
   co::device::segmented_sort_by_key(keys, values, co::bounds{begins, ends}, keys_out, values_out, co::descending,

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <limits>
+#include <random>
 #include <vector>
 
 #include "device/sorting.hpp"
@@ -78,6 +80,29 @@ void sorts_pairs(int rounds, int most_bits, auto... options) {
 TEST(SortByKey, IsStable) {
   sorts_pairs<unsigned>(8, on_simulator ? 16 : 23);
   sorts_pairs<double>(80, 14, co::tune{small_sort_tiles{}});
+}
+
+// Both take curved buckets, whose ends also get the keys that no sample shows.
+TEST(Sort, BellsAndPowerLaws) {
+  for (int seed = 0; seed < seeds(8); ++seed) {
+    support::random source(seed);
+    std::vector<float> bell(6000);
+    std::vector<long long> sizes(bell.size());
+    for (float& key : bell) key = std::normal_distribution<float>{static_cast<float>(seed / 2), 1}(source);
+    for (long long& key : sizes) key = static_cast<long long>(source() >> between(source, 20, 63)) - seed;
+    using limits = std::numeric_limits<float>;
+    for (const float key : {limits::infinity(), limits::quiet_NaN(), limits::max(), limits::denorm_min(), 0.0F}) {
+      for (int copy = 0; copy < seed * seed; ++copy) bell[source() % bell.size()] = copy % 2 == 0 ? key : -key;
+    }
+    sizes.front() = std::numeric_limits<long long>::min(), sizes.back() = std::numeric_limits<long long>::max();
+    const auto sorts = [&](const auto& keys, auto policy) {
+      co::buffer all{keys};
+      seed % 2 == 0 ? co::device::sort(all, all, policy) : co::device::sort(all, all, co::descending, policy);
+      return same_bits(all.to_host(), picked(keys, stable_order(keys, one_segment(keys.size()), seed % 2 == 1), keys));
+    };
+    ASSERT_TRUE(sorts(bell, co::tune{small_sort_tiles{}})) << "seed " << seed;
+    ASSERT_TRUE(sorts(sizes, co::tune{tiny_sort_tiles{}})) << "seed " << seed;
+  }
 }
 
 // Each pass's sample sees only the bulk, whose ordinals shrink slowly, so the last passes go without one.

@@ -26,7 +26,7 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   const index items = task.arrays.items;
   const index most_long = items / (shape.capacity + 1);
   const bool is_wide = items > std::numeric_limits<unsigned>::max();
-  const std::size_t position_bytes = is_wide ? sizeof(index) : sizeof(unsigned);
+  const index row_words = (is_wide ? 2 : 1) * index{shape.buckets};
   // Without segments the workspace stays near the input's size, so many long ranges that are small take several rounds.
   const index affordable =
       items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (160 * shape.buckets);
@@ -48,8 +48,8 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   launcher.take(work.queue, work.queue_size);
   launcher.take(work.tiles, tiles);
   launcher.take(work.counts_through, tiles * shape.buckets);
-  launcher.take(work.chunk_starts.cells, min_of(blocks, tiles) * shape.buckets, position_bytes);
-  launcher.take(work.bucket_starts.cells, index{work.ranges_per_round} * shape.buckets, position_bytes);
+  launcher.take(work.chunk_starts.cells, min_of(blocks, tiles) * row_words);
+  launcher.take(work.bucket_starts.cells, index{work.ranges_per_round} * row_words);
   return work;
 }
 

@@ -23,6 +23,15 @@ COHORT_DEVICE T fused(T a, T b, T c) {
 #endif
 }
 
+// The whole part of x. It is 0 for a NaN or a negative x, and at least 2^31 if x is.
+template <class Real>
+COHORT_DEVICE unsigned saturated(Real x) {
+#if defined(__CUDACC__)
+  if constexpr (is_same<Real, float>) return __float2uint_rz(x);
+#endif
+  return x > 0 ? static_cast<unsigned>(x < Real{0x1p31} ? x : Real{0x1p31}) : 0;
+}
+
 // The high half of the product.
 COHORT_DEVICE unsigned high_product(unsigned a, unsigned b) { return __umulhi(a, b); }
 COHORT_DEVICE unsigned long long high_product(unsigned long long a, unsigned long long b) { return __umul64hi(a, b); }

@@ -14,7 +14,7 @@ struct sort_policy {
   /// The threads on a multiprocessor that the compiler leaves registers for
   COHORT_FIELD(int, resident_threads, 1024, .tries = {768, 1024, 1536});
   /// The same two for the passes that split longer ranges into buckets
-  COHORT_FIELD(int, pass_items_per_thread, 16, .limit = per_thread, .tries = {12, 16, 20, 24, 32});
+  COHORT_FIELD(int, pass_items_per_thread, 16, .limit = per_thread, .tries = {11, 14, 16, 22, 32, 44});
   COHORT_FIELD(int, pass_resident_threads, 1024, .tries = {512, 768, 1024});
   /// A pass makes 2 to this power of buckets, but at least 4, and at most 512 or one for each thread.
   COHORT_FIELD(int, digit_bits, 8, .tries = {7, 8, 9});
@@ -25,9 +25,9 @@ COHORT_ANYWHERE constexpr sort_policy default_sort_policy(problem p) {
   using namespace detail;
   const int bytes = max_of(p.input_bytes, 4) + p.value_bytes;
   const default_row<sort_policy> table[]{
-      {{0, 79}, true, {256, 9, 512, 12, 512, 8}},          {any_sm(), bytes <= 4, {512, 9, 1536, 16, 1024, 8}},
-      {any_sm(), bytes <= 8, {512, 9, 1536, 16, 1024, 8}}, {any_sm(), bytes <= 12, {512, 9, 1024, 12, 1024, 8}},
-      {any_sm(), true, {512, 9, 1024, 10, 1024, 8}},
+      {{0, 79}, true, {256, 9, 512, 12, 512, 8}},         {any_sm(), bytes <= 4, {512, 17, 1024, 32, 512, 8}},
+      {any_sm(), bytes <= 8, {512, 9, 1024, 22, 512, 8}}, {any_sm(), bytes <= 12, {512, 9, 1024, 14, 512, 8}},
+      {any_sm(), true, {512, 9, 1024, 11, 512, 8}},
   };
   return look_up_default(table, p);
 }

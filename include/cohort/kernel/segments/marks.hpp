@@ -5,7 +5,7 @@
 #include <cohort/coop/reduce.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/group/warp.hpp>
+#include <cohort/group/block.hpp>
 #include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/signals.hpp>
 
@@ -65,11 +65,12 @@ struct window_marks {
   int begin, size;  // of the tile, within the window
 
   // `items` are left in the array from the window's start.
-  COHORT_DEVICE void read(warp lanes, const mark_word* marks, int items) {
-    constexpr int n = divide_up(Capacity / 32, target::warp_size);
-    const auto own = load<n>(lanes, marks, valid{divide_up(items, 32)}, fill{0});
+  template <int Threads>
+  COHORT_DEVICE void read(block<Threads> group, const mark_word* marks, int items) {
+    constexpr int n = divide_up(Capacity / 32, Threads);
+    const auto own = load<n>(group, marks, valid{divide_up(items, 32)}, fill{0});
     const auto edges = [&](int i) { return static_cast<unsigned>(own[i]); };
-    const auto base = [&](int i) { return 32 * (lanes.rank() * n + i); };
+    const auto base = [&](int i) { return 32 * (group.rank() * n + i); };
     const auto firsts = [&](int i) { return base(i) < Width ? static_cast<unsigned>(own[i] >> 32) : 0U; };
 
     cohort::items<int, n> before, after;
@@ -79,8 +80,8 @@ struct window_marks {
       before[i] = edges(i) == 0 ? 0 : 2 * (base(i) + top) + static_cast<int>(firsts(i) >> top);
       after[i] = edges(i) == 0 ? items : base(i) + target::lowest_bit(edges(i));
     }
-    before = exclusive_scan(lanes, before, maximum, init{0});
-    after = exclusive_scan(lanes, after, minimum, init{items}, reverse);
+    before = exclusive_scan(group, before, maximum, init{0});
+    after = exclusive_scan(group, after, minimum, init{items}, reverse);
 
     int first = Capacity;
     int end = 0;
@@ -91,26 +92,29 @@ struct window_marks {
       first = min_of(first, base(i));
       end = later != 0 ? base(i) + target::lowest_bit(later) : after[i];
     }
-    first = reduce(lanes, first, minimum);
-    end = reduce(lanes, end, maximum);
+    first = reduce(group, first, minimum);
+    end = reduce(group, end, maximum);
 
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {
       if (base(i) < first || base(i) >= end) continue;
       words[(base(i) - first) / 32] = {edges(i), firsts(i), before[i] - 2 * first, after[i] - first};
     }
-    if (lanes.rank() == 0) begin = first, size = max_of(end - first, 0);
+    if (group.rank() == 0) begin = first, size = max_of(end - first, 0);
   }
 
-  // For an item below `size` whose place in its word is the caller's lane.
+  // For an item whose place in its word is the caller's lane. From `size` on, the result means nothing.
   COHORT_DEVICE tile_segment operator()(int item) const {
     const word own = words[static_cast<unsigned>(item) / 32];
     const unsigned through = ~0U >> (31 - target::lane());
     const unsigned behind = own.edges & through;
     const unsigned ahead = own.edges & ~through;
     const int base = item - target::lane();
-    const int first = behind != 0 ? base + target::highest_bit(behind) : own.before >> 1;
-    const int end = ahead != 0 ? base + target::lowest_bit(ahead) : own.after;
+    // Both choices are worked out, which is quicker than a branch.
+    const int last_behind = base + target::highest_bit(behind | 1);
+    const int first_ahead = base + target::lowest_bit(ahead | 1U << 31);
+    const int first = behind != 0 ? last_behind : own.before >> 1;
+    const int end = ahead != 0 ? first_ahead : own.after;
     const bool inside = ((own.firsts & through) | (own.before & 1)) > (behind & ~own.firsts);
     return inside ? tile_segment{first, end - first} : tile_segment{item, 0};
   }

@@ -48,10 +48,6 @@ struct radix_call : Arrays {
   Order order;
   sort_work work;
 
-  COHORT_ANYWHERE static constexpr size_t static_bytes(sort_policy policy) {
-    return collective_bytes(policy.block_threads, sizeof(index));
-  }
-
   // One thread asks for items to be brought to the L2 cache.
   template <class Route>
   COHORT_DEVICE static void prefetch(const Route& way, short_range range) {

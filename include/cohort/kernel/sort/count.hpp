@@ -8,6 +8,22 @@
 
 namespace cohort::detail {
 
+// The bucket of each of a thread's keys. Those past the tile's end get `filler`.
+template <int Buckets, class Key, int N, class Order>
+COHORT_DEVICE auto buckets_of(const stripes<N>& own, const items<Key, N, warp_striped>& keys, const bucket_map& map,
+                              const Order& order, int filler) {
+  items<int, N, warp_striped> found;
+  map.apply<Buckets, Key>(order, [&](auto bucket_of) {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) found[i] = bucket_of(keys[i]);
+  });
+  if (!own.warp_holds_all()) {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) found[i] = own.holds(i) ? found[i] : filler;
+  }
+  return found;
+}
+
 // A block counts its chunk of the round's tiles. Thread b keeps the running count of bucket b.
 template <int N, int Buckets, int Threads, class Call>
 COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sort_round& round) {
@@ -15,9 +31,9 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
   const int first = target::block_index() * round.chunk_tiles;
   const int end = min_of(first + round.chunk_tiles, round.tiles);
   if (first >= end) return;
-  // Tiles take turns with two sets of counters, so that each needs one barrier.
+  // Tiles take turns with two sets of counters, so that each needs one barrier. A set's last takes the filler.
   auto* counters = reinterpret_cast<unsigned*>(target::located_once(dynamic_shared<unsigned char>()));
-  for (int at = group.rank(); at < 2 * Buckets; at += Threads) counters[at] = 0;
+  for (int at = group.rank(); at < 2 * (Buckets + 1); at += Threads) counters[at] = 0;
   pass_tile next = work.tiles[first];
   group.sync();
 
@@ -25,22 +41,21 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
   for (int number = first; number < end; ++number) {
     const pass_tile tile = next;
     const stripes<N> own{group, tile.items.size()};
-    const auto keys = own.load(call.keys, tile.items.from(), tile.items.begin());
+    const auto keys = own.load(call.keys, tile.items);
     const bucket_map map = round.range(work, tile.range).map;
     next = number + 1 < end ? work.tiles[number + 1] : pass_tile{};
     if (group.rank() == Threads - 1) call.prefetch(call.keys, next.items);
 
-    unsigned* counts = counters + number % 2 * Buckets;
+    unsigned* counts = counters + number % 2 * (Buckets + 1);
     bool needs_votes = false;
-    own.for_held([&](int i) {
-      target::atomic_add(counts + map(call.order(keys[i])), 1U);
-      needs_votes |= has_lookalike(keys[i]);
-    });
+    own.for_padded([&](int i) { needs_votes |= has_lookalike(keys[i]); });
+    const auto buckets = buckets_of<Buckets>(own, keys, map, call.order, Buckets);
+    own.for_padded([&](int i) { target::atomic_add(counts + buckets[i], 1U); });
     group.sync();
     if (group.rank() < Buckets) {
       const unsigned count = counts[group.rank()];
       counts[group.rank()] = 0;
-      running = (tile.is_first ? 0 : running) + count;
+      running = (tile.earlier == 0 ? 0 : running) + count;
       work.counts_through[index{number} * Buckets + group.rank()] = running;
       needs_votes |= 4 * static_cast<int>(count) > tile.items.size();
     }
@@ -77,22 +92,28 @@ COHORT_DEVICE void place_buckets(block<Threads> group, const sort_work& work, co
   if (bucket < Buckets) work.bucket_starts.set(index{number} * Buckets + bucket, start);
 }
 
-// A tile's keys for one bucket.
+// A tile's keys for one bucket. The sums wait until they are needed, so that nothing waits for these reads.
 struct bucket_share {
-  index start;
-  int count;
+  index bucket_start, chunk_start;
+  unsigned before, through;
+
+  COHORT_DEVICE index start() const { return bucket_start + chunk_start + before; }  // within the range
+  COHORT_DEVICE int count() const { return static_cast<int>(through - before); }
 };
 
 template <int Buckets>
-COHORT_DEVICE bucket_share share_of(const sort_work& work, const sort_round& round, const long_range& range, int number,
-                                    const pass_tile& tile, int bucket) {
+COHORT_DEVICE bucket_share share_of(const sort_work& work, const sort_round& round, int number, const pass_tile& tile,
+                                    int bucket) {
+  bucket_share share{};
+  if (bucket >= Buckets || number >= round.tiles) return share;
   const int chunk = number / round.chunk_tiles;
+  const int within_chunk = number - chunk * round.chunk_tiles;
   const unsigned* through = work.counts_through + index{number} * Buckets + bucket;
-  const unsigned before = tile.is_first || number == chunk * round.chunk_tiles ? 0 : through[-Buckets];
-  const bool began_earlier = static_cast<int>(range.first_tile) < chunk * round.chunk_tiles;
-  return {range.begin + work.bucket_starts.get(index{tile.range} * Buckets + bucket) +
-              (began_earlier ? work.chunk_starts.get(chunk * Buckets + bucket) : 0) + before,
-          static_cast<int>(*through - before)};
+  share.bucket_start = work.bucket_starts.get(index{tile.range} * Buckets + bucket);
+  if (tile.earlier > within_chunk) share.chunk_start = work.chunk_starts.get(chunk * Buckets + bucket);
+  if (tile.earlier > 0 && within_chunk > 0) share.before = through[-Buckets];
+  share.through = *through;
+  return share;
 }
 
 }  // namespace cohort::detail

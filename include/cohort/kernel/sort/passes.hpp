@@ -19,6 +19,10 @@ struct pass_call : radix_call<Arrays, Order> {
                           Arrays::values_type::item_bytes}
         .bytes;
   }
+
+  COHORT_ANYWHERE static constexpr size_t static_bytes(sort_policy policy) {
+    return collective_bytes(policy.block_threads, sizeof(index)) + sizeof(turn_notes);
+  }
 };
 
 template <class Selector, class Call>
@@ -53,7 +57,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
     count_chunk<n, shape.buckets>(group, call, round);
     all.sync();
 
-    if (all.rank() == 0) work.counters->tiles = 0;
+    if (all.rank() == 0) work.counters->tiles = 0, work.counters->tickets = 0;
     for (int range = target::block_index(); range < round.ranges; range += blocks) {
       place_buckets<shape.pass_tile, shape.buckets>(group, work, round, range);
     }
@@ -61,7 +65,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
 
     // The last blocks have the fewest tiles to scatter.
     for (int range = blocks - 1 - target::block_index(); range < round.ranges; range += blocks) {
-      triage_buckets<shape.buckets, shape.capacity>(group, work, round, range);
+      triage_buckets<shape.buckets, shape.capacity>(group, call, round, range);
     }
     scatter_tiles<n, shape.digit_bits>(group, call, round);
     all.sync();

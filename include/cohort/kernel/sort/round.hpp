@@ -18,11 +18,6 @@ struct sort_round {
     const index at = first + number;
     return work.queue[at < work.queue_size ? at : at - work.queue_size];
   }
-
-  // Past the last tile, one with no items.
-  COHORT_DEVICE pass_tile tile(const sort_work& work, int number) const {
-    return number < tiles ? work.tiles[number] : pass_tile{};
-  }
 };
 
 // Hands each segment to the step that suits its length: the queue of long ranges, its window, or a tile of its own.
@@ -75,27 +70,22 @@ COHORT_DEVICE index queue_input(grid all, const Call& call) {
   }
 }
 
-// Where the keys of a range are likely to lie: around a sample, with one key from each equal part of the range.
+// One key from each equal part of a range.
 template <class Call>
-COHORT_DEVICE ordinal_range<wide_ordinal> sample_ordinals(warp lanes, const Call& call, const long_range& range) {
+COHORT_DEVICE auto sample_keys(warp lanes, const Call& call, const long_range& range) {
   constexpr int per_lane = 8;
   constexpr wide_ordinal spread = 0x9e3779b97f4a7c15;
-  ordinal_range<wide_ordinal> seen;
+  auto sample = blank<items<typename Call::key, per_lane>>();
   call.keys.read(range.from, range.begin, [&](auto first) {
     COHORT_UNROLL
     for (int i = 0; i < per_lane; ++i) {
       const auto part = static_cast<wide_ordinal>(i * lanes.size() + lanes.rank());
       const wide_ordinal fraction = part << 56 | (part + 1) * (part + range.depth) * spread >> 8;
       const auto at = static_cast<index>(target::high_product(fraction, static_cast<wide_ordinal>(range.size)));
-      seen.include(call.order(call.keys.item_at(first, at)));
+      sample[i] = call.keys.item_at(first, at);
     }
   });
-  seen = seen.across(lanes);
-  // Keys that changed meanwhile, as under overlapping segments, may lie anywhere.
-  const auto [low, high] = range.ordinals;
-  seen = {clamp(seen.least, low, high), clamp(seen.most, low, high)};
-  const wide_ordinal margin = (seen.most - seen.least) / 64 + 1;
-  return {seen.least - min_of(margin, seen.least - low), seen.most + min_of(margin, high - seen.most)};
+  return sample;
 }
 
 // A warp chooses a range's buckets and their place, and cuts it into tiles.
@@ -109,7 +99,9 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& 
 
   // Without a sample every pass narrows the ordinals, so no input can make a sort go on for long.
   const bool samples = range.depth < SampledDepth && range.ordinals.most - range.ordinals.least >= Buckets;
-  const auto map = bucket_map::over(samples ? sample_ordinals(lanes, call, range) : range.ordinals, Buckets);
+  const bucket_map map =
+      samples ? bucket_map::for_sample<Buckets>(lanes, sample_keys(lanes, call, range), range.ordinals, call.order)
+              : bucket_map{straight_map::over(range.ordinals, Buckets), {}};
   const bool goes_home = range.from == place::input ? map.is_fine() && !work.is_in_place : range.from == place::spare;
   lanes.sync();
   if (lanes.rank() == 0) {
@@ -121,8 +113,8 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& 
   for (auto tile = static_cast<unsigned>(lanes.rank()); tile < tiles; tile += lanes.size()) {
     const index skipped = index{tile} * Tile;
     const index size = min_of(range.size - skipped, index{Tile});
-    work.tiles[first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), number, tile == 0,
-                                     false};
+    work.tiles[first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), static_cast<int>(tile),
+                                     static_cast<unsigned>(number) % (1U << 24), false};
   }
 }
 

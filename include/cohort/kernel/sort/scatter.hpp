@@ -5,19 +5,28 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/count.hpp>
+#include <cohort/kernel/sort/turns.hpp>
 
 namespace cohort::detail {
 
-// The places in shared memory.
+// The places in shared memory. Until the items are staged, votes keep their counters in that room.
 struct scatter_layout {
-  size_t counters_at, keys_at, values_at, bytes;
+  size_t cursors_at, keys_at, values_at, bytes;
 
   COHORT_ANYWHERE constexpr scatter_layout(int threads, int tile, int buckets, int key_bytes, int value_bytes)
-      : counters_at(shared_step(buckets * sizeof(index))),
-        keys_at(counters_at +
-                shared_step(static_cast<size_t>(max_of(threads / 16, 4) * buckets) + collective_bytes(threads, 4))),
+      : cursors_at(shared_step(buckets * sizeof(index))),
+        keys_at(cursors_at + shared_step((buckets + 1) * sizeof(int))),
         values_at(keys_at + shared_step(static_cast<size_t>(tile) * key_bytes)),
-        bytes(values_at + static_cast<size_t>(tile) * value_bytes) {}
+        bytes(max_of(values_at + static_cast<size_t>(tile) * value_bytes,
+                     keys_at + static_cast<size_t>(threads / 16 * buckets) + collective_bytes(threads, 4))) {}
+};
+
+// What a thread reads of a tile, one turn ahead.
+template <class Key, int N>
+struct fetched_tile {
+  pass_tile tile;
+  items<Key, N, warp_striped> keys;
+  bucket_share share;
 };
 
 template <int Threads, int N, int DigitBits, class Call>
@@ -25,6 +34,7 @@ class tile_scatter {
   using Key = typename Call::key;
   using Value = typename Call::value;
   using Keys = items<Key, N, warp_striped>;
+  using Digits = items<int, N, warp_striped>;
   static constexpr int buckets = 1 << DigitBits;
   static constexpr scatter_layout layout{Threads, Threads* N, buckets, sizeof(Key), Call::values_type::item_bytes};
 
@@ -32,44 +42,31 @@ class tile_scatter {
   static constexpr bool is_guarded = Call::has_marks || !is_plain_pointer<decltype(Call::keys_type::in)>;
 
  public:
-  COHORT_DEVICE tile_scatter(block<Threads> group, const Call& call, const long_range& range, const pass_tile& tile)
-      : group_(group),
-        call_(call),
-        own_(group, tile.items.size()),
-        map_(range.map),
-        begin_(tile.items.begin()),
-        size_(tile.items.size()),
-        from_(tile.items.from()),
-        to_(range.to) {}
+  COHORT_DEVICE tile_scatter(block<Threads> group, const Call& call, const long_range& range, short_range tile)
+      : group_(group), call_(call), range_(range), tile_(tile), own_(group, tile.size()) {}
 
-  // Leaves the items in shared memory, bucket by bucket. share_of(bucket) gives a bucket_share.
-  template <class ShareOf>
-  COHORT_DEVICE void stage(bool needs_votes, ShareOf share_of) const {
-    const Keys keys = own_.load(call_.keys, from_, begin_);
-    const bucket_share own = group_.rank() < buckets ? share_of(group_.rank()) : bucket_share{0, 0};
-    const int start = Call::is_bare && !needs_votes ? stage_in_any_order(keys, own.count) : stage_in_order(keys);
-    if (group_.rank() < buckets) shifts()[group_.rank()] = own.start - start;
-    group_.sync();
+  // Puts the items in shared memory, bucket by bucket. A barrier must follow.
+  COHORT_DEVICE void stage(const fetched_tile<Key, N>& own) const {
+    if (group_.rank() == Threads - 1) call_.prefetch(call_.values, tile_);
+    const bool votes = !Call::is_bare || own.tile.needs_votes;
+    const Digits digits = buckets_of<buckets>(own_, own.keys, range_.map, call_.order, votes ? buckets - 1 : buckets);
+    const index first = range_.begin + own.share.start();
+    const int start =
+        votes ? stage_in_order(own.keys, digits) : stage_in_any_order(own.keys, digits, own.share.count());
+    if (group_.rank() < buckets) shifts()[group_.rank()] = first - start;
   }
 
   // A barrier must come between this and the next tile.
   COHORT_DEVICE void store() const {
-    Key* keys = call_.keys.memory(to_);
-    [[maybe_unused]] Value* values = call_.values.memory(to_);
-    const auto store_one = [&](int at) {
-      const Key key = staged_keys()[at];
-      const index to = shifts()[bucket_of(key)] + static_cast<unsigned>(at);
-      const index safe =
-          is_guarded ? static_cast<index>(min_of(static_cast<size_t>(to), static_cast<size_t>(call_.items - 1))) : to;
-      keys[safe] = key;
-      if constexpr (Call::has_values) values[safe] = staged_values()[at];
-    };
-    if (size_ == Threads * N) {
-      COHORT_UNROLL
-      for (int i = 0; i < N; ++i) store_one(i * Threads + group_.rank());
-    } else {
-      for (int at = group_.rank(); at < size_; at += Threads) store_one(at);
-    }
+    constexpr int batch = N % 8 == 0 ? 8 : N / divide_up(N, 12);
+    const place to = range_.to;
+    range_.map.template apply<buckets, Key>(call_.order, [&](auto bucket_of) {
+      int at = group_.rank();
+      COHORT_NO_UNROLL
+      for (; at + (batch - 1) * Threads < tile_.size(); at += batch * Threads) store_batch<batch>(at, to, bucket_of);
+      COHORT_NO_UNROLL
+      for (; at < tile_.size(); at += Threads) store_batch<1>(at, to, bucket_of);
+    });
   }
 
  private:
@@ -83,29 +80,42 @@ class tile_scatter {
   COHORT_DEVICE Key* staged_keys() const { return shared_at<Key>(layout.keys_at); }
   COHORT_DEVICE Value* staged_values() const { return shared_at<Value>(layout.values_at); }
 
-  COHORT_DEVICE int bucket_of(const Key& key) const { return map_(call_.order(key)); }
+  // With `first` in the arrays' addresses, an item's own costs one sum and a constant.
+  template <int Size>
+  COHORT_DEVICE void store_batch(int first, place to, const auto& bucket_of) const {
+    const auto from_first = [&](auto* array) { return is_guarded ? array : target::as_computed(array + first); };
+    Key* keys = from_first(call_.keys.memory(to));
+    [[maybe_unused]] Value* values = Call::has_values ? from_first(call_.values.memory(to)) : nullptr;
+    COHORT_UNROLL
+    for (int at = 0; at < Size * Threads; at += Threads) {
+      const Key key = staged_keys()[first + at];
+      index own = shifts()[bucket_of(key)] + at;
+      if (is_guarded)
+        own = static_cast<index>(min_of(static_cast<size_t>(own + first), static_cast<size_t>(call_.items - 1)));
+      keys[own] = key;
+      if constexpr (Call::has_values) values[own] = staged_values()[first + at];
+    }
+  }
 
   // Both of these give thread b the start of bucket b among the staged items.
-  COHORT_DEVICE int stage_in_any_order(const Keys& keys, int count) const {
-    auto* cursors = shared_at<int>(layout.counters_at);
+  COHORT_DEVICE int stage_in_any_order(const Keys& keys, Digits digits, int count) const {
+    auto* cursors = shared_at<int>(layout.cursors_at);
     const int start = exclusive_sum(group_, count);
     if (group_.rank() < buckets) cursors[group_.rank()] = start;
+    if (group_.rank() == 0) cursors[buckets] = tile_.size();
     group_.sync();
-    items<int, N> ranks{};
-    own_.for_held([&](int i) { ranks[i] = target::atomic_add(cursors + bucket_of(keys[i]), 1); });
-    own_.for_held([&](int i) { staged_keys()[is_guarded ? min_of(ranks[i], Threads * N - 1) : ranks[i]] = keys[i]; });
+    Digits& ranks = digits;
+    own_.for_padded([&](int i) { ranks[i] = target::atomic_add(cursors + digits[i], 1); });
+    own_.for_padded([&](int i) { staged_keys()[is_guarded ? min_of(ranks[i], Threads * N - 1) : ranks[i]] = keys[i]; });
     return start;
   }
 
-  COHORT_DEVICE int stage_in_order(const Keys& keys) const {
-    items<int, N, warp_striped> digits;
-    for (int& digit : digits) digit = buckets - 1;
-    own_.for_held([&](int i) { digits[i] = bucket_of(keys[i]); });
+  COHORT_DEVICE int stage_in_order(const Keys& keys, const Digits& digits) const {
     const auto ranked = radix_rank<DigitBits>(
-        group_, digits, with_counts, scratch{shared_ + layout.counters_at, layout.keys_at - layout.counters_at});
+        group_, digits, with_counts, scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
     own_.for_padded([&](int i) { staged_keys()[ranked.ranks[i]] = keys[i]; });
     if constexpr (Call::has_values) {
-      const auto values = own_.load(call_.values, from_, begin_);
+      const auto values = own_.load(call_.values, tile_);
       own_.for_padded([&](int i) { staged_values()[ranked.ranks[i]] = values[i]; });
     }
     return ranked.starts[0];
@@ -113,35 +123,31 @@ class tile_scatter {
 
   block<Threads> group_;
   const Call& call_;
-  unsigned char* shared_ = target::located_once(dynamic_shared<unsigned char>());
+  const long_range& range_;
+  short_range tile_;
   stripes<N> own_;
-  bucket_map map_;
-  index begin_;
-  int size_;
-  place from_, to_;
+  unsigned char* shared_ = target::located_once(dynamic_shared<unsigned char>());
 };
 
-// Blocks take turns with the round's tiles, so that together they write each bucket in one front.
+// Neighbouring tiles share the sectors at both ends of each bucket's keys. The L2 cache joins the two parts only if
+// they come at about the same time, and otherwise each costs a read and a write of memory. So blocks take tickets,
+// which keeps a fast block from running ahead of a slow one.
 template <int N, int DigitBits, int Threads, class Call>
 COHORT_DEVICE void scatter_tiles(block<Threads> group, const Call& call, const sort_round& round) {
   const sort_work& work = call.work;
-  constexpr int buckets = 1 << DigitBits;
-  pass_tile next = round.tile(work, target::block_index());
-  for (int number = target::block_index(); number < round.tiles; number += target::block_count()) {
-    const pass_tile tile = next;
-    const long_range& range = round.range(work, tile.range);
-    const int next_number = number + target::block_count();
-    next = round.tile(work, next_number);
-    const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, range, tile};
-    scatter.stage(tile.needs_votes,
-                  [&](int bucket) { return share_of<buckets>(work, round, range, number, tile, bucket); });
-    if (group.rank() == Threads - 1 && next_number < round.tiles) {
-      const unsigned* counts = work.counts_through + index{next_number} * buckets;
-      target::prefetch(counts - buckets, counts + buckets);
-      call.prefetch(next.items);
-    }
+  tile_turns<Threads> turns{group, work, round};
+  const auto fetch = [&] {
+    const auto [number, tile] = turns.next();
+    return fetched_tile<typename Call::key, N>{tile, stripes<N>{group, tile.items.size()}.load(call.keys, tile.items),
+                                               share_of<(1 << DigitBits)>(work, round, number, tile, group.rank())};
+  };
+  for (auto own = fetch(); turns.sync(), own.tile.items.size() > 0;) {
+    const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, turns.range(), own.tile.items};
+    turns.look_ahead();
+    scatter.stage(own);
+    turns.sync();
+    own = fetch();
     scatter.store();
-    group.sync();
   }
 }
 

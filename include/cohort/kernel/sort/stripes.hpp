@@ -4,9 +4,13 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/kernel/sort/route.hpp>
+#include <cohort/kernel/sort/work.hpp>
 
 namespace cohort::detail {
+
+struct every_item {
+  COHORT_DEVICE bool operator()(int /*i*/) const { return true; }
+};
 
 // Warps hold neighbouring stretches of a tile, so at most one is cut short by its end. The others need no guard on an
 // item, which would cost a branch, and those past the end skip a step at once.
@@ -42,12 +46,20 @@ class stripes {
     if (warp_holds_any()) for_all(f);
   }
 
-  // The thread's items of the tile that starts at `begin`. Those past its end are blank.
-  template <class Route>
-  COHORT_DEVICE auto load(const Route& way, place where, index begin) const {
+  // The thread's items of the tile, or those among them for which wanted(i) holds. The others are blank.
+  template <class Route, class Wanted = every_item>
+  COHORT_DEVICE auto load(const Route& way, short_range tile, Wanted wanted = {}) const {
     auto own = blank<items<typename Route::item, N, warp_striped>>();
-    way.read(where, begin + first_,
-             [&](auto first) { for_held([&](int i) { own[i] = way.item_at(first, i * spacing); }); });
+    way.read(tile.from(), tile.begin() + first_, [&](auto first) {
+      const auto load_one = [&](int i) {
+        if (wanted(i)) own[i] = way.item_at(first, i * spacing);
+      };
+      if constexpr (is_same<Wanted, every_item>) {
+        for_held(load_one);
+      } else {
+        for_padded(load_one);
+      }
+    });
     return own;
   }
 

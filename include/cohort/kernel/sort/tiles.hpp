@@ -3,7 +3,8 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/call.hpp>
-#include <cohort/kernel/sort/tile_sort.hpp>
+#include <cohort/kernel/sort/tile/segments.hpp>
+#include <cohort/kernel/sort/tile/sort.hpp>
 
 namespace cohort::detail {
 
@@ -18,49 +19,98 @@ struct tile_sort_call : radix_call<Arrays, Order> {
            tile_bytes(policy, Arrays::values_type::item_bytes);
   }
 
+  // The warps' posts, and five bits for each item: its marks, and a wall.
   COHORT_ANYWHERE static constexpr size_t static_bytes(sort_policy policy) {
-    return collective_bytes(policy.block_threads, 4) + tile_bytes(policy, 1) / 2;
+    return collective_bytes(policy.block_threads, 4) + 24 * (policy.block_threads / target::warp_size) +
+           (radix_call<Arrays, Order>::has_segments ? tile_bytes(policy, 5) / 8 + 64 : 0);
   }
 };
 
-// The segments of a tile: one for all items, or else those that `marks` has.
-template <class Marks = absent>
-struct whole_or_marked {
-  int size;
-  const Marks* marks = nullptr;
-
-  COHORT_DEVICE bool has_gaps() const { return is_given<Marks> && marks != nullptr; }
-  COHORT_DEVICE tile_segment operator()([[maybe_unused]] int item) const {
-    if constexpr (is_given<Marks>) {
-      if (has_gaps()) return (*marks)(item);
-    }
-    return {0, size};
-  }
-};
-
-// The segments of a tile that holds whole rows of one size.
-class tile_rows {
+// A block's tiles. Each is read one turn before its own, and so is looked up two before.
+template <int Capacity, class Call>
+class own_tiles {
  public:
-  COHORT_DEVICE explicit tile_rows(int size) : size_(size), reciprocal_((1U << 31) / static_cast<unsigned>(size) + 1) {}
+  COHORT_DEVICE explicit own_tiles(const Call& call) : call_(call) {}
 
-  COHORT_DEVICE static bool has_gaps() { return false; }
-  COHORT_DEVICE tile_segment operator()(int item) const {
-    return {static_cast<int>(target::high_product(2 * static_cast<unsigned>(item), reciprocal_)) * size_, size_};
+  COHORT_DEVICE bool has_more() const { return next_.size() > 0; }
+  COHORT_DEVICE short_range next() const { return next_; }
+  COHORT_DEVICE bool next_is_window() const { return number_ < call_.windows; }
+
+  COHORT_DEVICE short_range take() {
+    const short_range taken = next_;
+    number_ += target::block_count();
+    next_ = after_next_;
+    after_next_ = find(number_ + target::block_count());
+    return taken;
   }
 
  private:
-  int size_;
-  unsigned reciprocal_;
+  // A window, with all that its segments may reach, or one of the list. Past the last, its size is 0.
+  COHORT_DEVICE short_range find(index tile) const {
+    if (tile >= call_.windows)
+      return tile - call_.windows < listed_ ? call_.work.short_ranges[tile - call_.windows] : short_range{0};
+    const index begin = tile * call_.window_items;
+    return short_range::of(begin, min_of(call_.items - begin, index{Call::has_marks ? Capacity : call_.window_items}),
+                           place::input);
+  }
+
+  const Call& call_;
+  index listed_ = call_.work.counters == nullptr
+                      ? 0
+                      : min_of(static_cast<index>(call_.work.counters->short_ranges), call_.work.most_short_ranges);
+  index number_ = target::block_index();
+  short_range next_ = find(number_);
+  short_range after_next_ = find(number_ + target::block_count());
 };
 
-// A window, with all that its segments may reach, or one of the list. Past the last, its size is 0.
-template <int Capacity, class Call>
-COHORT_DEVICE short_range find_tile(const Call& call, index tile, index listed) {
-  if (tile >= call.windows)
-    return tile - call.windows < listed ? call.work.short_ranges[tile - call.windows] : short_range{0};
-  const index begin = tile * call.window_items;
-  return short_range::of(begin, min_of(call.items - begin, index{Call::has_marks ? Capacity : call.window_items}),
-                         place::input);
+// Without marks a tile's extent is known, so its items wait in registers.
+template <int N, int Threads, class Call>
+COHORT_DEVICE void sort_known_tiles(block<Threads> group, const Call& call) {
+  own_tiles<Threads * N, Call> tiles{call};
+  auto loaded = tile_items<N, Call>::load(group, call, tiles.next());
+  const auto load_next = [&] { loaded = tile_items<N, Call>::load(group, call, tiles.next()); };
+  const auto items_of = [&](auto /*wanted*/) { return loaded; };
+  while (tiles.has_more()) {
+    [[maybe_unused]] const bool is_window = tiles.next_is_window();
+    const short_range tile = tiles.take();
+    if constexpr (Call::has_rows) {
+      const tile_rows rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()};
+      sort_tile<N>(group, call, tile, rows, items_of, load_next);
+    } else {
+      sort_tile<N>(group, call, tile, whole_or_marked<>{tile.size()}, items_of, load_next);
+    }
+    group.sync();
+  }
+}
+
+// A window's marks say where its tile lies, so its items wait in the L2 cache.
+template <int N, int Window, int Threads, class Call>
+COHORT_DEVICE void sort_marked_tiles(block<Threads> group, const Call& call) {
+  using Marks = window_marks<Window, Threads * N>;
+  auto& marks = *reinterpret_cast<Marks*>(target::static_shared<sizeof(Marks), 16, Marks>());
+  const bool prefetches = group.rank() == Threads - 1;
+  for (own_tiles<Threads * N, Call> tiles{call}; tiles.has_more(); group.sync()) {
+    const bool is_window = tiles.next_is_window();
+    short_range tile = tiles.take();
+    if (prefetches && tiles.next_is_window()) {
+      const mark_word* ahead = call.work.marks + tiles.next().begin() / 32;
+      target::prefetch(ahead, ahead + tiles.next().size() / 32);
+    }
+    if (is_window) {
+      marks.read(group, call.work.marks + tile.begin() / 32, tile.size());
+      group.sync();
+      tile = short_range::of(tile.begin() + marks.begin, marks.size, place::input);
+    }
+    // After a window that lies within a long segment, the next is likely to, so it is not prefetched.
+    if (tile.size() == 0) continue;
+    // Another block may be writing the items that are not this tile's.
+    const auto items_of = [&](auto wanted) { return tile_items<N, Call>::load(group, call, tile, wanted); };
+    const auto prefetch_next = [&] {
+      if (prefetches) call.prefetch(tiles.next());
+    };
+    sort_tile<N>(group, call, tile, whole_or_marked<Marks>{tile.size(), is_window ? &marks : nullptr}, items_of,
+                 prefetch_next);
+  }
 }
 
 template <class Selector, class Call>
@@ -68,50 +118,11 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     tile_sort_kernel(launch_stamp stamp, Call call) {
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr sort_shape shape{policy};
-  using sorter = tile_sorter<policy.block_threads, policy.items_per_thread, Call>;
   const auto group = checked_block<Selector, Call>(stamp);
-  const sort_counters* counters = call.work.counters;
-  const index listed =
-      counters == nullptr ? 0 : min_of(static_cast<index>(counters->short_ranges), call.work.most_short_ranges);
-
-  // A tile is prefetched one turn before its own, and so is looked up two before.
-  const index blocks = target::block_count();
-  short_range next = find_tile<shape.capacity>(call, target::block_index(), listed);
-  short_range after_next = find_tile<shape.capacity>(call, target::block_index() + blocks, listed);
-  for (index number = target::block_index(); next.size() > 0; number += blocks) {
-    short_range tile = next;
-    next = after_next;
-    after_next = find_tile<shape.capacity>(call, number + 2 * blocks, listed);
-    const bool is_window = number < call.windows;
-    const bool prefetches = group.rank() == group.size() - 1;
-
-    if constexpr (Call::has_marks) {
-      using Marks = window_marks<shape.window, shape.capacity>;
-      auto& marks = *reinterpret_cast<Marks*>(target::static_shared<sizeof(Marks), 16, Marks>());
-      if (prefetches && number + blocks < call.windows) {
-        const mark_word* ahead = call.work.marks + next.begin() / 32;
-        target::prefetch(ahead, ahead + next.size() / 32);
-      }
-      if (is_window) {
-        if (group.rank() < target::warp_size) marks.read(warp{}, call.work.marks + tile.begin() / 32, tile.size());
-        group.sync();
-        tile = short_range::of(tile.begin() + marks.begin, marks.size, place::input);
-      }
-      // After a window that lies within a long segment, the next is likely to.
-      if (tile.size() > 0) {
-        if (prefetches) call.prefetch(next);
-        sorter{group, call, tile}.sort(whole_or_marked<Marks>{tile.size(), is_window ? &marks : nullptr});
-      }
-    } else {
-      if (prefetches) call.prefetch(next);
-      if constexpr (Call::has_rows) {
-        sorter{group, call, tile}.sort(
-            tile_rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()});
-      } else {
-        sorter{group, call, tile}.sort(whole_or_marked<>{tile.size()});
-      }
-    }
-    group.sync();
+  if constexpr (Call::has_marks) {
+    sort_marked_tiles<policy.items_per_thread, shape.window>(group, call);
+  } else {
+    sort_known_tiles<policy.items_per_thread>(group, call);
   }
 }
 

@@ -23,7 +23,7 @@ struct short_range {
 };
 
 // Items that a pass splits into buckets. The last three members are set when their turn comes.
-struct long_range {
+struct alignas(16) long_range {
   index begin, size;
   ordinal_range<wide_ordinal> ordinals;  // No key lies outside them.
   short depth;                           // how many passes have moved the items
@@ -36,9 +36,9 @@ struct long_range {
 // What a block takes at a time in a pass.
 struct alignas(16) pass_tile {
   short_range items;
-  int range;  // among those of the round
-  bool is_first;
-  bool needs_votes;  // Atomics would be slow, or could swap equal keys that can be told apart.
+  int earlier;          // tiles of its range
+  unsigned range : 24;  // among those of the round
+  bool needs_votes;     // Atomics would be slow, or could swap equal keys that can be told apart.
 };
 
 struct sort_counters {
@@ -46,23 +46,26 @@ struct sort_counters {
   unsigned long long short_ranges;
   unsigned long long segment_items;  // in the segments that were queued
   unsigned tiles;                    // of this round
+  int tickets;                       // for its tiles, past each block's first two
 };
 
 // A row of positions for each range or chunk. They take 32 bits where that is enough, which halves the workspace.
 struct position_table {
-  void* cells;
+  unsigned* cells;
   bool is_wide;
 
+  // Reading halves leaves no choice between two results, which would wait for them.
   COHORT_DEVICE index get(index at) const {
-    return is_wide ? static_cast<const index*>(cells)[at] : static_cast<const unsigned*>(cells)[at];
+    const unsigned* cell = cells + (is_wide ? 2 * at : at);
+    items<unsigned, 2> parts{cell[0], 0};
+    if (is_wide) parts[1] = cell[1];
+    return from_bytes<index>(parts);
   }
 
   COHORT_DEVICE void set(index at, index position) const {
-    if (is_wide) {
-      static_cast<index*>(cells)[at] = position;
-    } else {
-      static_cast<unsigned*>(cells)[at] = static_cast<unsigned>(position);
-    }
+    unsigned* cell = cells + (is_wide ? 2 * at : at);
+    cell[0] = static_cast<unsigned>(position);
+    if (is_wide) cell[1] = static_cast<unsigned>(position >> 32);
   }
 };
 

@@ -1,0 +1,100 @@
+// Each key of a tile ranks itself among the few in its bin, by ordinal and then by origin.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/kernel/sort/tile/bins.hpp>
+
+namespace cohort::detail {
+
+template <int Threads, int N, class Call>
+class rank_sorter {
+  using Tile = held_tile<Threads, N, Call>;
+  using Key = typename Tile::Key;
+  using Ordinal = typename Tile::Ordinal;
+  using Stored = unsigned_of_size<sizeof(Key)>;
+
+ public:
+  COHORT_DEVICE explicit rank_sorter(Tile& tile) : tile_(tile) {}
+
+  // It gives up, with the tickets noted, where ranking would take quadratic time or ordinals do not give the keys back.
+  COHORT_DEVICE bool sort(bool has_gaps, auto meanwhile) const {
+    count_into_bins(tile_, prepare_bins(tile_, has_gaps));
+    if (!sum_bins()) return false;
+    move_to_bins();
+    meanwhile();
+    rank_and_store();
+    return true;
+  }
+
+ private:
+  COHORT_DEVICE bin_tag* tags() const { return reinterpret_cast<bin_tag*>(tile_.bins()); }
+  COHORT_DEVICE Stored* binned() const { return tile_.template binned<Stored>(); }
+
+  // Turns each bin's count into its stretch. Says whether the keys can be ranked.
+  COHORT_DEVICE bool sum_bins() const {
+    const own_bins<N> own{tile_};
+    // The comparisons ride above the counts, in thousands. One thread at the cap rules ranking out, so a count always
+    // fits a tag.
+    constexpr int total_bits = 15;
+    constexpr unsigned cap = 127;
+    const unsigned comparisons = own.fold([](unsigned all, unsigned count) { return all + count * count; });
+    const unsigned thousands = holds_lookalike(tile_) ? cap : min_of(comparisons / 1024, cap);
+    const auto [before, sums] = exclusive_sum(tile_.group, own.fold(plus) | thousands << total_bits, with_aggregate);
+    own.lay_out(before % (1U << total_bits), [](unsigned begin, unsigned count) { return halves::of(begin, count); });
+    tile_.group.sync();
+    // Merging costs about as much as 32 comparisons for each key.
+    return (sums >> total_bits) < min_of(static_cast<unsigned>(tile_.size) * 32 / 1024 + 8, cap);
+  }
+
+  COHORT_DEVICE void move_to_bins() const {
+    tile_.own.for_padded([&](int i) {
+      const auto own = tile_.ticket_of(i);
+      const tile_stretch bin{{tile_.bins()[own.bin()]}};
+      tile_.notes[i] = bin_tag::of(bin.begin() + own.slot(), own.slot(), own.is_item() ? bin.size() : 0);
+    });
+    tile_.group.sync();  // The tags take the bins' place.
+    tile_.own.for_padded([&](int i) {
+      const bin_tag own{tile_.notes[i]};
+      binned()[own.link()] = static_cast<Stored>(tile_.call.order.whole(tile_.keys[i]));
+      tags()[own.link()] = own.with_link(tile_.own.item(i));
+    });
+    tile_.group.sync();
+  }
+
+  // Nearly every bin has at most `few` keys, so that many are read at once, whatever lies there.
+  COHORT_DEVICE void rank_and_store() const {
+    constexpr int few = 4;
+    const auto& order = tile_.call.order;
+    const auto store = tile_.output();
+    COHORT_NO_UNROLL
+    for (int at = tile_.group.rank(); at < tile_.size; at += Threads) {
+      const bin_tag own = tags()[at];
+      const Ordinal whole = binned()[at];
+      const Ordinal number = order.masked(whole);
+      const int first = at - own.slot();
+      const auto is_before = [&](int slot) {
+        const Ordinal theirs = order.masked(Ordinal{binned()[first + slot]});
+        return !Call::is_bare ? comes_before(theirs, tags()[first + slot].bits, number, own.bits)
+                              : comes_before(theirs, slot, number, own.slot());
+      };
+      int rank = first + is_before(0);
+      COHORT_UNROLL
+      for (int slot = 1; slot < few; ++slot) rank += is_before(slot) & static_cast<int>(slot < own.count());
+      COHORT_NO_UNROLL
+      for (int slot = few; slot < own.count(); ++slot) rank += is_before(slot);
+      if (!Call::has_marks || own.count() > 0) store(rank, order.template key_of<Key>(whole), own.link());
+    }
+  }
+
+  COHORT_DEVICE static int comes_before(Ordinal a, unsigned a_tie, Ordinal b, unsigned b_tie) {
+    if constexpr (sizeof(Ordinal) == 4) {
+      return (wide_ordinal{a} << 32 | a_tie) < (wide_ordinal{b} << 32 | b_tie) ? 1 : 0;
+    } else {
+      return static_cast<int>(a < b) | (static_cast<int>(a == b) & static_cast<int>(a_tie < b_tie));
+    }
+  }
+
+  Tile& tile_;
+};
+
+}  // namespace cohort::detail
