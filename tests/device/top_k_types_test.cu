@@ -16,6 +16,21 @@ TEST(TopKTypes, SixteenBitFloats) {
   rows_follow_a_sort<__nv_bfloat16>(24, 13, 9, least_first{}, co::ascending, co::tune{odd_top_k{}});
 }
 
+// A block reads 16 bytes at once, so that the ragged ends of a row can take 30 of its 32 places for candidates.
+struct cramped_top_k {
+  constexpr co::top_k_policy operator()(co::problem /*p*/) const { return {32, 16, 1, 1, 1024}; }
+};
+
+TEST(TopKTypes, BytesAtAnyAlignment) {
+  support::random source(0);
+  for (const int width : {31, 33, 47, 543, 545, 1031, 4099}) {
+    for (const int k : {1, 9, 16}) {
+      const auto keys = troubling_keys<std::int8_t>(source, std::int64_t{16} * width);
+      ASSERT_TRUE(finds_top_of_rows(source, keys, 16, k, greatest_first{}, co::tune{cramped_top_k{}}));
+    }
+  }
+}
+
 // Orders by a few bits of one word. It notes operands that are no keys, all of which have an odd first word.
 struct by_few_bits {
   int* wrong;

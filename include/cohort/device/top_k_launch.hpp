@@ -8,6 +8,9 @@
 #include <cohort/kernel/top_k/keep.hpp>
 #include <cohort/kernel/top_k/sift.hpp>
 
+#ifndef TK_SHORT
+#define TK_SHORT 16
+#endif
 namespace cohort::detail {
 
 template <class Selector, class Arrays, class Launcher>
@@ -71,11 +74,11 @@ class top_k_planner {
 
     // Lists take at most 4% of the input, and a few for each segment. A part is worth its list if it is far longer.
     const index list_bytes = task.wanted * (key_bytes_ + index{sizeof(index)});
-    const index affordable = items_ * key_bytes_ / 25 / list_bytes + 4 * count_;
+    const index affordable = items_ * key_bytes_ / 25 / list_bytes + 2 * count_;
     const index wanted_chunks = by_blocks_.blocks_to_fill * (is_regular ? 1 : 4);
     const index most_chunks = std::max(std::min(wanted_chunks, affordable), (most_items() / stride >> 31) + 1);
-    const index chunks = divide(call.shares, longest, most_items() / stride, most_chunks, 4 * index{task.wanted});
-    if (is_regular ? call.shares.segment_tiles > call.shares.chunk_tiles : chunks > 1) {
+    const index chunks = divide(call.shares, longest, most_items() / stride, most_chunks, TK_SHORT * index{task.wanted});
+    if (is_regular ? call.shares.segment_chunks > 1 : chunks > 1) {
       const index most_parts = is_regular ? chunks / count_ : chunks;
       const auto root = static_cast<index>(std::ceil(std::sqrt(static_cast<double>(most_parts))));
       call.fan_in =
@@ -112,8 +115,8 @@ class top_k_planner {
     const index tiles = shares.tiles_of(longest);
     const index most_parts = std::max(most_chunks / count_, (longest >> 31) + 1);
     shares.chunk_tiles = std::max(shares.chunk_tiles, divide_up(tiles, most_parts));
-    shares.segment_tiles = round_up(tiles, shares.chunk_tiles);
-    return count_ * (shares.segment_tiles / shares.chunk_tiles);
+    shares.segment_chunks = static_cast<int>(divide_up(tiles, shares.chunk_tiles));
+    return count_ * shares.segment_chunks;
   }
 
   // Of the keys that are wanted, `expected` are in the sample. Both the bound's rank and the room lie about six

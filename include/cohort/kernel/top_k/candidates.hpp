@@ -10,8 +10,12 @@
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/kernel/segments/forms.hpp>
+#include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 
+#ifndef TK_PREFETCH
+#define TK_PREFETCH 0
+#endif
 namespace cohort::detail {
 
 // One access moves a candidate whose key is a number.
@@ -45,6 +49,23 @@ struct by_key_then_position {
   }
 };
 
+// The same order for candidates that hold their keys' ordinals, which takes a third of the instructions.
+struct by_ordinal_then_position {
+  template <class Ordinal>
+  COHORT_DEVICE bool operator()(const candidate<Ordinal>& a, const candidate<Ordinal>& b) const {
+    if constexpr (sizeof(Ordinal) == sizeof(unsigned)) {
+      return (1ULL * a.key << 32 | a.position) < (1ULL * b.key << 32 | b.position);
+    } else {
+      return (a.key < b.key) | ((a.key == b.key) & (a.position < b.position));
+    }
+  }
+};
+
+template <bool Descending, class Key>
+COHORT_DEVICE wrapping<Key> ordinal_in(directed<Descending, natural_order<>> /*before*/, const Key& key) {
+  return ordinal<Descending>(key);
+}
+
 // A hash, by which samples are drawn.
 COHORT_ANYWHERE constexpr unsigned scrambled(unsigned x) {
   x = (x + 1) * 0x9e3779b1U;
@@ -52,36 +73,77 @@ COHORT_ANYWHERE constexpr unsigned scrambled(unsigned x) {
   return x ^ x >> 13;
 }
 
-// A thread's keys of a tile that a Group holds striped. Bit i of a mask stands for keys[i].
-template <class Group, class Key, int N>
+// The neighbouring keys that one access reads, where a thread has N.
+template <class Input, int N>
+inline constexpr int keys_per_piece = 1;
+template <arithmetic Key, int N>
+inline constexpr int keys_per_piece<const Key*, N> = target::access_width(N * sizeof(Key)) / sizeof(Key);
+
+// How many keys lie before the first aligned piece.
+template <int Width, class Input>
+COHORT_DEVICE int keys_before_piece([[maybe_unused]] const Input& keys) {
+  if constexpr (Width > 1) return static_cast<int>((0 - target::address_of(keys) / sizeof *keys) % Width);
+  return 0;
+}
+
+// A thread's keys of a tile that a Group holds striped, in pieces of Width keys. Bit i of a mask stands for keys[i].
+template <class Group, class Key, int N, int Width = 1>
 struct striped_keys {
   static constexpr int tile = Group::size() * N;
+  static constexpr int stripe = Group::size() * Width;
 
-  items<Key, N, striped> keys = blank<items<Key, N, striped>>();
-  int count;  // of the whole tile
+  items<Key, N> keys = blank<items<Key, N>>();
+  int count;  // of the whole tile, in whole pieces
 
-  // Accesses of one key each take any alignment and any view.
+  // Pieces of one key take any alignment and any view. Wider ones are aligned to their size.
   template <class Input>
   COHORT_DEVICE void read(const Input& first) {
-    const Input own = first + Group::rank();
+    const Input own = first + Group::rank() * Width;
+    const auto read_piece = [&](int i) {
+      if constexpr (Width == 1) {
+        keys[i] = own[i * Group::size()];
+      } else {
+#ifdef TK_CS
+        const auto piece = from_bytes<items<Key, Width>>(__ldcs(reinterpret_cast<const uint4*>(own + i * Group::size())));
+#else
+        const auto piece = target::read_wide<items<Key, Width>>(own + i * Group::size());
+#endif
+        COHORT_UNROLL
+        for (int j = 0; j < Width; ++j) keys[i + j] = piece[j];
+      }
+    };
     if (count == tile) {
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) keys[i] = own[i * Group::size()];
+      for (int i = 0; i < N; i += Width) read_piece(i);
     } else {
       COHORT_UNROLL
-      for (int i = 0; i < N; ++i) {
-        if (has(i)) keys[i] = own[i * Group::size()];
+      for (int i = 0; i < N; i += Width) {
+        if (has(i)) read_piece(i);
       }
     }
   }
 
-  COHORT_DEVICE bool has(int i) const { return i * Group::size() < count - Group::rank(); }
-  COHORT_DEVICE static int place(int i) { return i * Group::size() + Group::rank(); }
+  COHORT_DEVICE bool has(int i) const { return i / Width * stripe < count - Group::rank() * Width; }
+  COHORT_DEVICE static int place(int i) { return i / Width * stripe + i % Width + Group::rank() * Width; }
 
   // The keys whose place is below `end`.
-  COHORT_DEVICE static unsigned below(int end) {
-    const auto own = static_cast<unsigned>(end + Group::size() - 1 - Group::rank()) / Group::size();
-    return static_cast<unsigned>((1ULL << own) - 1);
+  COHORT_DEVICE static unsigned below(unsigned end) {
+    const int in_last = clamp(static_cast<int>(end % stripe) - Group::rank() * Width, 0, Width);
+    return static_cast<unsigned>((1ULL << (end / stripe * Width + in_last)) - 1);
+  }
+
+  // Calls f(key, place) for the keys of a mask, which is usually sparse.
+  template <class F>
+  COHORT_DEVICE void for_each(unsigned mask, F f) const {
+    constexpr int run = 4;
+    COHORT_UNROLL
+    for (int first = 0; first < N; first += run) {
+      if ((mask >> first) % (1U << run) == 0) continue;
+      COHORT_UNROLL
+      for (int i = first; i < min_of(first + run, N); ++i) {
+        if (target::has_bit(mask, i)) f(keys[i], place(i));
+      }
+    }
   }
 
   // The keys that do not come after `bound`, in a tile that starts at position `start`.
@@ -93,7 +155,7 @@ struct striped_keys {
     if (tying < tile) mask = where<is_natural<Before, Key>>([&](const Key& key) { return before(key, bound.key); });
     if (tying > 0)
       mask |= where<is_natural<Before, Key>>([&](const Key& key) { return !before(bound.key, key); }) & below(tying);
-    return mask & below(count);
+    return count == tile ? mask : mask & below(count);
   }
 
   // The thread must have a key.
@@ -102,9 +164,9 @@ struct striped_keys {
     candidate<Key> found{keys[0], 0};
     COHORT_UNROLL
     for (int i = 1; i < N; ++i) {
-      if (has(i) && before(keys[i], found.key)) found = {keys[i], static_cast<unsigned>(i * Group::size())};
+      if (has(i) && before(keys[i], found.key)) found = {keys[i], static_cast<unsigned>(i)};
     }
-    return {found.key, found.position + Group::rank()};
+    return {found.key, static_cast<unsigned>(place(static_cast<int>(found.position)))};
   }
 
  private:
@@ -118,6 +180,26 @@ struct striped_keys {
     return mask;
   }
 };
+
+// A group calls f(i, read(i)) for each i below `count`. A thread has up to Batch small reads under way at once.
+template <int Batch, class Group, class Read, class F>
+COHORT_DEVICE void for_each_read(Group group, int count, Read read, F f) {
+  using Item = decltype(read(0));
+  constexpr int batch = sizeof(Item) <= 16 ? Batch : 1;
+  COHORT_NO_UNROLL
+  for (int first = group.rank(); first < count; first += batch * group.size()) {
+    auto own = blank<items<Item, batch>>();
+    COHORT_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i * group.size() < count - first) own[i] = read(first + i * group.size());
+    }
+    COHORT_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i * group.size() >= count - first) break;
+      f(first + i * group.size(), own[i]);
+    }
+  }
+}
 
 // One thread asks for `count` keys to be brought to the L2 cache.
 template <class Input>

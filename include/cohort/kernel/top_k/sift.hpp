@@ -29,25 +29,17 @@ struct sifting : Arrays {
     return {begin, max_of(begin, range.end / sample.stride)};
   }
 
-  // Writes a segment's results, given the first `found` keys. position_of turns their positions into the segment's.
-  template <class Group, class Sieve, class Position>
-  COHORT_DEVICE void finish(Group group, index segment, item_range range, const Sieve& best, int found,
-                            Position position_of) {
+  // Writes a segment's results. ranked(r) gives the key of a rank below `found`, and its position in the segment.
+  template <class Group, class Ranked>
+  COHORT_DEVICE void finish(Group group, index segment, item_range range, int found, Ranked ranked) {
     if (is_sampled()) {
-      if (group.rank() == 0 && found > 0) {
-        sample.bounds[segment] = range.begin + position_of(best[found - 1].position);
-      }
+      if (group.rank() == 0 && found > 0) sample.bounds[segment] = range.begin + ranked(found - 1).position;
       return;
     }
+    for_each_read<4>(group, found, ranked,
+              [&](int rank, const auto& one) { this->write(segment, range, rank, one.key, one.position); });
     COHORT_NO_UNROLL
-    for (int rank = group.rank(); rank < wanted; rank += group.size()) {
-      if (rank < found) {
-        const auto one = best[rank];
-        this->write(segment, range, rank, one.key, position_of(one.position));
-      } else {
-        this->write_none(segment, rank);
-      }
-    }
+    for (int rank = found + group.rank(); rank < wanted; rank += group.size()) this->write_none(segment, rank);
   }
 };
 
@@ -57,7 +49,7 @@ struct short_top_k_call : sifting<Arrays> {
   bool spreads = false;  // A warp's segments lie far apart, which evens out the work unless threads take them.
 
   COHORT_ANYWHERE static constexpr size_t warp_bytes(top_k_policy policy) {
-    return shared_step(sieve_bytes<typename Arrays::key>(target::warp_size, policy.items_per_lane));
+    return shared_step(pool_bytes<typename Arrays::key>(target::warp_size, policy.items_per_lane));
   }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(top_k_policy policy) {
     return policy.block_threads / target::warp_size * warp_bytes(policy);
@@ -75,25 +67,20 @@ struct long_top_k_call : sifting<Arrays> {
   target::signal* finished = nullptr;  // one for each slot
 
   COHORT_ANYWHERE static constexpr size_t shared_bytes(top_k_policy policy) {
-    return sieve_bytes<typename Arrays::key>(policy.block_threads, policy.candidates_per_thread);
+    return pool_bytes<typename Arrays::key>(policy.block_threads, policy.candidates_per_thread);
   }
 };
 
-// Sifts `length` keys from `first` on: of `stored` in the workspace, or else of the input. Gives how many it found.
-template <class Sieve, class Call>
-COHORT_DEVICE int sift(Sieve& best, const Call& call, const void* stored, index first, index length) {
+// Calls f with an iterator over the keys from `first` on: of `stored` in the workspace, or else of the input.
+template <class Call, class F>
+COHORT_DEVICE void with_keys(const Call& call, const void* stored, index first, F f) {
   using Key = typename Call::key;
-  const auto found = static_cast<int>(min_of(length, index{call.wanted}));
-  if (found == 0) return 0;
   const auto* other = static_cast<const Key*>(stored);
   if constexpr (is_one_of<typename Call::input, Key*, const Key*>) {
-    const Key* keys = (other != nullptr ? other : call.keys) + first;
-    best.run(static_cast<unsigned>(length), found, [&](auto f) { f(keys); });
+    f((other != nullptr ? other : call.keys) + first);
   } else {
-    best.run(static_cast<unsigned>(length), found,
-             [&](auto f) { other != nullptr ? f(other + first) : f(call.keys + first); });
+    other != nullptr ? f(other + first) : f(call.keys + first);
   }
-  return found;
 }
 
 // One thread ranks each of up to N keys against all.
@@ -138,18 +125,15 @@ COHORT_DEVICE void rank_by_tournament(Call& call, unsigned char* memory, index s
 }
 
 // Calls f(segment, range) in the whole warp for each of the lanes in `owners`, while the next one's keys are on their
-// way.
+// way. The lanes' segments lie `spacing` apart.
 template <class Call, class F>
-COHORT_DEVICE void take_turns(const Call& call, unsigned owners, index own_segment, item_range own_range, F f) {
-  const auto of_lane = [](auto value, unsigned lanes) {
-    return target::shuffle<target::route::from_lane>(target::all_lanes, value, target::lowest_bit(lanes));
-  };
+COHORT_DEVICE void take_turns(const Call& call, unsigned owners, index first, int spacing, F f) {
+  const auto next = [&] { return first + target::lowest_bit(owners) * spacing; };
   while (owners != 0) {
-    const index segment = of_lane(own_segment, owners);
-    const item_range range = of_lane(own_range, owners);
+    const index segment = next();
     owners &= owners - 1;
-    if (owners != 0 && !call.is_sampled()) prefetch_start(call.keys, of_lane(own_range, owners));
-    f(segment, range);
+    if (owners != 0 && !call.is_sampled()) prefetch_start(call.keys, call.range_of(next()));
+    f(segment, call.range_of(segment));
   }
 }
 
@@ -168,10 +152,10 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   // Neighbouring segments go to different blocks, so that a few spread over the GPU.
   const int warps = target::block_count() * (policy.block_threads / target::warp_size);
   const int number = warp_in_block * target::block_count() + target::block_index();
-  const int lane_offset = group.rank() * (call.spreads ? warps : 1);
+  const int spacing = call.spreads ? warps : 1;
   for (index first = call.spreads ? number : number * group.size(); first < call.segments.count;
        first += warps * group.size()) {
-    const index own = first + lane_offset;
+    const index own = first + group.rank() * spacing;
     bool is_left = own < call.segments.count;
     const item_range own_range = is_left ? call.range_of(own) : item_range{};
     const index length = own_range.end - own_range.begin;
@@ -186,13 +170,16 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     if constexpr (tournament::takes<Before, Key>) {
       const bool suits = length <= tournament::longest_in(warp_bytes) && !call.is_sampled() &&
                          min_of(length, index{call.wanted}) <= tournament::most_rounds;
-      take_turns(call, target::ballot(target::all_lanes, takes(suits)), own, own_range,
+      take_turns(call, target::ballot(target::all_lanes, takes(suits)), first, spacing,
                  [&](index segment, item_range range) { rank_by_tournament(call, memory, segment, range); });
     }
-    take_turns(call, target::ballot(target::all_lanes, is_left), own, own_range, [&](index segment, item_range range) {
+    take_turns(call, target::ballot(target::all_lanes, is_left), first, spacing, [&](index segment, item_range range) {
       sieve<warp, Key, n, n, Before> best{memory, call.ranking.before};
-      const int found = sift(best, call, call.sample.keys, range.begin, range.end - range.begin);
-      call.finish(group, segment, range, best, found, [](unsigned position) { return index{position}; });
+      with_keys(call, call.sample.keys, range.begin, [&](const auto& keys) {
+        const int found = best.run(keys, static_cast<unsigned>(range.end - range.begin), call.wanted);
+        call.finish(group, segment, range, found,
+                    [&](int rank) { return candidate<Key, index>{keys[best[rank]], best[rank]}; });
+      });
     });
   }
 }
@@ -215,16 +202,19 @@ COHORT_DEVICE void sift_part(Group group, Sieve& best, Call& call, const segment
     const int team_slot = first_slot + team * call.fan_in;
     const arrivals finished{lists > 1 ? call.finished + team_slot : nullptr};
     if (lists > 1) finished.enter(group);
-    const int found =
-        sift(best, call, joins ? listed_keys : call.sample.keys, joins ? first : part.range.begin + first, length);
-    const auto position_of = [&](unsigned at) { return joins ? call.listed_positions[first + at] : first + at; };
-    if (lists == 1) return call.finish(group, part.segment, part.range, best, found, position_of);
-
-    for (int rank = group.rank(); rank < found; rank += group.size()) {
-      const auto one = best[rank];
-      listed_keys[(first_slot + number) * k + rank] = one.key;
-      call.listed_positions[(first_slot + number) * k + rank] = position_of(one.position);
-    }
+    with_keys(call, joins ? listed_keys : call.sample.keys, joins ? first : part.range.begin + first, [&](const auto& keys) {
+      const int found = best.run(keys, static_cast<unsigned>(length), call.wanted);
+      const auto ranked = [&](int rank) {
+        const unsigned at = best[rank];
+        return candidate<Key, index>{keys[at], joins ? call.listed_positions[first + at] : first + at};
+      };
+      if (lists == 1) return call.finish(group, part.segment, part.range, found, ranked);
+      for_each_read<4>(group, found, ranked, [&](int rank, const auto& one) {
+        listed_keys[(first_slot + number) * k + rank] = one.key;
+        call.listed_positions[(first_slot + number) * k + rank] = one.position;
+      });
+    });
+    if (lists == 1) return;
     const int members = min_of(lists - team * call.fan_in, call.fan_in);
     if (!finished.is_last(group, members)) return;
 

@@ -11,6 +11,9 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/top_k/candidates.hpp>
 
+#ifndef TK_ROUNDS
+#define TK_ROUNDS 128
+#endif
 namespace cohort::detail {
 
 class tournament {
@@ -23,7 +26,7 @@ class tournament {
   static constexpr bool takes = is_natural<Before, Key> && sizeof(Key) <= sizeof(unsigned);
 
   // Each result takes a round, where a sieve's cost grows little with k.
-  static constexpr int most_rounds = 128;
+  static constexpr int most_rounds = TK_ROUNDS;
 
   COHORT_ANYWHERE static constexpr int longest_in(size_t bytes) {
     return min_of(static_cast<int>(bytes / (row_step * sizeof(unsigned))), int{lanes}) * lanes;
@@ -58,7 +61,7 @@ class tournament {
     entry rival{nowhere, nowhere};
     if (position < static_cast<unsigned>(length_)) {
       const unsigned key = ordinals_[warp::rank() * row_step + column];
-      if (joined({key, position}) > joined(winner)) rival = {key, position};
+      if (by_ordinal_then_position{}(winner, {key, position})) rival = {key, position};
     }
     rival = least(rival);
     if (static_cast<unsigned>(warp::rank()) == column) own_ = rival;
@@ -67,8 +70,6 @@ class tournament {
 
  private:
   using entry = candidate<unsigned>;
-
-  COHORT_DEVICE static unsigned long long joined(entry x) { return 1ULL * x.key << 32 | x.position; }
 
   COHORT_DEVICE static entry least(entry own) {
     const unsigned key = reduce(warp{}, own.key, minimum);
