@@ -61,6 +61,32 @@ TEST(Options, RestartsAtPlainArray) {
   for (int i = 0; i < 96; ++i) EXPECT_EQ(out[i], i < 4 ? i + 1 : (i - 4) % 6 + 1);
 }
 
+// More flags than a word holds. Lane l has its one head at item 2l, so the later lanes have none.
+constexpr int long_grain = 35;
+
+__global__ void restart_in_long_grains(int* out, bool reverse) {
+  const auto warp = co::this_warp();
+  co::items<int, long_grain> ones{};
+  co::items<bool, long_grain> heads{};
+  for (int i = 0; i < long_grain; ++i) ones[i] = 1, heads[i] = i == 2 * warp.rank();
+  if (reverse) {
+    co::store(warp, out, co::inclusive_sum(warp, ones, co::restart_at{heads}, co::reverse));
+  } else {
+    co::store(warp, out, co::inclusive_sum(warp, ones, co::restart_at{heads}));
+  }
+}
+
+TEST(Options, RestartsInGrainsLongerThanAWord) {
+  constexpr int size = 32 * long_grain;
+  const auto up = support::results(size, {.block = 32}, restart_in_long_grains, false);
+  const auto down = support::results(size, {.block = 32}, restart_in_long_grains, true);
+  const auto is_head = [](int i) { return i % long_grain == 2 * (i / long_grain); };
+  for (int i = 0; i < size; ++i) {
+    EXPECT_EQ(up[i], i == 0 || is_head(i) ? 1 : up[i - 1] + 1) << i;
+    EXPECT_EQ(down[i], i == size - 1 || is_head(i) ? 1 : down[i + 1] + 1) << i;
+  }
+}
+
 struct running_total {
   int total = 0;
   __device__ int operator()(int aggregate) { return (total += aggregate) - aggregate; }

@@ -82,12 +82,12 @@ COHORT_DEVICE A scan_items(const Level& level, items<A, N>& x, Op& op, limit<Who
     if constexpr (Exclusive) {
       scan_serially<reverse, true>(x, op, own, or_identity(before), heads, or_identity(start));
     } else {
-      // Finishing the local scan keeps one number across the barriers, where scanning again would keep every flag.
-      const int carried = before ? heads.template places_before_first<reverse>() : 0;
+      // Finishing the local scan tests each flag once, where scanning again would keep them all across the barriers.
+      const auto carried = heads.template before_first<reverse>(before.has_value());
       COHORT_UNROLL
       for (int i = 0; i < N; ++i) {
         if (!own.has(i)) continue;
-        x[i] = (reverse ? N - 1 - i : i) < carried ? combine(op, *before, local[i]) : append(op, start, local[i]);
+        x[i] = carried[i] ? combine(op, *before, local[i]) : append(op, start, local[i]);
       }
     }
     return scan.aggregate.value;

@@ -35,6 +35,21 @@ struct flag_bits {
     }
     return places;
   }
+
+  // Those places as flags, or none unless `wanted`. Bits past the last place are unspecified.
+  template <bool Reverse>
+  COHORT_DEVICE flag_bits before_first(bool wanted) const {
+    flag_bits run{};
+    COHORT_UNROLL
+    for (int step = 0; step < word_count; ++step) {
+      const int at = Reverse ? word_count - 1 - step : step;
+      const unsigned bits = Reverse ? target::reverse_bits(word[at]) : word[at];
+      const unsigned below = ~bits & (bits - (wanted ? 1U : 0U));
+      run.word[at] = Reverse ? target::reverse_bits(below) : below;
+      wanted = wanted && bits == 0;
+    }
+    return run;
+  }
 };
 
 template <int N>
