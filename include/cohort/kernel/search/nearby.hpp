@@ -46,9 +46,13 @@ COHORT_DEVICE bool search_nearby(Call& call, const items<needle_item<Call>, N, s
        answers -= answers >> 1) {
     const int half = answers >> 1;
     const auto ahead = around + (half - 1);
+    // All are read before any is compared, since sparse needles miss the caches at every step.
+    auto probes = blank<items<Item, N>>();
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) probes[i] = ahead[found[i]];
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      const Item item = ahead[found[i]];
+      const Item item = probes[i];
       if (call.passes(item, needles[i])) found[i] += half;
     }
   }
@@ -58,7 +62,8 @@ COHORT_DEVICE bool search_nearby(Call& call, const items<needle_item<Call>, N, s
 template <class Call>
 COHORT_DEVICE bool answer_batch(Call& call, index batch, sorted_item<Call>* room) {
   using Needle = needle_item<Call>;
-  constexpr int n = clamp(64 / next_power_of_two(sizeof(Needle)), 1, needles_per_batch / warp::size());
+  constexpr size_t widest = max_of(sizeof(Needle), sizeof(sorted_item<Call>));
+  constexpr int n = clamp(64 / next_power_of_two(widest), 1, needles_per_batch / warp::size());
   const index low = min_of(call.plan.fences[batch], call.plan.fences[batch + 1]);
   const index high = max_of(call.plan.fences[batch], call.plan.fences[batch + 1]);
   if (high - low > min_of(call.items / 16, index{1} << 30)) return false;
