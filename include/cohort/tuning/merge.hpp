@@ -56,6 +56,8 @@ COHORT_ANYWHERE constexpr merge_sort_policy default_merge_sort_policy(problem p)
   using namespace detail;
   const int item_bytes = max_of(p.input_bytes, 4) + (p.value_bytes > 0 ? max_of(p.value_bytes, 4) : 0);
   const default_row<merge_sort_policy> table[]{
+      {{80, any_sm().last}, item_bytes == 4, {384, 23, 1152, 3, 1024}},
+      {any_sm(), item_bytes <= 16, {256, odd_items_in(144, item_bytes, 17), 1024, 3, 1024}},
       {any_sm(), item_bytes <= 40, {512, odd_items_in(96, item_bytes, 17), 1024, 3, 1024}},
       {any_sm(), true, {item_bytes <= 136 ? 256 : (item_bytes <= 264 ? 128 : 64), 1, 128, 2, 1024}},
   };
