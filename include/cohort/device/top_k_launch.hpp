@@ -8,9 +8,6 @@
 #include <cohort/kernel/top_k/keep.hpp>
 #include <cohort/kernel/top_k/sift.hpp>
 
-#ifndef TK_SHORT
-#define TK_SHORT 16
-#endif
 namespace cohort::detail {
 
 template <class Selector, class Arrays, class Launcher>
@@ -77,7 +74,7 @@ class top_k_planner {
     const index affordable = items_ * key_bytes_ / 25 / list_bytes + 2 * count_;
     const index wanted_chunks = by_blocks_.blocks_to_fill * (is_regular ? 1 : 4);
     const index most_chunks = std::max(std::min(wanted_chunks, affordable), (most_items() / stride >> 31) + 1);
-    const index chunks = divide(call.shares, longest, most_items() / stride, most_chunks, TK_SHORT * index{task.wanted});
+    const index chunks = divide(call.shares, longest, most_items() / stride, most_chunks, 16 * index{task.wanted});
     if (is_regular ? call.shares.segment_chunks > 1 : chunks > 1) {
       const index most_parts = is_regular ? chunks / count_ : chunks;
       const auto root = static_cast<index>(std::ceil(std::sqrt(static_cast<double>(most_parts))));

@@ -13,9 +13,6 @@
 #include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 
-#ifndef TK_PREFETCH
-#define TK_PREFETCH 0
-#endif
 namespace cohort::detail {
 
 // One access moves a candidate whose key is a number.
@@ -103,11 +100,7 @@ struct striped_keys {
       if constexpr (Width == 1) {
         keys[i] = own[i * Group::size()];
       } else {
-#ifdef TK_CS
-        const auto piece = from_bytes<items<Key, Width>>(__ldcs(reinterpret_cast<const uint4*>(own + i * Group::size())));
-#else
         const auto piece = target::read_wide<items<Key, Width>>(own + i * Group::size());
-#endif
         COHORT_UNROLL
         for (int j = 0; j < Width; ++j) keys[i + j] = piece[j];
       }
@@ -132,17 +125,15 @@ struct striped_keys {
     return static_cast<unsigned>((1ULL << (end / stripe * Width + in_last)) - 1);
   }
 
-  // Calls f(key, place) for the keys of a mask, which is usually sparse.
-  template <class F>
-  COHORT_DEVICE void for_each(unsigned mask, F f) const {
-    constexpr int run = 4;
-    COHORT_UNROLL
-    for (int first = 0; first < N; first += run) {
-      if ((mask >> first) % (1U << run) == 0) continue;
-      COHORT_UNROLL
-      for (int i = first; i < min_of(first + run, N); ++i) {
-        if (target::has_bit(mask, i)) f(keys[i], place(i));
-      }
+  // keys[i], chosen without a branch, and without an index that would put the keys in local memory.
+  template <int First = 0, int Count = next_power_of_two(N)>
+  COHORT_DEVICE Key pick(int i) const {
+    if constexpr (Count == 1) {
+      return keys[min_of(First, N - 1)];
+    } else {
+      const Key low = pick<First, Count / 2>(i);
+      const Key high = pick<First + Count / 2, Count / 2>(i);
+      return (i & Count / 2) != 0 ? high : low;
     }
   }
 
@@ -199,12 +190,6 @@ COHORT_DEVICE void for_each_read(Group group, int count, Read read, F f) {
       f(first + i * group.size(), own[i]);
     }
   }
-}
-
-// One thread asks for `count` keys to be brought to the L2 cache.
-template <class Input>
-COHORT_DEVICE void prefetch_keys([[maybe_unused]] const Input& first, [[maybe_unused]] index count) {
-  if constexpr (is_plain_pointer<source_type<Input>>) target::prefetch(source_of(first), source_of(first) + count);
 }
 
 // A warp asks for the first 2 KiB of a range.

@@ -116,7 +116,6 @@ class part_keeper {
     return count;
   }
 
-#ifndef TK_WIDE
   // Calls f(how many came before, position) for the keys in [begin, end) that reach the one at `bound_position`,
   // and counts them. A warp's keys are neighbours, so that ballots give their order.
   template <class F>
@@ -131,8 +130,6 @@ class part_keeper {
     for (index first = begin; first < end; first += tile) {
       const index start = min_of(first + Group::rank() / warp::size() * warp_keys::tile, end);
       warp_keys x{.count = static_cast<int>(min_of(end - start, index{warp_keys::tile}))};
-      if (TK_PREFETCH == 2 && first + tile < end && Group::rank() == 0)
-        prefetch_keys(keys + (first + tile), min_of(end - first - tile, tile));
       if (bound_position != no_bound) x.read(keys + start);
       const unsigned own =
           bound_position == no_bound ? x.below(x.count) : x.reaching(bound, start, call_.ranking.before);
@@ -149,54 +146,6 @@ class part_keeper {
     }
     return count;
   }
-
-#else
-  // Calls f(how many came before, position) for the keys in [begin, end) that reach the one at `bound_position`,
-  // and counts them. Ragged ends go key by key.
-  template <class F>
-  COHORT_DEVICE index filter(index begin, index end, index bound_position, F f) {
-    constexpr int width = keys_per_piece<typename Call::input, N>;
-    if constexpr (width == 1) {
-      return filter_tiles<N, 1>(begin, end, bound_position, 0, f);
-    } else {
-      const index first = min_of(begin + keys_before_piece<width>(call_.keys + (part_.range.begin + begin)), end);
-      const index last = end - (end - first) % width;
-      index count = filter_tiles<1, 1>(begin, first, bound_position, 0, f);
-      count = filter_tiles<N, width>(first, last, bound_position, count, f);
-      return filter_tiles<1, 1>(last, end, bound_position, count, f);
-    }
-  }
-
-  // Counts on from `count`. A warp's keys are neighbours, so that it can put them in order by itself.
-  template <int PerThread, int Width, class F>
-  COHORT_DEVICE index filter_tiles(index begin, index end, index bound_position, index count, F f) {
-    using warp_keys = striped_keys<warp, Key, PerThread, Width>;
-    if (begin == end) return count;
-    const auto keys = call_.keys + part_.range.begin;
-    const entry bound = bound_position == no_bound ? blank<entry>() : entry_at(bound_position);
-    COHORT_NO_UNROLL
-    for (index first = begin; first < end; first += Group::size() * PerThread) {
-      const index start = min_of(first + Group::rank() / warp::size() * warp_keys::tile, end);
-      warp_keys x{.count = static_cast<int>(min_of(end - start, index{warp_keys::tile}))};
-      if (bound_position != no_bound) x.read(keys + start);
-      const unsigned own =
-          bound_position == no_bound ? x.below(x.count) : x.reaching(bound, start, call_.ranking.before);
-      const auto [earlier, total] = exclusive_sum(Group{}, target::count_bits(own), with_aggregate);
-      int at = target::shuffle<target::route::from_lane>(target::all_lanes, earlier, 0);
-      for (unsigned left = reduce(warp{}, own, bit_or); left != 0;) {
-        const unsigned stripe = ((1U << Width) - 1) << target::lowest_bit(left) / Width * Width;
-        auto [next, in_stripe] = exclusive_sum(warp{}, target::count_bits(own & stripe), with_aggregate);
-        for (unsigned bits = own & stripe; bits != 0; bits &= bits - 1) {
-          f(count + at + next++, start + x.place(target::lowest_bit(bits)));
-        }
-        at += in_stripe;
-        left &= ~stripe;
-      }
-      count += total;
-    }
-    return count;
-  }
-#endif
 
   // Tries the sampled bound, and then random keys between one that keeps too few and one that keeps too many. Only a
   // comparator that is no order can fail to narrow the two counts.

@@ -84,8 +84,15 @@ struct long_segments {
     const int chunk = target::block_index();
     const index length = range.end - range.begin;
     const auto start_of = [&](int c) { return clamp((c * step - first_tile) * tile_items, index{0}, length); };
-    return {segment, range, start_of(chunk), start_of(chunk + 1), chunk - first_chunk, last_chunk - first_chunk + 1,
-            first_chunk, first_slot, length - start_of(last_chunk)};
+    return {segment,
+            range,
+            start_of(chunk),
+            start_of(chunk + 1),
+            chunk - first_chunk,
+            last_chunk - first_chunk + 1,
+            first_chunk,
+            first_slot,
+            length - start_of(last_chunk)};
   }
 
   COHORT_DEVICE static index segments_in(unsigned long long word) { return static_cast<index>(word >> tile_bits); }

@@ -84,6 +84,14 @@ class candidate_pool {
   // Drops at least half of the candidates beyond the first k, of which there must be some.
   COHORT_DEVICE void tighten(int k) { now_ = reduced(*this, (now_.count + k) / 2, k, false); }
 
+  // Takes the last of the candidates in their order as the bound.
+  COHORT_DEVICE void bound_by_worst() {
+    const int count = now_.count;
+    put_in_order(count);
+    now_.bound = (*this)[count - 1];
+    Group::sync();
+  }
+
   // After `tighten`, the position of a key that at least k candidates reach.
   COHORT_DEVICE unsigned bound() const { return now_.bound; }
 

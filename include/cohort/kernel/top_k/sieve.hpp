@@ -26,17 +26,24 @@ class sieve {
  public:
   COHORT_DEVICE sieve(unsigned char* memory, const Before& before) : pool_(memory, before) {}
 
-  // Gives how many it found. `wanted` is at most half the pool's capacity, unless all keys fit in that.
+  // Gives how many it found. `wanted` is at most half the pool's capacity, unless all keys fit in that. The keys may
+  // begin with some `lists`, each of `wanted` keys in order.
   template <class Input>
-  COHORT_DEVICE int run(const Input& keys, unsigned length, int wanted) {
+  COHORT_DEVICE int run(const Input& keys, unsigned length, int wanted, int lists = 0) {
     const auto k = static_cast<int>(min_of(length, static_cast<unsigned>(wanted)));
     if (k == 0) return 0;
     pool_.open();
-    const bool seeds = 2 * k <= threads && length > (max_of(keys_per_piece<Input, N>, 2) + 1) * threads;
-    const stretch tiled = tiled_part(keys, length, seeds ? 0 : pool::capacity);
-    if (seeds) seed(keys, tiled, k);
+    const bool is_long = length > (max_of(keys_per_piece<Input, N>, 2) + 1) * threads;
+    const bool seeds = is_long && 2 * k <= threads;
+    const bool has_bound = seeds || (is_long && lists > 4 && lists <= threads);
+    const stretch tiled = tiled_part(keys, length, has_bound ? 0 : pool::capacity);
+    if (seeds) {
+      seed(keys, tiled, k);
+    } else if (has_bound) {
+      bound_lists(keys, lists, k);
+    }
     admit_untiled(keys, length, tiled);
-    if (tiled.size > 0) admit_tiles(keys, tiled, k, seeds);
+    if (tiled.size > 0) admit_tiles(keys, tiled, k, has_bound);
     pool_.put_in_order(k);
     return k;
   }
@@ -72,14 +79,19 @@ class sieve {
   template <class Input>
   COHORT_DEVICE void seed(const Input& keys, stretch tiled, int k) {
     const auto x = read_tile(keys, tiled, 0);
-    if (TK_PREFETCH >= 1 && Group::rank() == 0 && tiled.size > tile) {
-      const unsigned next = tile_after(0, (tiled.size - 1) / tile + 1) * tile;
-      prefetch_keys(keys + (tiled.begin + next), min_of(tiled.size - next, tile));
-    }
     const candidate<Key> best = x.best(pool_.before());
     pool_.put(Group::rank(), best.key, tiled.begin + best.position);
     pool_.hold(threads);
     pool_.tighten(k);
+  }
+
+  // An equal share of k from each list reaches the worst of the shares' last keys.
+  template <class Input>
+  COHORT_DEVICE void bound_lists(const Input& keys, int lists, int k) {
+    const unsigned position = Group::rank() * k + (k - 1) / lists;
+    if (Group::rank() < lists) pool_.put(Group::rank(), keys[position], position);
+    pool_.hold(lists);
+    pool_.bound_by_worst();
   }
 
   template <class Input>
@@ -89,7 +101,8 @@ class sieve {
       const unsigned position = i + (static_cast<unsigned>(i) < tiled.begin ? 0 : tiled.size);
       return candidate<Key>{keys[position], position};
     };
-    for_each_read<8>(Group{}, count, read, [&](int i, const candidate<Key>& one) { pool_.put(i, one.key, one.position); });
+    for_each_read<8>(Group{}, count, read,
+                     [&](int i, const candidate<Key>& one) { pool_.put(i, one.key, one.position); });
     pool_.hold(count);
   }
 
@@ -106,10 +119,6 @@ class sieve {
       for (; number < tiles; number = tile_after(number, tiles), pending = ~0U) {
         const unsigned start = tiled.begin + number * tile;
         const auto x = read_tile(keys, tiled, number * tile);
-        if (TK_PREFETCH == 2 && Group::rank() == 0) {
-          const unsigned next = tile_after(number, tiles) * tile;
-          if (next < tiled.size) prefetch_keys(keys + (tiled.begin + next), min_of(tiled.size - next, tile));
-        }
         pending &= x.reaching(bound, start, pool_.before());
         if (pending != 0) pending = admit(x, start, pending);
         if (target::ballot(target::all_lanes, pending != 0) != 0) break;
@@ -120,19 +129,17 @@ class sieve {
   // Makes candidates of the keys of a mask, and gives those that found no room.
   template <class Tile>
   COHORT_DEVICE unsigned admit(const Tile& x, unsigned start, unsigned mask) const {
-    const int first = pool_.claim(target::count_bits(mask));
-    if (first >= pool::capacity) return mask;
-    unsigned taken = mask;
-    COHORT_NO_UNROLL
-    while (first + target::count_bits(taken) > pool::capacity) taken &= taken - 1;
+    const int first = min_of(pool_.claim(target::count_bits(mask)), int{pool::capacity});
+    const int end = min_of(first + target::count_bits(mask), int{pool::capacity});
     // Each lane goes round its cells from another one, which keeps long runs out of each other's banks.
-    const int end = first + target::count_bits(taken);
     int at = first + (end - first) * target::lane() / target::warp_size;
-    x.for_each(taken, [&](const Key& key, int place) {
-      pool_.put(at, key, start + place);
+    COHORT_NO_UNROLL
+    for (int left = end - first; left > 0; --left, mask &= mask - 1) {
+      const int i = target::lowest_bit(mask);
+      pool_.put(at, x.pick(i), start + x.place(i));
       if (++at == end) at = first;
-    });
-    return mask ^ taken;
+    }
+    return mask;
   }
 
   // Tiles are visited in leaps, so that a trend does not bring better keys with each one. After the last comes `tiles`.

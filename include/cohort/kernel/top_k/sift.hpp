@@ -37,7 +37,7 @@ struct sifting : Arrays {
       return;
     }
     for_each_read<4>(group, found, ranked,
-              [&](int rank, const auto& one) { this->write(segment, range, rank, one.key, one.position); });
+                     [&](int rank, const auto& one) { this->write(segment, range, rank, one.key, one.position); });
     COHORT_NO_UNROLL
     for (int rank = found + group.rank(); rank < wanted; rank += group.size()) this->write_none(segment, rank);
   }
@@ -202,18 +202,20 @@ COHORT_DEVICE void sift_part(Group group, Sieve& best, Call& call, const segment
     const int team_slot = first_slot + team * call.fan_in;
     const arrivals finished{lists > 1 ? call.finished + team_slot : nullptr};
     if (lists > 1) finished.enter(group);
-    with_keys(call, joins ? listed_keys : call.sample.keys, joins ? first : part.range.begin + first, [&](const auto& keys) {
-      const int found = best.run(keys, static_cast<unsigned>(length), call.wanted);
-      const auto ranked = [&](int rank) {
-        const unsigned at = best[rank];
-        return candidate<Key, index>{keys[at], joins ? call.listed_positions[first + at] : first + at};
-      };
-      if (lists == 1) return call.finish(group, part.segment, part.range, found, ranked);
-      for_each_read<4>(group, found, ranked, [&](int rank, const auto& one) {
-        listed_keys[(first_slot + number) * k + rank] = one.key;
-        call.listed_positions[(first_slot + number) * k + rank] = one.position;
-      });
-    });
+    with_keys(call, joins ? listed_keys : call.sample.keys, joins ? first : part.range.begin + first,
+              [&](const auto& keys) {
+                const int found = best.run(keys, static_cast<unsigned>(length), call.wanted,
+                                           joins ? static_cast<int>(length) / call.wanted : 0);
+                const auto ranked = [&](int rank) {
+                  const unsigned at = best[rank];
+                  return candidate<Key, index>{keys[at], joins ? call.listed_positions[first + at] : first + at};
+                };
+                if (lists == 1) return call.finish(group, part.segment, part.range, found, ranked);
+                for_each_read<4>(group, found, ranked, [&](int rank, const auto& one) {
+                  listed_keys[(first_slot + number) * k + rank] = one.key;
+                  call.listed_positions[(first_slot + number) * k + rank] = one.position;
+                });
+              });
     if (lists == 1) return;
     const int members = min_of(lists - team * call.fan_in, call.fan_in);
     if (!finished.is_last(group, members)) return;

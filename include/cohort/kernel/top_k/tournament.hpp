@@ -11,9 +11,6 @@
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/top_k/candidates.hpp>
 
-#ifndef TK_ROUNDS
-#define TK_ROUNDS 128
-#endif
 namespace cohort::detail {
 
 class tournament {
@@ -26,7 +23,7 @@ class tournament {
   static constexpr bool takes = is_natural<Before, Key> && sizeof(Key) <= sizeof(unsigned);
 
   // Each result takes a round, where a sieve's cost grows little with k.
-  static constexpr int most_rounds = TK_ROUNDS;
+  static constexpr int most_rounds = 32;
 
   COHORT_ANYWHERE static constexpr int longest_in(size_t bytes) {
     return min_of(static_cast<int>(bytes / (row_step * sizeof(unsigned))), int{lanes}) * lanes;
