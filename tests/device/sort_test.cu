@@ -105,6 +105,34 @@ TEST(Sort, BellsAndPowerLaws) {
   }
 }
 
+// Copies of a key crowd a bin, with from none to hundreds of other keys on either side of them.
+TEST(Sort, FrequentKeysAmongRareOnes) {
+  for (int seed = 0; seed < seeds(60); ++seed) {
+    support::random source(seed);
+    std::vector<unsigned> keys(between(source, 0, 500));
+    for (unsigned& key : keys) key = static_cast<unsigned>(source());
+    for (auto frequent = between(source, 1, 6); frequent > 0; --frequent) {
+      const auto key = static_cast<unsigned>(source());
+      keys.insert(keys.end(), random_size(source, 9), key);
+      for (auto near = random_size(source, seed % 10); near > 0; --near)
+        keys.push_back(key + static_cast<unsigned>(between(source, -50, 50)));
+    }
+    std::ranges::shuffle(keys, source);
+    co::buffer all{keys};
+    seed % 2 == 0 ? co::device::sort(all, all) : co::device::sort(all, all, co::tune{small_sort_tiles{}});
+    std::ranges::sort(keys);
+    ASSERT_TRUE(same(all.to_host(), keys)) << "seed " << seed;
+  }
+}
+
+TEST(Sort, AnOutlierPutsAllOtherKeysInOneBin) {
+  std::vector<unsigned> keys(600, 4'000'000'000);
+  std::iota(keys.begin(), keys.end() - 1, 0);
+  co::buffer all{keys};
+  co::device::sort(all, all);
+  EXPECT_TRUE(same(all.to_host(), keys));
+}
+
 // Each pass's sample sees only the bulk, whose ordinals shrink slowly, so the last passes go without one.
 TEST(Sort, EndsOnKeysThatDefeatItsSamples) {
   support::random source(1);

@@ -83,6 +83,11 @@ COHORT_DEVICE void atomic_min(T* to, T value) {
   atomicMin(to, value);
 }
 
+template <class T>
+COHORT_DEVICE void atomic_max(T* to, T value) {
+  atomicMax(to, value);
+}
+
 // Each distinct list of arguments is one piece of the block's static shared memory.
 template <size_t Size, size_t Align, class... Key>
 COHORT_DEVICE unsigned char* static_shared() {

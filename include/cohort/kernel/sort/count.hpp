@@ -63,18 +63,17 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
   }
 }
 
-// A block adds up the chunks that a range spans, and then its buckets.
-template <int Tile, int Buckets, int Threads>
-COHORT_DEVICE void place_buckets(block<Threads> group, const sort_work& work, const sort_round& round, int number) {
+// A range's keys for one bucket. On the way it notes how many lie before each chunk that the range spans.
+template <int Tile, int Buckets>
+COHORT_DEVICE index add_up_chunks(const sort_work& work, const sort_round& round, const long_range& range, int bucket) {
   constexpr int batch = 16;
-  const long_range& range = round.range(work, number);
   const int last_tile = static_cast<int>(range.first_tile + (range.size - 1) / Tile);
   const int first_chunk = static_cast<int>(range.first_tile) / round.chunk_tiles;
   const int last_chunk = last_tile / round.chunk_tiles;
-  const int bucket = group.rank();
+  if (first_chunk == last_chunk) return work.counts_through[index{last_tile} * Buckets + bucket];
 
   index total = 0;
-  for (int chunk = first_chunk; bucket < Buckets && chunk <= last_chunk; chunk += batch) {
+  for (int chunk = first_chunk; chunk <= last_chunk; chunk += batch) {
     items<unsigned, batch> counts;
     COHORT_UNROLL
     for (int i = 0; i < batch; ++i) {
@@ -88,8 +87,22 @@ COHORT_DEVICE void place_buckets(block<Threads> group, const sort_work& work, co
       total += counts[i];
     }
   }
-  const index start = exclusive_sum(group, total);
-  if (bucket < Buckets) work.bucket_starts.set(index{number} * Buckets + bucket, start);
+  return total;
+}
+
+// A block or a warp finds where a range's buckets start.
+template <int Tile, int Buckets, class Group>
+COHORT_DEVICE void place_buckets(Group group, const sort_work& work, const sort_round& round, int number) {
+  const long_range& range = round.range(work, number);
+  index earlier = 0;
+  COHORT_NO_UNROLL
+  for (int first = 0; first < Buckets; first += group.size()) {
+    const int bucket = first + group.rank();
+    const index own = bucket < Buckets ? add_up_chunks<Tile, Buckets>(work, round, range, bucket) : 0;
+    const auto [start, total] = exclusive_sum(group, own, with_aggregate);
+    if (bucket < Buckets) work.bucket_starts.set(index{number} * Buckets + bucket, earlier + start);
+    earlier += total;
+  }
 }
 
 // A tile's keys for one bucket. The sums wait until they are needed, so that nothing waits for these reads.

@@ -15,9 +15,9 @@ template <class Arrays, class Order>
 struct pass_call : radix_call<Arrays, Order> {
   COHORT_ANYWHERE static constexpr size_t shared_bytes(sort_policy policy) {
     const sort_shape shape{policy};
-    return scatter_layout{policy.block_threads, shape.pass_tile, shape.buckets, Arrays::keys_type::item_bytes,
-                          Arrays::values_type::item_bytes}
-        .bytes;
+    const scatter_layout layout{policy.block_threads, shape.pass_tile, shape.buckets, Arrays::keys_type::item_bytes,
+                                Arrays::values_type::item_bytes};
+    return max_of(layout.bytes, policy.block_threads / target::warp_size * shape.buckets * sizeof(triage_notes<1>));
   }
 
   COHORT_ANYWHERE static constexpr size_t static_bytes(sort_policy policy) {
@@ -58,15 +58,15 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
     all.sync();
 
     if (all.rank() == 0) work.counters->tiles = 0, work.counters->tickets = 0;
-    for (int range = target::block_index(); range < round.ranges; range += blocks) {
-      place_buckets<shape.pass_tile, shape.buckets>(group, work, round, range);
-    }
+    for_each_range(group, round, [&](auto team, int range) {
+      place_buckets<shape.pass_tile, shape.buckets>(team, work, round, range);
+    });
     all.sync();
 
-    // The last blocks have the fewest tiles to scatter.
-    for (int range = blocks - 1 - target::block_index(); range < round.ranges; range += blocks) {
-      triage_buckets<shape.buckets, shape.capacity>(group, call, round, range);
-    }
+    for_each_range(group, round, [&](auto team, int range) {
+      auto* notes = reinterpret_cast<triage_notes<shape.buckets>*>(dynamic_shared<unsigned char>());
+      triage_buckets<shape.capacity>(team, call, round, range, notes[group.rank() / team.size()]);
+    });
     scatter_tiles<n, shape.digit_bits>(group, call, round);
     all.sync();
   }

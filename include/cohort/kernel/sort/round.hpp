@@ -6,6 +6,9 @@
 #include <cohort/group/grid.hpp>
 #include <cohort/kernel/sort/call.hpp>
 
+#ifndef RUN
+#define RUN 4
+#endif
 namespace cohort::detail {
 
 struct sort_round {
@@ -20,10 +23,24 @@ struct sort_round {
   }
 };
 
+// Calls f(team, range) for a block's share of a round's ranges. The block takes each if they are few, and else a warp.
+template <int Threads>
+COHORT_DEVICE void for_each_range(block<Threads> group, const sort_round& round, auto f) {
+  const int blocks = target::block_count();
+  const int first = blocks - 1 - target::block_index();  // The last blocks have the fewest tiles.
+  if (round.ranges <= 4 * blocks) {
+    for (int range = first; range < round.ranges; range += blocks) f(group, range);
+  } else {
+    const int step = Threads / warp::size() * blocks;
+    for (int range = group.rank() / warp::size() * blocks + first; range < round.ranges; range += step)
+      f(warp{}, range);
+  }
+}
+
 // Hands each segment to the step that suits its length: the queue of long ranges, its window, or a tile of its own.
 template <int Window, int Capacity, class Call>
 COHORT_DEVICE void share_out_segments(grid all, const Call& call) {
-  constexpr int run = 4;
+  constexpr int run = RUN;
   const sort_work& work = call.work;
   mark_writer marks{work.marks};
   for (index first = index{all.rank()} * run; first < call.segments.count; first += index{all.size()} * run) {

@@ -8,9 +8,7 @@
 
 namespace cohort::detail {
 
-struct every_item {
-  COHORT_DEVICE bool operator()(int /*i*/) const { return true; }
-};
+struct every_item {};
 
 // Warps hold neighbouring stretches of a tile, so at most one is cut short by its end. The others need no guard on an
 // item, which would cost a branch, and those past the end skip a step at once.
@@ -46,19 +44,31 @@ class stripes {
     if (warp_holds_any()) for_all(f);
   }
 
-  // The thread's items of the tile, or those among them for which wanted(i) holds. The others are blank.
-  template <class Route, class Wanted = every_item>
+  // Likewise, but only for those for which wanted(i) holds. It must not hold past the end, unless it is every_item.
+  template <class Wanted, class F>
+  COHORT_DEVICE void for_wanted([[maybe_unused]] Wanted wanted, F f) const {
+    if constexpr (is_same<Wanted, every_item>) {
+      for_held(f);
+    } else {
+      for_padded([&](int i) {
+        if (wanted(i)) f(i);
+      });
+    }
+  }
+
+  // The thread's wanted items of the tile. The others are blank.
+  template <bool Once = false, class Route, class Wanted = every_item>
   COHORT_DEVICE auto load(const Route& way, short_range tile, Wanted wanted = {}) const {
     auto own = blank<items<typename Route::item, N, warp_striped>>();
     way.read(tile.from(), tile.begin() + first_, [&](auto first) {
-      const auto load_one = [&](int i) {
-        if (wanted(i)) own[i] = way.item_at(first, i * spacing);
-      };
-      if constexpr (is_same<Wanted, every_item>) {
-        for_held(load_one);
-      } else {
-        for_padded(load_one);
-      }
+      for_wanted(wanted, [&](int i) {
+#if defined(CS)
+        if constexpr (Once && is_plain_pointer<decltype(first)>)
+          own[i] = __ldcs(first + i * spacing);
+        else
+#endif
+          own[i] = way.item_at(first, i * spacing);
+      });
     });
     return own;
   }

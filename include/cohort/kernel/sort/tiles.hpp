@@ -21,7 +21,7 @@ struct tile_sort_call : radix_call<Arrays, Order> {
 
   // The warps' posts, and five bits for each item: its marks, and a wall.
   COHORT_ANYWHERE static constexpr size_t static_bytes(sort_policy policy) {
-    return collective_bytes(policy.block_threads, 4) + 24 * (policy.block_threads / target::warp_size) +
+    return collective_bytes(policy.block_threads, 4) + 44 * (policy.block_threads / target::warp_size) +
            (radix_call<Arrays, Order>::has_segments ? tile_bytes(policy, 5) / 8 + 64 : 0);
   }
 };
@@ -77,7 +77,7 @@ COHORT_DEVICE void sort_known_tiles(block<Threads> group, const Call& call) {
       const tile_rows rows{is_window ? static_cast<int>(call.segments.offsets.size) : tile.size()};
       sort_tile<N>(group, call, tile, rows, items_of, load_next);
     } else {
-      sort_tile<N>(group, call, tile, whole_or_marked<>{tile.size()}, items_of, load_next);
+      sort_tile<N>(group, call, tile, whole_tile{tile.size()}, items_of, load_next);
     }
     group.sync();
   }
@@ -86,7 +86,7 @@ COHORT_DEVICE void sort_known_tiles(block<Threads> group, const Call& call) {
 // A window's marks say where its tile lies, so its items wait in the L2 cache.
 template <int N, int Window, int Threads, class Call>
 COHORT_DEVICE void sort_marked_tiles(block<Threads> group, const Call& call) {
-  using Marks = window_marks<Window, Threads * N>;
+  using Marks = window_marks<Threads, Window, Threads * N>;
   auto& marks = *reinterpret_cast<Marks*>(target::static_shared<sizeof(Marks), 16, Marks>());
   const bool prefetches = group.rank() == Threads - 1;
   for (own_tiles<Threads * N, Call> tiles{call}; tiles.has_more(); group.sync()) {
@@ -98,9 +98,11 @@ COHORT_DEVICE void sort_marked_tiles(block<Threads> group, const Call& call) {
     }
     if (is_window) {
       marks.read(group, call.work.marks + tile.begin() / 32, tile.size());
-      group.sync();
-      tile = short_range::of(tile.begin() + marks.begin, marks.size, place::input);
+    } else {
+      marks.cover(group, tile.size());
     }
+    group.sync();
+    tile = short_range::of(tile.begin() + marks.begin, marks.size, tile.from());
     // After a window that lies within a long segment, the next is likely to, so it is not prefetched.
     if (tile.size() == 0) continue;
     // Another block may be writing the items that are not this tile's.
@@ -108,8 +110,7 @@ COHORT_DEVICE void sort_marked_tiles(block<Threads> group, const Call& call) {
     const auto prefetch_next = [&] {
       if (prefetches) call.prefetch(tiles.next());
     };
-    sort_tile<N>(group, call, tile, whole_or_marked<Marks>{tile.size(), is_window ? &marks : nullptr}, items_of,
-                 prefetch_next);
+    sort_tile<N>(group, call, tile, marked_tile<Marks>{marks, is_window}, items_of, prefetch_next);
   }
 }
 

@@ -11,46 +11,34 @@ template <int Threads, int N, class Call>
 class exchange_sorter {
   using Tile = held_tile<Threads, N, Call>;
   using exchanges = neighbour_exchanges<Threads, N, Call::has_segments>;
-  using Gaps = choose<N <= 32, unsigned, unsigned long long>;
 
   // Bins cost about as much as two rounds, and merging as ten.
-  static constexpr unsigned short_segment = 3 * exchange_steps;
-  static constexpr unsigned crowded_bin = 10 * exchange_steps;
-  static constexpr unsigned too_long = 0x10000;
+  static constexpr unsigned few_steps = 3 * exchange_steps;
+  static constexpr unsigned most_steps = 10 * exchange_steps;
+  static constexpr unsigned vetoed = 0x10000;
 
  public:
   COHORT_DEVICE explicit exchange_sorter(Tile& tile) : tile_(tile) {}
 
   // It gives up, with the tickets noted, if a bin is crowded or ordinals do not give the keys back.
-  COHORT_DEVICE bool sort(bool has_gaps, auto meanwhile) {
-    const unsigned veto = holds_lookalike(tile_) ? too_long : 0;
-    unsigned longest = too_long;
-    ordinal_range<unsigned> ordinals;
+  COHORT_DEVICE bool sort(const auto& segments, auto meanwhile) const {
     if constexpr (Call::has_segments) {
-      const auto posts = post<longest_segment>(max_of(build_walls(), veto));
-      ordinals = prepare_bins(tile_, has_gaps);
-      longest = greatest(posts);
-    } else {
-      ordinals = prepare_bins(tile_, has_gaps);
+      for (int word = tile_.group.rank(); 32 * word < tile_.size; word += Threads)
+        walls()[1 + word] = segments.walls(word);
     }
-    if (longest <= short_segment) {
-      tile_.own.for_padded([&](int i) { numbers()[tile_.own.item(i)] = number(i); });
-    } else {
-      count_into_bins(tile_, ordinals);
-      longest = sum_bins(veto);
-      if (longest > crowded_bin) return false;
-      move_to_bins();
-    }
-    tile_.group.sync();
-    exchanges{tile_.group, numbers(), tile_.size, walls()}.sort(static_cast<int>(longest));
+    auto steps = static_cast<unsigned>(segments.longest());
+    if (!Call::has_segments || steps > few_steps || !stage_in_place()) steps = stage_by_bins(segments);
+    if (steps > most_steps) return false;
+    exchanges{tile_.group, numbers(), tile_.size, walls()}.sort(static_cast<int>(steps));
     meanwhile();
-    store();
+    store(segments);
     return true;
   }
 
  private:
-  struct longest_segment;
+  struct lookalikes;
   struct fullest_bin;
+  struct most_strays;
 
   COHORT_DEVICE unsigned number(int i) const { return tile_.call.order.whole(tile_.keys[i]); }
   COHORT_DEVICE unsigned* numbers() const { return tile_.template binned<unsigned>(); }
@@ -58,57 +46,93 @@ class exchange_sorter {
     constexpr size_t bytes = 4 * (Call::has_segments ? exchanges::wall_words : 1);
     return reinterpret_cast<unsigned*>(target::static_shared<bytes, 4, exchanges>());
   }
+  COHORT_DEVICE unsigned veto() const { return holds_lookalike(tile_) ? vetoed : 0; }
 
   template <class Use>
   COHORT_DEVICE auto post(unsigned own) const {
     return warp_posts<Threads, unsigned, Use>{tile_.group, reduce(warp{}, own, maximum)};
   }
-  COHORT_DEVICE static unsigned greatest(const auto& posts) { return reduce(warp{}, posts.read(), maximum); }
 
-  // A wall stands before each segment, and each item in none. Gives the longest of the thread's segments.
-  COHORT_DEVICE unsigned build_walls() {
-    halves longest{0};
-    tile_.own.for_padded([&](int i) {
-      const tile_stretch segment = tile_.segment(i);
-      const auto item = static_cast<unsigned>(tile_.own.item(i));
-      const unsigned heads = target::ballot(target::all_lanes, segment.begin() == item);
-      if (target::lane() == 0) walls()[1 + static_cast<unsigned>(tile_.own.item(0)) / 32 + i] = heads;
-      longest.bits = max_of(longest.bits, segment.bits);
-      if (Call::has_marks && segment.size() == 0) gaps_ |= Gaps{1} << i;
-    });
-    return longest.high();
+  // It has a barrier.
+  COHORT_DEVICE unsigned greatest(const auto& posts) const {
+    tile_.group.sync();
+    return reduce(warp{}, posts.read(), maximum);
+  }
+
+  // Says whether ordinals give the keys back. It ends with a barrier.
+  COHORT_DEVICE bool stage_in_place() const {
+    tile_.own.for_padded([&](int i) { numbers()[tile_.own.item(i)] = number(i); });
+    if constexpr (floating<typename Call::key>) return greatest(post<lookalikes>(veto())) == 0;
+    tile_.group.sync();
+    return true;
+  }
+
+  // Gives the steps that are left to take. It ends with a barrier.
+  COHORT_DEVICE unsigned stage_by_bins(const auto& segments) const {
+    tile_.note_segments(segments);
+    count_into_bins(tile_, prepare_bins(tile_, segments.has_gaps()));
+    const unsigned fullest = sum_bins();
+    if (fullest == vetoed) return vetoed;
+    items<unsigned, N> places{};
+    tile_.own.for_padded([&](int i) { places[i] = place(i); });
+    tile_.own.for_padded([&](int i) { numbers()[places[i]] = number(i); });
+    tile_.group.sync();
+    return fullest <= few_steps ? fullest : partition_full_bins();
   }
 
   // Turns each bin's count into its start. Gives the greatest count, or the veto.
-  COHORT_DEVICE unsigned sum_bins(unsigned veto) const {
+  COHORT_DEVICE unsigned sum_bins() const {
     const own_bins<N> own{tile_};
-    const auto posts = post<fullest_bin>(max_of(own.fold(maximum), veto));
+    const auto posts = post<fullest_bin>(max_of(own.fold(maximum), veto()));
     own.lay_out(exclusive_sum(tile_.group, own.fold(plus)), [](unsigned begin, unsigned /*count*/) { return begin; });
-    tile_.group.sync();
     return greatest(posts);
   }
 
-  COHORT_DEVICE void move_to_bins() const {
-    tile_.own.for_padded(
-        [&](int i) { tile_.notes[i] = tile_.bins()[tile_.ticket_of(i).bin()] + tile_.ticket_of(i).slot(); });
-    tile_.own.for_padded([&](int i) { numbers()[tile_.notes[i]] = number(i); });
+  COHORT_DEVICE unsigned place(int i) const {
+    return tile_.bins()[tile_.ticket_of(i).bin()] + tile_.ticket_of(i).slot();
   }
 
-  COHORT_DEVICE void store() const {
+  // A full bin usually holds copies of one key, so its first is the pivot. The *strays*, which differ from that, go to
+  // the bin's ends. Gives the steps that are left to take.
+  COHORT_DEVICE unsigned partition_full_bins() const {
+    // In place of its slot, a stray notes its end of the bin and its side.
+    constexpr unsigned lesser = 0x4000;
+    constexpr unsigned greater = 0x8000;
+    tile_.own.for_padded([&](int i) {
+      const unsigned bin = tile_.ticket_of(i).bin();
+      const unsigned begin = tile_.bins()[bin];
+      const unsigned end = bin + 1 < Tile::capacity ? tile_.bins()[bin + 1] : Tile::capacity;
+      const unsigned pivot = numbers()[begin];
+      const bool strays = end - begin > exchange_steps && number(i) != pivot;
+      if (strays) numbers()[begin + tile_.ticket_of(i).slot()] = pivot;
+      const unsigned side = number(i) < pivot ? lesser | begin : greater | (end - 1);
+      tile_.notes[i] = halves::of(tile_.ticket_of(i).low(), strays ? side : 0);
+    });
+    tile_.group.sync();
+
+    // Each half of the bin's word counts a side, the low one on from the bin's start.
+    unsigned steps = exchange_steps;
+    tile_.own.for_padded([&](int i) {
+      const unsigned side = tile_.ticket_of(i).high();
+      if (side == 0) return;
+      const halves seen{target::atomic_add(tile_.bins() + tile_.ticket_of(i).bin(), side < greater ? 1U : 1U << 16)};
+      const unsigned depth = side < greater ? seen.low() - side % lesser : seen.high();
+      steps = max_of(steps, depth + 1);
+      numbers()[side < greater ? seen.low() : side % lesser - depth] = number(i);
+    });
+    return greatest(post<most_strays>(steps));
+  }
+
+  COHORT_DEVICE void store(const auto& segments) const {
     const auto store_at = tile_.output(tile_.own.item(0));
     items<unsigned, N> sorted{};
     tile_.own.for_padded([&](int i) { sorted[i] = numbers()[tile_.own.item(i)]; });
-    const auto store_one = [&](int i) {
+    tile_.own.for_wanted(segments.wanted(tile_.own), [&](int i) {
       store_at(i * tile_.own.spacing, tile_.call.order.template key_of<typename Call::key>(sorted[i]), 0);
-    };
-    if (gaps_ == 0) return tile_.own.for_held(store_one);
-    tile_.own.for_padded([&](int i) {
-      if ((gaps_ >> i & 1) == 0) store_one(i);
     });
   }
 
   Tile& tile_;
-  Gaps gaps_ = 0;  // a bit for each of the thread's items that lies in no segment
 };
 
 }  // namespace cohort::detail

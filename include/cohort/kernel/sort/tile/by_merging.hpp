@@ -16,7 +16,7 @@ struct alignas(KeyBytes <= 4 ? 8 : 4) binned_key {
 
 // The tickets are noted. Bins are in the order of the segments, and an item in no segment shares its bin with no other.
 template <int Threads, int N, class Call>
-COHORT_DEVICE void merge_tile(const held_tile<Threads, N, Call>& tile) {
+COHORT_DEVICE void sort_by_merging(const held_tile<Threads, N, Call>& tile) {
   using Key = typename Call::key;
   using Entry = binned_key<sizeof(Key)>;
   const auto group = tile.group;

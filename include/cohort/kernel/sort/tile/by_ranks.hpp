@@ -17,8 +17,8 @@ class rank_sorter {
   COHORT_DEVICE explicit rank_sorter(Tile& tile) : tile_(tile) {}
 
   // It gives up, with the tickets noted, where ranking would take quadratic time or ordinals do not give the keys back.
-  COHORT_DEVICE bool sort(bool has_gaps, auto meanwhile) const {
-    count_into_bins(tile_, prepare_bins(tile_, has_gaps));
+  COHORT_DEVICE bool sort(const auto& segments, auto meanwhile) const {
+    count_into_bins(tile_, prepare_bins(tile_, segments.has_gaps()));
     if (!sum_bins()) return false;
     move_to_bins();
     meanwhile();

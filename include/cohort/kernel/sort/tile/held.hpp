@@ -6,6 +6,7 @@
 #include <cohort/kernel/sort/stripes.hpp>
 #include <cohort/kernel/sort/tile/exchanges.hpp>
 #include <cohort/kernel/sort/tile/notes.hpp>
+#include <cohort/kernel/sort/tile/segments.hpp>
 
 namespace cohort::detail {
 
@@ -49,6 +50,15 @@ struct held_tile {
   items<unsigned, N> notes{};  // for each key: its segment, then its ticket, and last its place
   stripes<N> own{group, size};
   unsigned char* shared = target::located_once(dynamic_shared<unsigned char>());
+
+  COHORT_DEVICE void note_segments(const auto& segments) {
+    segments.apply([&](const auto& segment_of) {
+      own.for_padded([&](int i) {
+        const tile_segment found = segment_of(own.item(i));
+        notes[i] = own.holds(i) ? halves::of(found.begin, found.size) : halves::of(own.item(i), 0);
+      });
+    });
+  }
 
   COHORT_DEVICE tile_stretch segment(int i) const { return {{notes[i]}}; }
   COHORT_DEVICE ticket ticket_of(int i) const { return {{notes[i]}}; }

@@ -14,22 +14,17 @@ template <int N, int Threads, class Call>
 COHORT_DEVICE void sort_tile(block<Threads> group, const Call& call, short_range range, const auto& segments,
                              auto items_of, auto meanwhile) {
   held_tile<Threads, N, Call> tile{group, call, range.begin(), range.size()};
-  segments.apply([&](const auto& segment_of) {
-    tile.own.for_padded([&](int i) {
-      const tile_segment found = segment_of(tile.own.item(i));
-      tile.notes[i] = tile.own.holds(i) ? halves::of(found.begin, found.size) : halves::of(tile.own.item(i), 0);
-    });
-  });
-  const tile_items<N, Call> loaded = items_of([&](int i) { return tile.segment(i).size() != 0; });
+  const tile_items<N, Call> loaded = items_of(segments.wanted(tile.own));
   tile.keys = loaded.keys;
+  constexpr bool exchanges = Call::is_bare && sizeof(typename Call::key) <= 4;
+  if constexpr (!exchanges) tile.note_segments(segments);
   if constexpr (Call::has_values) {
     tile.own.for_padded([&](int i) { tile.values()[tile.own.item(i)] = loaded.values[i]; });
   }
 
-  constexpr bool exchanges = Call::is_bare && sizeof(typename Call::key) <= 4;
   using sorter = choose<exchanges, exchange_sorter<Threads, N, Call>, rank_sorter<Threads, N, Call>>;
-  if (sorter{tile}.sort(segments.has_gaps(), meanwhile)) return;
-  merge_tile(tile);
+  if (sorter{tile}.sort(segments, meanwhile)) return;
+  sort_by_merging(tile);
   meanwhile();
 }
 
