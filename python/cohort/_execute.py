@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ._arrays import library_of
 from ._arrays.library import Library
-from ._operands import Operand, Outputs, array_of, output_of, require_together
+from ._operands import Operand, Outputs, array_of, output_of, refuse_overlaps, require_together
 from ._options import UNLESS_CAPTURED, Check, Policy
 from ._plans import plan_for
 from ._rules.call import POSITIONS, Call, Number, Renew, Spec
@@ -167,6 +167,8 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
         if len(addresses) < len(counts):
             addresses.append(owner.address(target))
 
+    if copies:
+        refuse_overlaps(operands[len(arrays) :])
     if prepared.has_no_columns:
         _check_segments(rule, operands[: len(arrays)], options.get("segment_size", 0), check)
     else:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -72,9 +74,6 @@ def several(out: Any, *names: str) -> Outputs | None:
         return None
     if not isinstance(out, tuple | list) or len(out) != len(names):
         raise TypeError(f"out must be a tuple ({', '.join(names)})")
-    # libcohort finds other overlaps, but sees a strided array only as a packed copy.
-    if out[0] is not None and out[0] is out[-1]:
-        raise ValueError(f"{names[0]} overlaps {names[-1]}")
     return Outputs((name, array) for name, array in zip(names, out, strict=True) if array is not None)
 
 
@@ -83,6 +82,24 @@ def output_of(name: str, out: Any) -> Operand:
     if library is None:
         raise TypeError(f"{name} must be a PyTorch, CuPy or NumPy array, not {type(out).__name__}")
     return name, library, out, *library.inspect(name, out)
+
+
+def _outline(operand: Operand) -> np.ndarray[Any, Any]:
+    """A NumPy array with the operand's addresses, which may be a GPU's. Its items must not be read."""
+    name, library, array, dtype, shape, _ = operand
+    strides = library.strides(array)
+    if any(stride == 0 and size > 1 for stride, size in zip(strides, shape, strict=True)):
+        raise ValueError(f"{name} has a stride of 0, so its items overlap")
+    layout = {"shape": tuple(shape), "strides": strides, "typestr": f"V{dtype.itemsize}", "version": 3}
+    return np.asarray(SimpleNamespace(__array_interface__={"data": (library.address(array), True), **layout}))
+
+
+def refuse_overlaps(outputs: list[Operand]) -> None:
+    """libcohort does this for packed arrays, but sees a strided one only as a copy."""
+    outlines = {each[0]: _outline(each) for each in outputs if 0 not in each[4]}
+    for first, second in combinations(outlines, 2):
+        if np.shares_memory(outlines[first], outlines[second]):
+            raise ValueError(f"{first} overlaps {second}")
 
 
 def _place(gpu: int | None) -> str:
@@ -122,16 +139,20 @@ def _typed_like(name: str, given: Any, other_name: str, other: Any) -> Listed:
 
 
 def _listed_exactly(name: str, given: Any) -> Any:
-    """As `listed`, but for integers on both sides of 2**63, which NumPy would round to floats."""
+    """As `listed`, but NumPy's choice of a type rounds no integer."""
     found = listed(given, None)
-    if found is given or found.items.dtype != FLOAT64 or not (found.items >= 2.0**63).any():
+    if found is given or found.items.dtype != FLOAT64 or not (abs(found.items) >= 2.0**53).any():
         return found
     numbers = np.array(given, object)
-    if not all(isinstance(each, int | np.integer) for each in numbers.flat):
+    integers = [int(each) for each in numbers.flat if isinstance(each, int | np.integer)]
+    if len(integers) < numbers.size:
+        if rounded := [each for each in integers if float(each) != each]:
+            raise ValueError(f"{name} holds floats and {rounded[0]}, which does not fit float64")
         return found
-    if numbers.min() < 0:
-        raise ValueError(f"{name} holds {numbers.min()} and {numbers.max()}, which fit no one integer type")
-    return Listed(numbers.astype(UINT64))
+    least, most = min(integers), max(integers)
+    if least < 0 and most >= 2**63:
+        raise ValueError(f"{name} holds {least} and {most}, which fit no one integer type")
+    return Listed(np.array(integers, INT64 if most < 2**63 else UINT64).reshape(numbers.shape))
 
 
 def _listed_as(name: str, given: Any, dtype: Type) -> Listed:
@@ -149,6 +170,8 @@ def of_one_type(**pair: Any) -> dict[str, Any]:
         lists = {name: _listed_exactly(name, given) for name, given in lists.items()}
         arrays = [given.items for given in lists.values()]
         dtype = np.result_type(*([items for items in arrays if items.size] or arrays))
+        if dtype.kind == "f" and all(items.dtype.kind in "iu" for items in arrays):
+            dtype = INT64 if any((items < 0).any() for items in arrays) else UINT64
     else:
         (name,) = pair.keys() - lists.keys()
         dtype = _type_of(name, pair[name])

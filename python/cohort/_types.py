@@ -80,6 +80,10 @@ def item_of(name: str, value: Any, dtype: Type) -> np.ndarray[Any, Any]:
         value = value.item() if getattr(value, "ndim", None) == 0 else value
         if not isinstance(value, numbers.Complex if dtype.kind == "c" else numbers.Real):
             raise TypeError(f"{name} must be a number that fits {dtype}, not {type(value).__name__}")
+    elif isinstance(value, tuple):
+        for field, part in zip(dtype.names, value, strict=False):
+            if dtype[field].names or (dtype[field].kind in "biu" and isinstance(part, numbers.Real)):
+                item_of(f"the field {field} of {name}", part, dtype[field])
     try:
         with np.errstate(over="ignore"):
             item = np.array(value, dtype)

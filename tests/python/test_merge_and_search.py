@@ -73,6 +73,8 @@ def test_listed_integers_past_int64_are_not_rounded():
     assert cohort.searchsorted(keys, [5, 2**63 + 2]).tolist() == [0, 2]
     assert cohort.searchsorted([5, 2**63 + 1], keys).tolist() == [1, 1, 2]
     assert cohort.merge(keys[:1], [5, 2**63 + 1]).tolist() == [5, 2**63, 2**63 + 1]
+    assert cohort.merge([2**63 + 1], [1]).tolist() == [1, 2**63 + 1]
+    assert cohort.merge(np.uint64([5]), [np.int64(1), np.uint64(2**60 + 1)]).tolist() == [1, 5, 2**60 + 1]
 
 
 def test_numbers_take_the_type_of_complex_keys():
@@ -179,6 +181,8 @@ A = np.float32([1, 2, 3])
         (ValueError, "sorted must have one axis", lambda: cohort.searchsorted(A[None], A)),
         (TypeError, "but needles has complex64", lambda: cohort.searchsorted(A, A.astype("c8"))),
         (TypeError, "needles has the type object", lambda: cohort.searchsorted(A, 2**70)),
+        (ValueError, "does not fit float64", lambda: cohort.searchsorted(A, [2**60 + 1, np.inf])),
+        (ValueError, "field y of an item", lambda: cohort.merge(np.zeros(1, POINT), [(0, 0, 2.5)], less=BY_Y)),
         (ValueError, "fit no one integer type", lambda: cohort.searchsorted(A, [-1, 2**63 + 1])),
     ],
 )

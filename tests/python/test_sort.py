@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.lib.stride_tricks import as_strided
 from orders import BY_Y, POINT, assert_same_bits, keys_of, order_of, points, spreads
 from samples import generators, segments, sizes
 
@@ -182,6 +183,7 @@ def test_a_policy_shrinks_the_tiles():
 
 
 KEYS = np.float32([4, 1, 3, 2])
+SQUARE = KEYS.reshape(2, 2)
 OTHER_FIELDS = cohort.Operator("struct p { int x; short tag, y; }; __device__ bool f(p, p) { return false; }", "f")
 
 
@@ -196,6 +198,9 @@ OTHER_FIELDS = cohort.Operator("struct p { int x; short tag, y; }; __device__ bo
         (ValueError, "overlaps", lambda keys: cohort.sort(keys[:3], out=keys[1:])),
         (ValueError, "overlaps", lambda keys: cohort.sort_by_key(keys.view("i4"), KEYS, out=(keys.view("i4"), keys))),
         (ValueError, "overlaps", lambda keys: cohort.sort_by_key(KEYS[:2], KEYS[2:], out=[keys[::2]] * 2)),
+        (ValueError, "overlaps", lambda keys: cohort.sort_by_key(KEYS[:2], KEYS[2:], out=(keys[::2], keys[2::-2]))),
+        (ValueError, "overlaps", lambda keys: cohort.sort_by_key(SQUARE, SQUARE, axis=0, out=[keys.reshape(2, 2)] * 2)),
+        (ValueError, "stride of 0", lambda keys: cohort.sort(KEYS, out=as_strided(keys, strides=(0,)))),
         (TypeError, "must be an integer", lambda keys: cohort.argsort(keys, out=keys)),
         (ValueError, "does not start with that of keys", lambda keys: cohort.sort_by_key(keys, keys[:3])),
         (TypeError, r"tuple \(keys_out, values_out\)", lambda keys: cohort.sort_by_key(keys, keys, out=keys)),
@@ -216,6 +221,12 @@ def test_bad_input_leaves_the_arrays_alone(error, cause, call):
     with pytest.raises(error, match=cause):
         call(keys)
     assert_same_bits(keys, KEYS)
+
+
+def test_outputs_may_interleave():
+    both = np.zeros(8, "f4")
+    cohort.sort_by_key(KEYS, -KEYS, out=(both[::2], both[1::2]))
+    assert both.tolist() == [1, -1, 2, -2, 3, -3, 4, -4]
 
 
 @given(generators, st.integers(1, 20_000))

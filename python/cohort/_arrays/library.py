@@ -25,7 +25,7 @@ class Library(ABC):
 
     @abstractmethod
     def address(self, array: Any) -> int:
-        """Where a packed array's items are, for work on the current stream."""
+        """Where an array's first item is, for work on the current stream."""
 
     @abstractmethod
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
@@ -53,6 +53,10 @@ class Library(ABC):
         The owner is dropped once the work is on the current stream, or has finished if calls wait.
         """
         raise NotImplementedError
+
+    def strides(self, out: Any) -> tuple[int, ...]:
+        """In bytes."""
+        return tuple(out.strides)
 
     def assign(self, out: Any, source: Any) -> None:
         out[...] = source

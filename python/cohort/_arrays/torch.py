@@ -67,6 +67,9 @@ class PyTorch(Library):
         memory = beside.new_empty(size, dtype=self.torch.uint8)
         return memory, memory.data_ptr()
 
+    def strides(self, out: Any) -> tuple[int, ...]:
+        return tuple(stride * out.element_size() for stride in out.stride())
+
     def stream(self, gpu: int) -> int:
         # Triton and torch.compile ask this way too. torch.cuda.current_stream takes 2 µs to build an object.
         stream: int = self.torch._C._cuda_getCurrentRawStream(gpu)
