@@ -16,14 +16,7 @@ COHORT_DEVICE void prefetch([[maybe_unused]] const void* first, [[maybe_unused]]
   const size_t begin = round_up(address_of(first), widest_access);
   const size_t end = address_of(last) / widest_access * widest_access;
   if (begin < end) {
-#ifdef PFE
-    unsigned long long hint;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(hint));
-    asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;" ::"l"(begin),
-                 "r"(static_cast<unsigned>(end - begin)), "l"(hint));
-#else
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin), "r"(static_cast<unsigned>(end - begin)));
-#endif
   }
 #endif
 }

@@ -49,21 +49,14 @@ COHORT_DEVICE unsigned lanes_with_same(unsigned value) {
 #if defined(__CUDACC__)
   unsigned same = all_lanes;
   unsigned earlier = 0;
-  // Votes keep the units for logic busy, so the multipliers invert their results. A factor that ptxas knew would undo
-  // that.
-  unsigned minus_one;
-  asm("{ .reg .u32 upper; mov.u32 %0, %%lanemask_lt; mov.u32 upper, %%lanemask_ge; add.u32 %0, %0, upper; }"
-      : "=r"(minus_one));
   COHORT_UNROLL
   for (int bit = 0; bit < Bits; ++bit) {
     // ptxas tests neighbouring bits of one register at once, and fails if that takes all seven predicates.
     if (bit > 0 && bit % 4 == 0) asm volatile("shr.u32 %0, %0, 4;" : "+r"(value));
     unsigned agree;
-    asm volatile(
-        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
-        "  @!set mad.lo.s32 %0, %0, %2, %2; }"
-        : "=r"(agree)
-        : "r"(value & 1U << bit % 4), "r"(minus_one));
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                 : "=r"(agree)
+                 : "r"(value & 1U << bit % 4));
     // The compiler does not join two of these into one instruction by itself.
     if (bit % 2 == 1) asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same) : "r"(earlier), "r"(agree));
     earlier = agree;

@@ -37,10 +37,9 @@ class digit_ranker {
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
       const unsigned peers = lanes_with_digit(warp.mask, static_cast<unsigned>(x[i]));
-      const unsigned so_far = peers & ~0U >> (31 - target::lane());
-      const int through = counter(own, x[i]) + target::count_bits(so_far);
+      const int through = counter(own, x[i]) + target::count_bits(peers << (31 - target::lane()));
       warp.sync();
-      if (so_far == peers) target::write_wide(own + x[i] * 2, static_cast<unsigned short>(through));
+      if (peers >> target::lane() == 1) target::write_wide(own + x[i] * 2, static_cast<unsigned short>(through));
       warp.sync();
       x[i] += through << 16;
     }

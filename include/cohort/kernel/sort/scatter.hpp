@@ -47,9 +47,7 @@ class tile_scatter {
 
   // Puts the items in shared memory, bucket by bucket. A barrier must follow.
   COHORT_DEVICE void stage(const fetched_tile<Key, N>& own) const {
-#ifndef NOPF
     if (group_.rank() == Threads - 1) call_.prefetch(call_.values, tile_);
-#endif
     const bool votes = !Call::is_bare || own.tile.needs_votes;
     const Digits digits = buckets_of<buckets>(own_, own.keys, range_.map, call_.order, votes ? buckets - 1 : buckets);
     const index first = range_.begin + own.share.start();
@@ -113,11 +111,11 @@ class tile_scatter {
   }
 
   COHORT_DEVICE int stage_in_order(const Keys& keys, const Digits& digits) const {
-    const auto ranked = radix_rank<DigitBits>(group_, digits, with_counts,
-                                              scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
+    const auto ranked = radix_rank<DigitBits>(
+        group_, digits, with_counts, scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
     own_.for_padded([&](int i) { staged_keys()[ranked.ranks[i]] = keys[i]; });
     if constexpr (Call::has_values) {
-      const auto values = own_.template load<true>(call_.values, tile_);
+      const auto values = own_.load(call_.values, tile_);
       own_.for_padded([&](int i) { staged_values()[ranked.ranks[i]] = values[i]; });
     }
     return ranked.starts[0];
@@ -140,9 +138,8 @@ COHORT_DEVICE void scatter_tiles(block<Threads> group, const Call& call, const s
   tile_turns<Threads> turns{group, work, round};
   const auto fetch = [&] {
     const auto [number, tile] = turns.next();
-    return fetched_tile<typename Call::key, N>{
-        tile, stripes<N>{group, tile.items.size()}.template load<true>(call.keys, tile.items),
-        share_of<(1 << DigitBits)>(work, round, number, tile, group.rank())};
+    return fetched_tile<typename Call::key, N>{tile, stripes<N>{group, tile.items.size()}.load(call.keys, tile.items),
+                                               share_of<(1 << DigitBits)>(work, round, number, tile, group.rank())};
   };
   for (auto own = fetch(); turns.sync(), own.tile.items.size() > 0;) {
     const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, turns.range(), own.tile.items};
