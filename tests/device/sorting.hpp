@@ -61,11 +61,13 @@ std::vector<T> hard_keys(random& source, std::int64_t count) {
     const std::int64_t end = is_mixed ? between(source, std::ssize(keys) + 1, count) : count;
     for (std::uint64_t i = 0; std::ssize(keys) < end; ++i) {
       const std::uint64_t any = source();
-      const double real =
+      [[maybe_unused]] const double real =
           std::ldexp(static_cast<double>(any % 2001) - static_cast<double>(base % 1000), static_cast<int>(shift) - 20);
-      if (kind >= 8 && co::detail::floating<T>) {
-        keys.push_back(co::detail::convert<co::detail::choose<co::detail::floating<T>, T, bool>>(real));
-        continue;
+      if constexpr (co::detail::floating<T>) {
+        if (kind >= 8) {
+          keys.push_back(static_cast<T>(static_cast<co::detail::widened<T>>(real)));
+          continue;
+        }
       }
       const std::uint64_t kinds[] = {any,
                                      base + (any >> (63 - shift)),

@@ -6,9 +6,6 @@
 #include <cohort/group/grid.hpp>
 #include <cohort/kernel/sort/call.hpp>
 
-#ifndef RUN
-#define RUN 4
-#endif
 namespace cohort::detail {
 
 struct sort_round {
@@ -40,7 +37,7 @@ COHORT_DEVICE void for_each_range(block<Threads> group, const sort_round& round,
 // Hands each segment to the step that suits its length: the queue of long ranges, its window, or a tile of its own.
 template <int Window, int Capacity, class Call>
 COHORT_DEVICE void share_out_segments(grid all, const Call& call) {
-  constexpr int run = RUN;
+  constexpr int run = 4;
   const sort_work& work = call.work;
   mark_writer marks{work.marks};
   for (index first = index{all.rank()} * run; first < call.segments.count; first += index{all.size()} * run) {

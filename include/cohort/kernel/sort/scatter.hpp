@@ -111,8 +111,8 @@ class tile_scatter {
   }
 
   COHORT_DEVICE int stage_in_order(const Keys& keys, const Digits& digits) const {
-    const auto ranked = radix_rank<DigitBits>(
-        group_, digits, with_counts, scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
+    const auto ranked = radix_rank<DigitBits>(group_, digits, with_counts,
+                                              scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
     own_.for_padded([&](int i) { staged_keys()[ranked.ranks[i]] = keys[i]; });
     if constexpr (Call::has_values) {
       const auto values = own_.load(call_.values, tile_);

@@ -57,19 +57,11 @@ class stripes {
   }
 
   // The thread's wanted items of the tile. The others are blank.
-  template <bool Once = false, class Route, class Wanted = every_item>
+  template <class Route, class Wanted = every_item>
   COHORT_DEVICE auto load(const Route& way, short_range tile, Wanted wanted = {}) const {
     auto own = blank<items<typename Route::item, N, warp_striped>>();
-    way.read(tile.from(), tile.begin() + first_, [&](auto first) {
-      for_wanted(wanted, [&](int i) {
-#if defined(CS)
-        if constexpr (Once && is_plain_pointer<decltype(first)>)
-          own[i] = __ldcs(first + i * spacing);
-        else
-#endif
-          own[i] = way.item_at(first, i * spacing);
-      });
-    });
+    way.read(tile.from(), tile.begin() + first_,
+             [&](auto first) { for_wanted(wanted, [&](int i) { own[i] = way.item_at(first, i * spacing); }); });
     return own;
   }
 

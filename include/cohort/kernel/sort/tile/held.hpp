@@ -74,7 +74,7 @@ struct held_tile {
 
   // A function that writes a key, and the value that came with it, to a place from `first` on.
   COHORT_DEVICE auto output(int first = 0) const {
-    return [this, keys_out = call.keys.output_from(begin + first), values_out = call.values.output_from(begin + first)](
+    return [&, keys_out = call.keys.output_from(begin + first), values_out = call.values.output_from(begin + first)](
                int rank, const Key& key, [[maybe_unused]] int origin) {
       write(keys_out, rank, key);
       if constexpr (Call::has_values) write(values_out, rank, values()[origin]);
