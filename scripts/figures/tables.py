@@ -113,7 +113,7 @@ def span(values: Iterable[float | None], write: Callable[[float], str]) -> str:
 
 
 def headline(results: Results) -> str:
-    device_wide = results.suite("segmented") + results.suite("device")
+    device_wide = [case for suite in ("segmented", "device", "sort", "top_k") for case in results.suite(suite)]
 
     def named(prefix: str) -> list[Case]:
         return split(device_wide, prefix)[0]
@@ -125,6 +125,11 @@ def headline(results: Results) -> str:
         "sum of 2^28 floats": named("reduce/f32/2^28"),
         "scan of 2^28 floats, with the same bits on every run": named("scan/f32/2^28"),
         "histogram of 2^28 uniform samples, 16,384 bins": named("histogram/i32/16384/uniform"),
+        "sort of 2^28 32-bit keys": named("keys/u32/2^28"),
+        "sort of 2^28 32-bit keys with values": named("pairs/u32/2^28"),
+        "sort of 2^28 64-bit keys": named("keys/u64/2^28"),
+        "segmented sort of 2^26 keys, over a real graph's degrees": named("segmented_keys/u32/2^26/github_degrees"),
+        "the greatest 2,048 of 2^28 floats": named("f32/2^28/2048"),
         "collectives in a kernel": [case for case in timed_collectives(results) if against_cub(case)],
         "compiling a kernel that loads, scans and stores": group_suite(results)[2],
     }
