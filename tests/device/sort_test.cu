@@ -88,7 +88,8 @@ TEST(Sort, BellsAndPowerLaws) {
     support::random source(seed);
     std::vector<float> bell(6000);
     std::vector<long long> sizes(bell.size());
-    for (float& key : bell) key = std::normal_distribution<float>{static_cast<float>(seed / 2), 1}(source);
+    const int mean = seed / 2;
+    for (float& key : bell) key = std::normal_distribution<float>{static_cast<float>(mean), 1}(source);
     for (long long& key : sizes) key = static_cast<long long>(source() >> between(source, 20, 63)) - seed;
     using limits = std::numeric_limits<float>;
     for (const float key : {limits::infinity(), limits::quiet_NaN(), limits::max(), limits::denorm_min(), 0.0F}) {
