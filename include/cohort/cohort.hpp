@@ -4,11 +4,14 @@
 #include <cohort/coop.hpp>
 #include <cohort/device/adjacent_difference.hpp>
 #include <cohort/device/argmin.hpp>
+#include <cohort/device/group_by.hpp>
 #include <cohort/device/histogram.hpp>
 #include <cohort/device/merge.hpp>
 #include <cohort/device/reduce.hpp>
+#include <cohort/device/runs.hpp>
 #include <cohort/device/scan.hpp>
 #include <cohort/device/search.hpp>
+#include <cohort/device/select.hpp>
 #include <cohort/device/sort.hpp>
 #include <cohort/device/top_k.hpp>
 #include <cohort/host/buffer.hpp>

@@ -22,7 +22,11 @@ void describe_kernels(description& plan, const fold& folded, const layout<Segmen
     COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, segment_list<const index*>, Exclusive, Reverse>>);
   } else {
     COHORT_ALIAS(group, Arrays, arrays<input, output, recipe, Columns>);
-    COHORT_KERNEL(group, prepare_scan_entry<Reverse, Segments>);
+    if constexpr (is_given<Segments>) {
+      COHORT_KERNEL(group, prepare_scan_entry<Reverse, Segments>);
+    } else {
+      COHORT_KERNEL(group, clear_chains_entry<>);
+    }
     COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, Segments, Exclusive, Reverse>>);
   }
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {

@@ -31,8 +31,8 @@ segment_operands take_segments(description& plan) {
 void declare_sum_of_lengths(kernel_group& group) {
   group.include("cohort/kernel/scan/scan.hpp");
   COHORT_ALIAS(group, Lengths, mapped<counter, length_of<segment_bounds<offset_array, offset_array>>>);
-  COHORT_ALIAS(group, Sums, arrays<Lengths, index*, fold_recipe<plus_operator, absent, absent>>);
-  COHORT_KERNEL(group, prepare_scan_entry<false, absent>);
+  COHORT_ALIAS(group, Sums, sum_arrays<Lengths, index*>);
+  COHORT_KERNEL(group, clear_chains_entry<>);
   COHORT_KERNEL(group, scan_entry<default_selector_for<scan_policy>, scan_call<Sums, absent, true, false>>);
 }
 

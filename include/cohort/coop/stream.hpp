@@ -95,6 +95,10 @@ class tile_stream {
     return staged_.template read<P>(first_, first, own_begin_, end() - Group::rank() * N);
   }
 
+  /// After wait, gives the tile's item at `position`, which is less than count(). For one that another warp holds, a
+  /// barrier must come between.
+  COHORT_DEVICE T at(int position) const { return staged_.at(first_, position); }
+
   /// Before the first tile is waited for, keeps maps and conversions to its items [begin, end). The others are
   /// unspecified.
   COHORT_DEVICE void narrow(int begin, int end) {

@@ -35,6 +35,20 @@ void reduce_by_recipe(auto& launcher, const view<In>& values, const Segments& gi
   }
 }
 
+template <class In, class Out, class Op, class... Options>
+auto reduction_recipe(const view<In>& /*values*/, const view<Out>& /*out*/, Op op, const Options&... options) {
+  using Init = option_type<kind::init, Options...>;
+  using Requested = accumulate_type<absent, Options...>;
+  using Plain = fold_recipe<Op, Init, Requested>;
+  constexpr bool float_sum =
+      is_same<Op, plus_operator> && is_one_of<typename arrays<In, Out, Plain>::planned_item, float, double>;
+  static_assert(float_sum || !has_option<kind::reproducible, Options...>,
+                "cohort: co::reproducible is for co::plus on floats and doubles");
+  using Recipe =
+      choose<float_sum && has_option<kind::reproducible, Options...>, reproducible_recipe<Init, Requested>, Plain>;
+  return Recipe{op, get_option<kind::init>(options...)};
+}
+
 template <class Values, class Segments, class Out, class Op, class... Options>
 void run_reduce(auto& launcher, const Values& values_array, const Segments& segments, Out& out_array, Op op,
                 Options... options) {
@@ -42,19 +56,11 @@ void run_reduce(auto& launcher, const Values& values_array, const Segments& segm
           kind::tune>::check<Options...>();
   const auto values = input_view(values_array);
   const auto out = writable_view(out_array);
-  const auto init = get_option<kind::init>(options...);
-  using Init = option_type<kind::init, Options...>;
-  using Requested = accumulate_type<absent, Options...>;
-  using Plain = fold_recipe<Op, Init, Requested>;
-  using A = typename arrays<decltype(values.begin()), decltype(out.begin()), Plain>::planned_item;
-  constexpr bool float_sum = is_same<Op, plus_operator> && is_one_of<A, float, double>;
-  static_assert(is_given<Init> || has_identity<Op, A>,
+  const auto recipe = reduction_recipe(values, out, op, options...);
+  using A = typename arrays<decltype(values.begin()), decltype(out.begin()), bare<decltype(recipe)>>::planned_item;
+  static_assert(has_option<kind::init, Options...> || has_identity<Op, A>,
                 "cohort: the input may be empty, so a reduce needs co::init or an operator with an identity");
-  static_assert(float_sum || !has_option<kind::reproducible, Options...>,
-                "cohort: co::reproducible is for co::plus on floats and doubles");
-  using Recipe =
-      choose<float_sum && has_option<kind::reproducible, Options...>, reproducible_recipe<Init, Requested>, Plain>;
-  reduce_by_recipe(launcher, values, segments, out, Recipe{op, init}, options...);
+  reduce_by_recipe(launcher, values, segments, out, recipe, options...);
 }
 
 struct reduce_algorithm {

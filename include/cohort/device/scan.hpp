@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>
-#include <cohort/device/launcher.hpp>
+#include <cohort/device/chains.hpp>
 #include <cohort/device/segments.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
 #include <cohort/kernel/scan/scan.hpp>
@@ -14,35 +14,40 @@
 namespace cohort {
 namespace detail {
 
-template <class Selector, class Call>
-void start_scan(auto& launcher, Call call) {
+template <class Selector, bool Exclusive, bool Reverse, class Arrays, class Segments>
+void start_scan(auto& launcher, const Arrays& all, const Segments& segments, index rows) {
+  using Call = scan_call<Arrays, Segments, Exclusive, Reverse>;
   const auto kernel = launcher.inspect(scan_entry<Selector, Call>{});
-  const index columns = count_of(call.columns);
-  const index tiles = divide_up(call.rows, index{kernel.tile_items()});
-  checked_size(tiles * columns, launcher.name(), "the number of tiles that this input takes", 1, 1 << 30);
-  scan_state& state = call.state;
-  state.tiles = static_cast<int>(tiles);
-  if (tiles > 1) {
-    constexpr bool segmented = is_given<decltype(call.segments)>;
-    state.chain_words = chain_words(tiles, kernel.accumulator_bytes);
-    const index words = columns * state.chain_words;
-    launcher.take(state.chains, words);
-    if (segmented) launcher.take(state.first_offsets, tiles + 1);
-    const index threads = std::max(words, segmented ? (tiles + 1) * target::warp_size : 0);
-    launcher.start({divide_up(threads, index{prepare_threads}), prepare_threads},
-                   prepare_scan_entry<Call::reverse, decltype(call.segments)>{}, state, words, call.segments,
-                   kernel.tile_items());
+  const index columns = count_of(all.columns);
+  const index tiles = divide_up(rows, index{kernel.tile_items()});
+  Call call{all, rows, take_chains(launcher, tiles, kernel.accumulator_bytes, columns), nullptr, segments};
+  if constexpr (is_given<Segments> && !is_key_runs<Segments>) {
+    if (tiles > 1) {
+      const index words = columns * call.chains.words_each;
+      const index threads = std::max(words, (tiles + 1) * target::warp_size);
+      launcher.take(call.first_offsets, tiles + 1);
+      launcher.start({divide_up(threads, index{clearing_threads}), clearing_threads},
+                     prepare_scan_entry<Reverse, Segments>{}, call.chains, words, segments, kernel.tile_items(),
+                     call.first_offsets);
+    }
+    launcher.start(kernel, tiles * columns, call, tiles > 1);
+  } else {
+    start_chained(launcher, kernel, call, columns);
   }
-  launcher.start(kernel, tiles * columns, call, tiles > 1);
+}
+
+// The exclusive sum that other algorithms take of their own tables.
+template <class In, class Out>
+void start_sum(auto& launcher, In in, Out out, index count) {
+  start_scan<default_selector_for<scan_policy>, true, false>(launcher, sum_arrays<In, Out>{in, out, {}, {}}, absent{},
+                                                             count);
 }
 
 template <class Segments>
 const index* sum_lengths(auto& launcher, const Segments& segments) {
-  using Arrays = arrays<mapped<counter, length_of<Segments>>, index*, fold_recipe<plus_operator, absent, absent>>;
   index* sums = nullptr;
   launcher.take(sums, segments.count + 1);
-  start_scan<default_selector_for<scan_policy>>(
-      launcher, scan_call<Arrays, absent, true, false>{{{{0}, {segments}}, sums, {}, {}}, {}, segments.count + 1});
+  start_sum(launcher, mapped<counter, length_of<Segments>>{{0}, {segments}}, sums, segments.count + 1);
   return sums;
 }
 
@@ -55,11 +60,15 @@ void scan_by_recipe(auto& launcher, const view<Values>& values, const Segments& 
   require_same_size(launcher.name(), values, "values", out);
   refuse_partial_overlap(launcher.name(), values, "values", out);
   const auto start = [&]<class In, class To, class List>(In in, To to, const List& segments) {
-    using Call = scan_call<arrays<In, To, Recipe, bare<decltype(columns)>>, List, Exclusive,
-                           has_option<kind::reverse, Options...>>;
-    start_scan<selector_type<Call, Options...>>(launcher, Call{{in, to, recipe, columns}, segments, rows});
+    constexpr bool reverses = has_option<kind::reverse, Options...>;
+    using Arrays = arrays<In, To, Recipe, bare<decltype(columns)>>;
+    start_scan<selector_type<scan_call<Arrays, List, Exclusive, reverses>, Options...>, Exclusive, reverses>(
+        launcher, Arrays{in, to, recipe, columns}, segments, rows);
   };
-  if constexpr (is_given<Segments>) {
+  if constexpr (is_runs<Segments>) {
+    const auto segments = read_runs(launcher, given, rows, out);
+    if (rows > 0) start(values.begin(), out.begin(), segments);
+  } else if constexpr (is_given<Segments>) {
     auto segments = read_segments(launcher, given, rows, out);
     if (rows == 0 || segments.count == 0) return;
     if constexpr (decltype(segments)::kind == segment_kind::by_bounds) {

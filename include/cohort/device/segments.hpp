@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <string_view>
 
+#include <cohort/coop/head_flags.hpp>
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/validate.hpp>
 #include <cohort/kernel/segments/forms.hpp>
+#include <cohort/kernel/segments/runs.hpp>
 
 namespace cohort {
 
@@ -33,7 +35,35 @@ template <class BeginArray, class EndArray>
 bounds(const BeginArray&, const EndArray&)
     -> bounds<detail::input_iterator<BeginArray>, detail::input_iterator<EndArray>>;
 
+/// For the segmented scans: each run of equal neighbours among the keys is a segment. The array must outlive this.
+template <class Keys, class Equal = detail::equality>
+struct runs {
+  view<Keys> array;
+  Equal equal;
+
+  template <class Array>
+  explicit runs(const Array& keys, Equal same = {}) : array(detail::input_view(keys)), equal(same) {}
+};
+template <class Array>
+runs(const Array&) -> runs<detail::input_iterator<Array>>;
+template <class Array, class Equal>
+runs(const Array&, Equal) -> runs<detail::input_iterator<Array>, Equal>;
+
 namespace detail {
+
+template <class Segments>
+inline constexpr bool is_runs = false;
+template <class Keys, class Equal>
+inline constexpr bool is_runs<runs<Keys, Equal>> = true;
+
+template <class Keys, class Equal, class Out>
+key_runs<Keys, Equal> read_runs(const auto& launcher, const runs<Keys, Equal>& given, index rows,
+                                const view<Out>& out) {
+  if (size_of(given.array, launcher.name(), "the size of keys") != rows)
+    fail(launcher.name(), "keys has ", given.array.size(), " items, but there are ", rows, " values or rows");
+  refuse_overlap(launcher.name(), given.array, "keys", out);
+  return {given.array.begin(), rows, given.equal};
+}
 
 template <class Offsets>
 void validate(const auto& launcher, const segment_list<Offsets>& list) {
@@ -64,6 +94,13 @@ auto read_segments(const auto& launcher, const Array& array, index rows, const v
   const segment_list<input_iterator<Array>> list{offsets.begin(), std::max(count - 1, index{0}), rows};
   if (count > 0) validate(launcher, list);
   return list;
+}
+
+template <class Keys, class Equal, class Out>
+segment_list<multiples> read_segments(const auto& /*launcher*/, const runs<Keys, Equal>& /*given*/, index /*rows*/,
+                                      const view<Out>& /*out*/) {
+  static_assert(sizeof(Keys) == 0, "cohort: co::runs is for the segmented scans; to fold runs, call reduce_by_key");
+  return {};
 }
 
 template <class Out>

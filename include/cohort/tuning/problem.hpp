@@ -13,7 +13,7 @@ namespace cohort {
 COHORT_ENUM(operator_kind, other, addition, multiplication, extremum, bitwise);
 
 /// How a call's segments are given.
-COHORT_ENUM(segment_kind, none, by_offsets, by_size, by_bounds);
+COHORT_ENUM(segment_kind, none, by_offsets, by_size, by_bounds, by_runs);
 
 /// A call of a device-wide algorithm, as plain values.
 struct problem {
@@ -23,12 +23,12 @@ struct problem {
   /// For argmin and argmax, a value and its index; for a histogram, a sample
   COHORT_FIELD(int, accumulator_bytes, 4);
   COHORT_FIELD(int, output_bytes, 4);
-  COHORT_FIELD(int, offset_bytes, 0);  ///< 0 for a call that reads no offsets or bounds
+  COHORT_FIELD(int, offset_bytes, 0);  ///< of an offset, a bound or a key of co::runs; 0 if a call reads none
   COHORT_FIELD(operator_kind, op, operator_kind::other);
   COHORT_FIELD(segment_kind, segments, segment_kind::none);
   COHORT_FIELD(bool, by_rows, false);  ///< co::columns, where each thread takes one column: many columns, or bounds
   COHORT_FIELD(bool, is_reproducible, false);
-  COHORT_FIELD(int, value_bytes, 0);  ///< of what moves with each key of a sort or merge
+  COHORT_FIELD(int, value_bytes, 0);  ///< of what moves with each key of a sort, a merge or a grouping
   // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and
   // selectors that lack it then still match their calls.
 };

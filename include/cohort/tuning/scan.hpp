@@ -21,12 +21,18 @@ namespace detail {
 
 // An item's share of a scan's tile. A result takes the place of an input of its own size.
 COHORT_ANYWHERE constexpr int scanned_item_bytes(problem p) {
-  return p.input_bytes == p.output_bytes ? next_power_of_two(p.input_bytes) : p.input_bytes + p.output_bytes;
+  return (p.input_bytes == p.output_bytes ? next_power_of_two(p.input_bytes) : p.input_bytes + p.output_bytes) +
+         (p.segments == segment_kind::by_runs ? p.offset_bytes : 0);
 }
 
 // The policy whose tile fills about this much shared memory.
 COHORT_ANYWHERE constexpr scan_policy scan_tile_of(problem p, int bytes) {
   const int item_bytes = scanned_item_bytes(p);
+  if (p.segments == segment_kind::by_runs) {
+    const int grain = min_of(odd_grain(224 / item_bytes, min_of(p.input_bytes, p.offset_bytes)), 48);
+    const int threads = clamp(bytes / max_of(grain * item_bytes, 4 * p.accumulator_bytes) / 32, 1, 10) * 32;
+    return {threads, grain, widest_item(p) > 8 || p.offset_bytes > 8 ? threads : 3 * threads};
+  }
   // A grain of an odd number of 16-byte pieces meets no bank conflicts.
   const int grain = item_bytes < 4      ? 48
                     : p.input_bytes < 4 ? clamp(576 / item_bytes, 1, 16)

@@ -17,6 +17,27 @@ struct flag_bits {
 
   COHORT_DEVICE bool operator[](int i) const { return target::has_bit(word[i / 32], i % 32); }
 
+  COHORT_DEVICE void set(int i) { word[i / 32] |= 1U << i % 32; }
+
+  // For a place that is known only at run time.
+  COHORT_DEVICE void set_if_within(int i) {
+    COHORT_UNROLL
+    for (int at = 0; at < word_count; ++at) word[at] |= i >= 32 * at && i < min_of(32 * at + 32, N) ? 1U << i % 32 : 0U;
+  }
+
+  COHORT_DEVICE flag_bits inverted() const {
+    flag_bits others;
+    COHORT_UNROLL
+    for (int at = 0; at < word_count; ++at) others.word[at] = ~word[at] & ~0U >> max_of(32 * at + 32 - N, 0);
+    return others;
+  }
+
+  COHORT_DEVICE int count() const {
+    int all = 0;
+    for (const unsigned bits : word) all += target::count_bits(bits);
+    return all;
+  }
+
   COHORT_DEVICE bool any() const {
     unsigned all = 0;
     for (const unsigned bits : word) all |= bits;

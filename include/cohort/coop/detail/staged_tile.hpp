@@ -20,6 +20,12 @@ COHORT_DEVICE int warp_start() {
   return Group::rank() / target::warp_size * target::warp_size * N;
 }
 
+// The fewest items that fill whole 16-byte accesses in a grain of N, or else that divide it.
+COHORT_ANYWHERE constexpr int part_items(int n, size_t input_bytes, size_t output_bytes = target::widest_access) {
+  const size_t unit = min_of(target::access_width(input_bytes), target::access_width(output_bytes));
+  return min_of(static_cast<int>(target::widest_access / unit), n & -n);
+}
+
 // Calls move(position in the tile) for this lane's share of the warp's items within [begin, end).
 template <int N, class Group, int Unroll = min_of(N, 4), class Move>
 COHORT_DEVICE void for_warp_items(int begin, int end, Move move) {
@@ -72,7 +78,6 @@ class staged_input {
   // end) of the grain.
   template <int P>
   COHORT_DEVICE items<Item, P> read(const Input& input, int first, int begin, int end) const {
-    constexpr bool has_maps = lies_in_memory<Input> && !is_memory<Input>;
     constexpr bool harmless =
         !has_maps && !is_same<stored, bool> &&
         (is_same<stored, Item> || (arithmetic<stored> && floating<Item>) || (integer<stored> && integer<Item>));
@@ -80,19 +85,26 @@ class staged_input {
     auto x = blank<items<Item, P>>();
     COHORT_UNROLL
     for (int i = 0; i < P; ++i) {
-      if (!harmless && (first + i < begin || first + i >= end)) continue;
-      if constexpr (has_maps) {
-        x[i] = convert<Item>(apply_maps(input, part[i]));
-      } else if constexpr (lies_in_memory<Input>) {
-        x[i] = convert<Item>(part[i]);
-      } else {
-        x[i] = from_bytes<Item>(part[i]);
-      }
+      if (harmless || (first + i >= begin && first + i < end)) x[i] = item_of(input, part[i]);
     }
     return x;
   }
 
+  COHORT_DEVICE Item at(const Input& input, int position) const { return item_of(input, tile_[position]); }
+
  private:
+  static constexpr bool has_maps = lies_in_memory<Input> && !is_memory<Input>;
+
+  COHORT_DEVICE static Item item_of([[maybe_unused]] const Input& input, const stored& cell) {
+    if constexpr (has_maps) {
+      return convert<Item>(apply_maps(input, cell));
+    } else if constexpr (lies_in_memory<Input>) {
+      return convert<Item>(cell);
+    } else {
+      return from_bytes<Item>(cell);
+    }
+  }
+
   COHORT_DEVICE static void copy_item(stored& to, const stored& from) {
     if constexpr (alignof(stored) < 4) {
       to = from;

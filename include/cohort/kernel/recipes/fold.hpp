@@ -8,6 +8,7 @@
 #include <cohort/coop/detail/fold.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/operators.hpp>
+#include <cohort/kernel/launch/types.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
@@ -66,5 +67,8 @@ struct fold_recipe {
     return convert<Out>(join(op, initial_value<A>(init), total).value_or(identity<Op, A>()));
   }
 };
+
+template <class In, class Out>
+using sum_arrays = arrays<In, Out, fold_recipe<plus_operator, absent, absent>>;
 
 }  // namespace cohort::detail

@@ -11,20 +11,21 @@
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/scan/prepare.hpp>
-#include <cohort/target/grid.hpp>
+#include <cohort/kernel/segments/runs.hpp>
 #include <cohort/tuning/scan.hpp>
 
 namespace cohort::detail {
 
-// Segments is a segment_list, or `absent`.
+// Segments is a segment_list, a key_runs, or `absent`.
 template <class Arrays, class Segments, bool Exclusive, bool Reverse>
 struct scan_call : Arrays {
   using default_selector = default_selector_for<scan_policy>;
   static constexpr bool exclusive = Exclusive, reverse = Reverse;
 
-  Segments segments;
   index rows;
-  scan_state state{};
+  tile_chains chains;
+  index* first_offsets;  // see prepare.hpp
+  Segments segments;
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     return with_segments<Segments>(Arrays::describe(arch));
@@ -35,8 +36,12 @@ struct scan_call : Arrays {
     const problem p = describe(0);
     return p.input_bytes == p.output_bytes ? 0 : shared_step(tile_bytes(policy, p.input_bytes));
   }
-  COHORT_ANYWHERE static constexpr size_t shared_bytes(scan_policy policy) {
+  COHORT_ANYWHERE static constexpr size_t keys_at(scan_policy policy) {
     return results_at(policy) + tile_bytes(policy, describe(0).output_bytes);
+  }
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(scan_policy policy) {
+    if (!is_key_runs<Segments>) return keys_at(policy);
+    return shared_step(keys_at(policy)) + tile_bytes(policy, describe(0).offset_bytes);
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(scan_policy policy) {
     return collective_bytes(policy.block_threads, sizeof(flagged<typename Arrays::planned_accumulator>)) +
@@ -60,15 +65,10 @@ struct scan_tile {
 // Blocks with neighbouring numbers take different columns, so that they share what they read.
 template <int N, int Threads, class Call>
 COHORT_DEVICE auto take_tile(block<Threads> group, const Call& call) {
-  const scan_state& state = call.state;
+  using A = accumulator_in<Call>;
   const index column = target::block_index() % static_cast<int>(count_of(call.columns));
-  chain_link<accumulator_in<Call>> link{{state.chains + column * state.chain_words, state.tiles}, 0};
-  if (state.tiles > 1) {
-    target::wait_for_previous_kernel();
-    link = next_tile(group, link.chain);
-  }
-  return scan_tile<accumulator_in<Call>, Threads * N>{column, link,
-                                                      Call::reverse ? state.tiles - 1 - link.tile : link.tile};
+  const auto link = call.chains.template take<A>(group, column);
+  return scan_tile<A, Threads * N>{column, link, Call::reverse ? link.chain.tiles - 1 - link.tile : link.tile};
 }
 
 // The places [begin, end) of a tile lie in the segments.
@@ -80,15 +80,19 @@ struct tile_segments {
 
 // Items outside the segments count as heads, so that no operator sees them.
 template <int N, int Threads, class Call, class Tile>
-COHORT_DEVICE tile_segments<N> find_segments(block<Threads> group, const Call& call, const Tile& tile) {
+COHORT_DEVICE tile_segments<N> find_segments(block<Threads> group, Call& call, const Tile& tile,
+                                             [[maybe_unused]] unsigned char* memory) {
   tile_segments<N> found{tile.place_of(0), tile.place_of(call.rows), {}};
-  if constexpr (is_given<decltype(call.segments)>) {
+  using Segments = decltype(call.segments);
+  if constexpr (is_key_runs<Segments>) {
+    found.heads = run_tile<Threads, N, Segments, Call::reverse>{group, call.segments, tile.start(), memory}.heads();
+  } else if constexpr (is_given<Segments>) {
     const auto& list = call.segments;
-    const index* first = call.state.first_offsets;
+    const index* first = call.first_offsets;
     found.begin = tile.place_of(list[0]);
     found.end = tile.place_of(list[list.count]);
     const among near =
-        call.state.tiles == 1 ? among{0, list.count + 1} : among{first[tile.number], first[tile.number + 1]};
+        call.chains.tiles == 1 ? among{0, list.count + 1} : among{first[tile.number], first[tile.number + 1]};
     found.heads =
         segment_heads<N>(group, list.offsets, list.count, tile.start(), near, option_if<Call::reverse>(reverse));
   }
@@ -96,12 +100,6 @@ COHORT_DEVICE tile_segments<N> find_segments(block<Threads> group, const Call& c
   add_heads_outside(found.heads, found.begin - own + (Call::reverse ? 0 : 1),
                     found.end - own - (Call::reverse ? 1 : 0));
   return found;
-}
-
-// The fewest items that fill whole 16-byte accesses in a grain of N, or else that divide it.
-COHORT_ANYWHERE constexpr int part_items(int n, size_t input_bytes, size_t output_bytes) {
-  const size_t unit = min_of(target::access_width(input_bytes), target::access_width(output_bytes));
-  return min_of(static_cast<int>(target::widest_access / unit), n & -n);
 }
 
 template <int N>
@@ -156,7 +154,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   auto input =
       stream<n>(group, column_of(call.values, tile.column, call.columns) + tile.start(), tile.place_of(call.rows),
                 scratch{memory, Call::shared_bytes(policy)}, accumulate<A>, room_of<typename Call::planned_item>{});
-  const auto segments = find_segments<n>(group, call, tile);
+  const auto segments = find_segments<n>(group, call, tile, memory + shared_step(Call::keys_at(policy)));
   input.narrow(segments.begin, segments.end);
   input.wait();
 
