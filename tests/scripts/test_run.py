@@ -2,6 +2,7 @@
 
 import random
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,53 @@ def test_counts_match_a_serial_count_across_tiles(seed, tmp_path):
 def test_charts_the_commonest_bytes():
     chart = run("/dev/stdin", input="aaaa\n\nb").stdout.split("commonest bytes\n")[1].splitlines()[:4]
     assert chart == [f"   'a' {'#' * 50} 4", f"  0x0a {'#' * 25} 2", f"   'b' {'#' * 13} 1", ""]
+
+
+def ranking_in(result):
+    """The words as they are shown, with their counts."""
+    assert result.returncode == 0, result.stderr
+    section = result.stdout.partition("\ncommonest words\n")[2].partition("\n\n")[0]
+    rows = (line.lstrip(" ").partition(" ") for line in section.split("\n") if line)
+    return [(word, int(count)) for count, _, word in rows]
+
+
+def ranking_of(text, folder):
+    (folder / "text").write_bytes(text)
+    return ranking_in(run(folder / "text", encoding="utf-8"))
+
+
+TEXTS = {
+    "readme": (ROOT / "README.md").read_bytes(),
+    "empty": b"",
+    "blank": b" \r\n\t",
+    "one byte": b"a",
+    "few words": b"b a c a",
+    "ties": b" ".join(b"%d" % (n * 7 % 31) for n in range(62)),
+    "crlf": b"one two\r\ntwo\r\none\r\ntwo\r\n",
+    "one giant word": b"ab" * 1_500_000,
+    "equal long words": (b"x" * 9999 + b"a " + b"x" * 9999 + b"b\n" + b"x" * 9999 + b"b ") * 100,
+    "utf-8": "größer 日本語 größer \\ a\\x00 no\u00a0break \U0001f600 \ufeffa a".encode(),
+    "invalid utf-8": b"caf\xe9 caf\xe8 caf\xe9 \xff \xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x82 \xe2\x82a",
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_ranks_words_as_counter_does(name, tmp_path):
+    expected = Counter(TEXTS[name].split()).most_common(10)
+    assert ranking_of(TEXTS[name], tmp_path) == [(word.decode(errors="backslashreplace"), n) for word, n in expected]
+
+
+@pytest.mark.parametrize("text", [b"", b"a b a", b" a", b"\r\nb a a\r\n"])
+def test_a_byte_order_mark_is_no_part_of_a_word(text, tmp_path):
+    assert ranking_of(b"\xef\xbb\xbf" + text, tmp_path) == ranking_of(text, tmp_path)
+
+
+def test_a_word_cannot_drive_the_terminal(tmp_path):
+    shown = [word for word, _ in ranking_of(b"\x1b[2J \0\x07\x7f \xc2\x9b2J \x9b", tmp_path)]
+    assert shown == [r"\x1b[2J", r"\x00\x07\x7f", r"\xc2\x9b2J", r"\x9b"]
+
+
+def test_the_words_follow_the_counts():
+    counts, words = run("/dev/stdin", input="a " * 10 + "b").stdout.split("\n\ncommonest words\n")
+    assert counts.splitlines()[-1].startswith("counted on the ")
+    assert words.startswith("  10 a\n   1 b\n\nranked in ")
