@@ -67,6 +67,17 @@ def test_a_bad_file_gets_one_line_and_loses_nothing(tmp_path, change, message):
     assert (tmp_path / "tuned.hpp").read_text() == "earlier"
 
 
+@pytest.mark.parametrize("policy", autotune.POLICIES)
+def test_a_file_may_hold_any_policy_and_name_runs(tmp_path, policy):
+    best = dict.fromkeys((name for name, field in autotune.POLICIES[policy].items() if not field.is_flag), 32)
+    file = json.loads(STORED.read_text()) | {"policy_type": policy, "problem": {"segments": "by_runs"}, "best": best}
+    (tmp_path / "stored.json").write_text(json.dumps(file))
+    assert tune(tmp_path, "--from", "stored.json").returncode == 0
+    header = (tmp_path / "tuned.hpp").read_text()
+    assert "{.segments = cohort::segment_kind::by_runs}" in header
+    assert all(f"policy.{name} = 32;" in header for name in best)
+
+
 def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
     (tmp_path / "odd.json").write_text(json.dumps(json.loads(STORED.read_text()) | {"gpu": "x\n#error\\"}))
     assert tune(tmp_path, "--from", "odd.json").returncode == 0
@@ -95,6 +106,18 @@ def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
         ("top_k --output-type i64", "top_k writes keys of the input's type"),
         ("argsort --output-type i16", "indices are integers of 32 or 64 bits"),
         ("lower_bound --fixed-size 4", "lower_bound takes no segments"),
+        ("select --kept 101", "--kept is a percentage, up to 100"),
+        ("partition --op maximum", "partition takes no --op"),
+        ("select --output-type f64", "select writes items of the input's type"),
+        ("unique --kept 5", "--kept is for select and partition"),
+        ("unique --bounds", "unique takes no --bounds"),
+        ("run_length_encode --op maximum", "run_length_encode takes no --op"),
+        ("reduce_by_key --value-bytes 16", "the values are integers of up to 8 bytes, or floats of 4 or 8"),
+        ("reduce_by_key --float-values --op bit_or", "bit_or is for integers"),
+        ("inclusive_scan --by-runs", "--by-runs is for the segmented scans"),
+        ("segmented_inclusive_scan --by-runs --bounds", "a scan takes no --bounds"),
+        ("group_by --input-type f32", "ids are integers"),
+        ("group_by --input-type i16", "there are more --groups than the ids can name"),
         ("reduce -o missing/tuned", "'missing' is no folder"),
     ],
 )
@@ -123,6 +146,9 @@ def test_an_option_that_changes_nothing_is_taken(monkeypatch, arguments):
         ("merge_by_key", "merge_policy", 2**26),
         ("upper_bound", "search_policy", 2**26),
         ("reduce", "reduce_policy", 2**28),
+        ("partition", "select_policy", 2**28),
+        ("reduce_by_key", "select_policy", 2**28),
+        ("group_by", "group_by_policy", 2**26),
     ],
 )
 def test_a_call_has_its_policy_and_its_size(monkeypatch, arguments, policy, items):

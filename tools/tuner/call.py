@@ -10,7 +10,8 @@ MOST_ITEMS = 2**30
 POSE_BY_SOLVING = """instance pose(const auto& offsets) {
   const auto make = [](unsigned bits) { return static_cast<wide<input>>(value_maker{}(bits)); };
   const auto results = solve_serially(offsets, make);
-  return {.expected = std::vector<output>(results.begin(), results.end())};
+  return {.carried = by_runs ? keys_of_runs<second>(offsets) : std::vector<second>{},
+          .expected = std::vector<output>(results.begin(), results.end())};
 }"""
 
 
@@ -49,6 +50,11 @@ class Option:
     is_refused_elsewhere: bool = True  # or else other algorithms ignore it
 
 
+VALUE_BYTES = Option(
+    "value_bytes", 4, {"type": int, "choices": (1, 2, 4, 8, 16, 32), "help": "for calls by key (default: 4)"}
+)
+
+
 class Call:
     """One call of an algorithm, as the command line describes it.
 
@@ -72,7 +78,8 @@ class Call:
     usual_output: str | None = None  # None for the input's
     value: ClassVar[str] = "small_number(bits)"  # C++ for an input value, given random `bits`
     row_size = 1  # in values
-    second = "int"  # the C++ type of a second output
+    second = "int"  # the C++ type of `carried` and of a second output
+    by_runs = False  # whether `carried` holds keys, whose runs are the segments
 
     def __init__(self, options: argparse.Namespace):
         self.options = options
@@ -87,6 +94,18 @@ class Call:
         if self.usual_output is None and self.input.is_float != self.output.is_float:
             yield "the input and output must both be floats or both integers"
 
+    def takes_no_operator(self) -> Iterator[str]:
+        if self.options.op != "plus":
+            yield f"{self.options.algorithm} takes no --op"
+
+    def keeps_its_type(self, items: str) -> Iterator[str]:
+        if self.output != self.input:
+            yield f"{self.options.algorithm} writes {items} of the input's type, so it takes no --output-type"
+
+    def folded_types(self) -> tuple[ItemType, ...]:
+        """Those that the operator meets."""
+        return (self.input, self.output)
+
     def constants(self) -> dict[str, object]:
         """What `source` needs to know of the call, beside its options."""
         return {}
@@ -100,6 +119,7 @@ class Call:
             "op": f"cohort::{options.op}",
             "fixed_size": options.fixed_size or 1,
             "row_size": self.row_size,
+            "by_runs": str(self.by_runs).lower(),
             **{option.name: str(getattr(options, option.name)).lower() for option in self.own_options},
             **{name: str(value).lower() for name, value in self.constants().items()},
         }

@@ -62,14 +62,17 @@ void measure(const problem_data& data) {
   const co::buffer carried{posed.carried};
   checked_output out{posed.expected};
   checked_output second_out{posed.second_expected};
+  checked_output count{posed.expected_count};
   const auto view = [](const auto& array) { return co::view{array.data(), array.size()}; };
-  const arrays all{view(values), view(offsets), out.view(), view(others), view(carried), second_out.view()};
+  const arrays all{view(values),  view(offsets),     out.view(),  view(others),
+                   view(carried), second_out.view(), count.view()};
   for (const auto& [number, each] : candidates) {
     co::buffer<char> memory(each.workspace(all));
     out.poison();
     second_out.poison();
+    count.poison();
     const double time = bench::time_us([&, run = each.run] { run(all, {memory.data(), memory.size()}); });
-    const bool is_right = out.is_right() && second_out.is_right();
+    const bool is_right = out.is_right() && second_out.is_right() && count.is_right();
     std::cout << (is_right ? "time " : "wrong ") << number << ' ' << time << '\n' << std::flush;
   }
 }

@@ -1,6 +1,8 @@
 // What an algorithm's file in algorithms/ builds its call from. call.hpp has named the types and constants by now.
 #pragma once
 
+#include <iterator>
+#include <numeric>
 #include <tuple>
 #include <type_traits>
 #include <vector>
@@ -31,6 +33,7 @@ struct arrays {
   co::view<const input*> others;    // a second input, such as a search's needles
   co::view<const second*> carried;  // what moves with the values
   co::view<second*> second_out;
+  co::view<int*> count;  // of the results, where the data decide that
 };
 
 // A call's arrays on the host, and what it must write. Without `values`, the device makes them by value_maker.
@@ -39,7 +42,18 @@ struct instance {
   std::vector<second> carried{};
   std::vector<output> expected{};
   std::vector<second> second_expected{};
+  std::vector<int> expected_count{};
 };
+
+// Keys whose runs are the segments that are not empty.
+template <class Key>
+std::vector<Key> keys_of_runs(const std::vector<int>& offsets) {
+  std::vector<Key> keys;
+  for (int s = 1, runs = 0; s < std::ssize(offsets); ++s) {
+    if (offsets[s] > offsets[s - 1]) keys.resize(offsets[s], static_cast<Key>(static_cast<wide<Key>>(runs++ % 100)));
+  }
+  return keys;
+}
 
 // The segments as a call takes them.
 inline auto segments_of(const arrays& all) {

@@ -110,7 +110,7 @@ def conflicts(call: Call) -> Iterator[str]:
             yield f"--{name.replace('_', '-')} is for {listed([*takers])}"
     if call.items < 8 * call.row_size * (options.fixed_size or 1):
         yield "--items must make at least 8 rows, or 8 segments of a fixed size"
-    if options.op.startswith("bit") and (call.input.is_float or call.output.is_float):
+    if options.op.startswith("bit") and any(each.is_float for each in call.folded_types()):
         yield f"{options.op} is for integers"
     yield from call.conflicts()
     yield from setting_conflicts(call)

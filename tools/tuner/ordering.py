@@ -3,11 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
-from tuner.call import Call, Option
-
-VALUE_BYTES = Option(
-    "value_bytes", 4, {"type": int, "choices": (1, 2, 4, 8, 16, 32), "help": "for calls by key (default: 4)"}
-)
+from tuner.call import VALUE_BYTES, Call
 
 
 class Ordering(Call):
@@ -30,11 +26,10 @@ class Ordering(Call):
 
     def conflicts(self) -> Iterator[str]:
         name = self.options.algorithm
-        if self.options.op != "plus":
-            yield f"{name} takes no --op"
+        yield from self.takes_no_operator()
         if self.options.value_bytes != VALUE_BYTES.default and not self.by_key:
             yield f"{name} has no values, so it takes no --value-bytes"
         if self.gives_indices and (self.output.is_float or self.output.bytes < 4):
             yield "indices are integers of 32 or 64 bits"
-        if not self.gives_indices and self.output != self.input:
-            yield f"{name} writes keys of the input's type, so it takes no --output-type"
+        if not self.gives_indices:
+            yield from self.keeps_its_type("keys")

@@ -1,6 +1,7 @@
 """The merge of two halves that are each in order."""
 
-from tuner.ordering import VALUE_BYTES, Ordering
+from tuner.call import VALUE_BYTES
+from tuner.ordering import Ordering
 
 
 class Merge(Ordering):

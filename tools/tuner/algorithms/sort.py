@@ -2,8 +2,8 @@
 
 import argparse
 
-from tuner.call import Option
-from tuner.ordering import VALUE_BYTES, Ordering
+from tuner.call import VALUE_BYTES, Option
+from tuner.ordering import Ordering
 
 
 class Sort(Ordering):
