@@ -75,8 +75,11 @@ void fold_runs_as_segments(auto& launcher, const auto& runs, const arrays<In, Ou
   launcher.take(found.runs, 1);
   launcher.fill(found.offsets.first, 0x7f, (segments + 1) * sizeof(index));
   runs.start(launcher, found, options...);
+  Out out = all.out;
+  // An output of means divides by the runs' lengths.
+  if constexpr (requires { out.use_offsets(found.offsets.first); }) out.use_offsets(found.offsets.first);
   const arrays<In, first_rows<Out>, Recipe, Columns> guarded{
-      all.values, {all.out, found.runs, count_of(all.columns), 0}, all.recipe, all.columns};
+      all.values, {out, found.runs, count_of(all.columns), 0}, all.recipe, all.columns};
   start_segmented_reduce(launcher, guarded, segment_list<const index*>{found.offsets.first, segments, rows});
 }
 
