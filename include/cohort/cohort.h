@@ -62,8 +62,9 @@ typedef struct cohort_operand {
 typedef struct cohort_function {
   const char* role;
   const char* name; /* of a built-in function, or of the one that `source` or `lto_ir` defines */
-  const char*
-      source; /* C++ text, which defines `T name(T left, T right)`. A comparator gives a `bool` in place of T. */
+  /* C++ text, which defines `T name(T left, T right)`. A comparator or an equality gives a `bool` in place of T, and so
+   * does a predicate, which has one operand. */
+  const char* source;
   const void* lto_ir; /* It defines `extern "C" void name(const void* left, const void* right, void* result)`. */
   size_t lto_ir_bytes;
 } cohort_function;
