@@ -14,12 +14,12 @@ inline constexpr size_t recipe_bytes = init_at + largest_item + 8;
 
 // Where means go, and where their counts come from: the segments' begins and ends, or else the one size of them all.
 struct mean_place {
-  void* out;
-  const void* begins;
-  const void* ends;
-  index segment_size;
-  index columns;
-  index first;
+  void* out = nullptr;
+  const void* begins = nullptr;
+  const void* ends = nullptr;
+  index segment_size = 0;
+  index columns = 1;
+  index first = 0;
 };
 
 struct step_range {

@@ -3,20 +3,19 @@
 
 #include <cohort/coop/detail/key_order.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/core/traits.hpp>
 
 #include <jit/parts.hpp>
 
 namespace cohort::detail::capi {
 
-template <class Result, class Left, class Right>
-COHORT_DEVICE bare<Left> operand_of(Result (*function)(Left, Right));
-
 // NumPy's: by the real part and then the imaginary one. Numbers with a NaN come last, and of those a real NaN is later.
+// With EqualNan those are all equal.
+template <bool EqualNan>
 struct complex_order {
   template <class T>
   COHORT_DEVICE bool operator()(const complex<T>& a, const complex<T>& b) const {
     const natural_order<> less;
+    if (EqualNan && nans_in(a) > 0) return false;
     if (nans_in(a) != nans_in(b)) return nans_in(a) < nans_in(b);
     return less(a.real, b.real) || (!less(b.real, a.real) && less(a.imaginary, b.imaginary));
   }

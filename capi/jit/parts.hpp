@@ -41,6 +41,9 @@ struct alignas(Align) opaque {
 template <class T, class Left, class Right>
 COHORT_DEVICE T result_of(T (*function)(Left, Right));
 
+template <class Result, class First, class... Others>
+COHORT_DEVICE bare<First> operand_of(Result (*function)(First, Others...));
+
 template <class T>
 struct complex {
   T real, imaginary;
@@ -49,6 +52,7 @@ struct complex {
   COHORT_DEVICE explicit operator complex<U>() const {
     return {static_cast<U>(real), static_cast<U>(imaginary)};
   }
+  COHORT_DEVICE explicit operator bool() const { return real != 0 || imaginary != 0; }
   COHORT_DEVICE complex operator+(complex b) const { return {real + b.real, imaginary + b.imaginary}; }
   COHORT_DEVICE complex operator-(complex b) const { return {real - b.real, imaginary - b.imaginary}; }
   COHORT_DEVICE complex operator*(complex b) const {

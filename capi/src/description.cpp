@@ -4,23 +4,26 @@
 
 namespace cohort::detail::capi {
 
+void description::define_plain(const item_type& type) {
+  custom_types_.try_emplace(type.spelling,
+                            fmt::format("using {} = opaque<{}, {}>;\n", type.spelling, type.bytes, type.alignment));
+}
+
 void description::define_array(const std::string& stand_in_name, const item_type& type, std::string_view iterator) {
-  if (type.family == family::custom) {
-    custom_types_.try_emplace(type.spelling,
-                              fmt::format("using {} = opaque<{}, {}>;\n", type.spelling, type.bytes, type.alignment));
-  }
+  if (type.family == family::custom) define_plain(type);
   alias(stand_in_name + "_item", type.spelling);
   alias(stand_in_name, iterator);
 }
 
-void description::link(const function& own) {
+void description::link(const function& own, int arity) {
   if (own.has_source) {
     require(own_source_.empty() || own_source_ == own.source, "its functions in source must share one text");
     if (own_source_.empty()) linked_ += fmt::format("#include <{}>\n", operator_file);
     own_source_ = own.source;
   } else {
     require(lto_ir_.empty() || lto_ir_ == own.lto_ir, "its functions in LTO-IR must share one module");
-    linked_ += fmt::format("extern \"C\" __device__ void {}(const void*, const void*, void*);\n", own.name);
+    linked_ += fmt::format("extern \"C\" __device__ void {}({}const void*, void*);\n", own.name,
+                           arity == 2 ? "const void*, " : "");
     lto_ir_ = own.lto_ir;
   }
 }

@@ -68,10 +68,11 @@ class description : public signature_reader, public definitions {
     return group;
   }
 
-  // Brings in the caller's code.
-  void link(const function& own);
+  // Brings in the caller's code, which takes so many operands.
+  void link(const function& own, int arity = 2);
 
   // A custom type is plain bytes, unless `lines` define its name as something else.
+  void define_plain(const item_type& type);
   void define_custom(const item_type& type, const std::string& lines) { custom_types_[type.spelling] = lines; }
 
   [[nodiscard]] const std::deque<kernel_group>& groups() const { return groups_; }

@@ -50,6 +50,11 @@ item_type type_of(cohort_type_kind kind) {
   return {};
 }
 
+item_type unsigned_like(const item_type& integral) {
+  constexpr cohort_type_kind kinds[]{COHORT_UINT8, COHORT_UINT16, COHORT_UINT32, COHORT_UINT64};
+  return type_of(kinds[std::countr_zero(integral.bytes)]);
+}
+
 item_type checked_type(long long kind, std::string_view where, std::string_view name) {
   return type_of(static_cast<cohort_type_kind>(checked_size(kind, where, name, 0, COHORT_CUSTOM)));
 }

@@ -40,6 +40,9 @@ struct item_type {
 // COHORT_CUSTOM gives a type of that family with no size.
 item_type type_of(cohort_type_kind kind);
 
+// The unsigned integer of a bool's or an integer's size.
+item_type unsigned_like(const item_type& integral);
+
 // A refusal starts with `where`, and calls the type `name`.
 item_type checked_type(long long kind, std::string_view where, std::string_view name);
 item_type checked_type(const cohort_operand& operand, std::string_view where, std::size_t most_bytes);

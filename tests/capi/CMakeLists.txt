@@ -11,6 +11,7 @@ function(cohort_add_c_test name)
 endfunction()
 
 cohort_add_c_test(test calls_test.cpp named_calls_test.cpp named_refusals_test.cpp policies_test.cpp refusals_test.cpp)
+cohort_add_c_test(selection_test selection_test.cpp)
 cohort_add_c_test(sorting_test sorting_test.cpp)
 
 find_package(CUDAToolkit 13 QUIET)

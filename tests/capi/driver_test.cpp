@@ -345,6 +345,65 @@ TEST_F(Driver, NvrtcCompilesMergesAndSearches) {
   EXPECT_GT(launches_of(search, {many, many}, {many}).size(), 1U);
 }
 
+TEST_F(Driver, NvrtcCompilesEachFormOfSelection) {
+  EXPECT_EQ(launches_of(compile(span_partition), {many}, {many, 1}).size(), 3U);
+  cohort_signature signature{.algorithm = "select",
+                             .inputs = {{"keep", COHORT_FLOAT16}},
+                             .outputs = {{"out"}, {"count"}},
+                             .options = {{"pads", 1}}};
+  EXPECT_EQ(launches_of(compile(signature), {many}, {many, 1}).size(), 3U);
+  signature.inputs[0].type = COHORT_BOOL;
+  signature.inputs[1] = {"values", COHORT_COMPLEX64};
+  for (const int columns : {1, 3}) {
+    signature.options[0] = {"columns", columns};
+    EXPECT_EQ(launches_of(compile(signature), {many, many * columns}, {0, 1}).size(), 2U);
+  }
+  const auto code = lto_ir_of(R"(
+    extern "C" __device__ void is_odd(const void* item, void* result) { *(bool*)result = *(const int*)item & 1; })",
+                              90);
+  signature = span_partition;
+  signature.functions[0] = {"keep", "is_odd", nullptr, code.data(), code.size()};
+  EXPECT_FALSE(launches_of(compile(signature), {many}, {many, 1}).empty());
+}
+
+TEST_F(Driver, NvrtcCompilesEachCallOnRuns) {
+  for (const cohort_type_kind type : {COHORT_BOOL, COHORT_INT64, COHORT_FLOAT16, COHORT_COMPLEX128}) {
+    cohort_signature signature{.algorithm = "unique",
+                               .inputs = {{"keys", type}},
+                               .outputs = {{"out"}, {"count"}},
+                               .options = {{"equal_nan", 1}}};
+    EXPECT_EQ(launches_of(compile(signature), {many}, {many, 1}).size(), 2U);
+    signature.algorithm = "run_length_encode";
+    signature.outputs[0] = {"keys_out"};
+    signature.outputs[2] = {"lengths"};
+    EXPECT_EQ(launches_of(compile(signature), {many}, {many, 1, many}).size(), 2U);
+  }
+  EXPECT_EQ(launches_of(compile(affine_by_tag), {many, many}, {many, many, 1}).size(), 2U);
+  for (const int columns : {2, 9}) {
+    const auto means = compile({.algorithm = "reduce_by_key",
+                                .inputs = {{"keys", COHORT_INT8}, {"values", COHORT_BFLOAT16}},
+                                .outputs = {{"keys_out"}, {"out"}, {"count"}},
+                                .functions = {{"op", "mean"}},
+                                .options = {{"columns", columns}}});
+    EXPECT_GT(launches_of(means, {many, many * columns}, {90, 90, 1}).size(), 2U);
+  }
+  const auto scan = compile({.algorithm = "segmented_exclusive_scan",
+                             .inputs = {{"values", COHORT_FLOAT32}, {"runs", COHORT_BOOL}},
+                             .outputs = {{"out"}}});
+  EXPECT_EQ(launches_of(scan, {many, many}, {many}).size(), 2U);
+}
+
+TEST_F(Driver, GroupingCompilesWidePositionsOnlyForLongArrays) {
+  const auto plan =
+      compile({.algorithm = "group_by", .inputs = {{"ids", COHORT_INT16}}, .outputs = {{"order"}, {"offsets"}}});
+  const int at_first = driver.loaded_kernels;
+  EXPECT_FALSE(launches_of(plan, {many}, {many, 1000}).empty());
+  EXPECT_EQ(driver.loaded_kernels, at_first);
+  const std::size_t huge = std::size_t{1} << 33;
+  EXPECT_FALSE(launches_of(plan, {huge}, {huge, 3}).empty());
+  EXPECT_GT(driver.loaded_kernels, at_first);
+}
+
 TEST_F(Driver, NvrtcCompilesEachCheck) {
   const cohort_description bounded{.algorithm = COHORT_INCLUSIVE_SCAN,
                                    .segments = COHORT_BOUNDS,

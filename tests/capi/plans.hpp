@@ -119,6 +119,32 @@ inline constexpr cohort_signature span_sort{
     .functions = {{.role = "less", .name = "shorter", .source = span_source}}};
 // [comparator]
 
+// [predicate]
+inline constexpr const char* has_items_source = R"(
+  struct span { int begin, end; };
+  __device__ bool has_items(span s) { return s.begin < s.end; }
+)";
+
+inline constexpr cohort_signature span_partition{
+    .algorithm = "partition",
+    .inputs = {{.name = "values", .type = COHORT_CUSTOM, .size = 8, .alignment = 4}},
+    .outputs = {{"out"}, {"count"}},
+    .functions = {{.role = "keep", .name = "has_items", .source = has_items_source}}};
+// [predicate]
+
+inline constexpr const char* tagged_source = R"(
+  struct affine { unsigned scale, shift; };
+  __device__ affine then(affine f, affine g) { return {f.scale * g.scale, f.shift * g.scale + g.shift}; }
+  struct tagged { int tag, position; };
+  __device__ bool same_tag(const tagged& a, const tagged& b) { return a.tag == b.tag; }
+)";
+
+inline constexpr cohort_signature affine_by_tag{
+    .algorithm = "reduce_by_key",
+    .inputs = {{"keys", COHORT_CUSTOM, 8, 4}, {"values", COHORT_CUSTOM, 8, 4}},
+    .outputs = {{"keys_out"}, {"out"}, {"count"}},
+    .functions = {{"op", "then", tagged_source}, {"equal", "same_tag", tagged_source}}};
+
 inline constexpr cohort_description affine_scan{.algorithm = COHORT_INCLUSIVE_SCAN,
                                                 .input_type = COHORT_CUSTOM,
                                                 .custom_size = 8,

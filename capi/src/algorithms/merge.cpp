@@ -11,9 +11,6 @@
 namespace cohort::detail::capi {
 namespace {
 
-// A wider value moves as a row of words, with a lane for each.
-constexpr std::size_t widest_whole_value = 16;
-
 struct key_operands {
   input_operand<input> a;
   input_operand<second_input> b;
@@ -28,10 +25,7 @@ struct value_operands {
 
   // With `parts` items in the place of each. The sizes have been checked if that is not 1.
   auto operator()(const cohort_call& call, std::size_t parts = 1) const {
-    const auto split = [&]<class Iterator>(const view<Iterator>& whole) {
-      return view<Iterator>{whole.begin(), whole.size() * parts, memory_of(whole)};
-    };
-    return merge_views{split(a(call)), split(b(call)), split(out(call))};
+    return merge_views{in_parts(a(call), parts), in_parts(b(call), parts), in_parts(out(call), parts)};
   }
 };
 
@@ -71,11 +65,7 @@ void describe_merge_by_key(description& plan) {
   values.out = take_values_out(plan, values.a);
   plan.fills(values.out);
   const index count = std::max(take_columns(plan), index{1});
-  const item_type& type = values.a.type;
-  const std::size_t moved_bytes =
-      type.bytes <= widest_whole_value ? type.bytes : std::min(type.alignment, widest_whole_value);
-  const std::size_t parts = type.bytes / moved_bytes;
-  define_moved(plan, moved_bytes, std::min(type.alignment, moved_bytes));
+  const std::size_t parts = define_moved_in_parts(plan, values.a.type);
 
   with_pair_order(plan, keys.a, keys.b, [&]<class BeforeOf>(const BeforeOf& before_of) {
     COHORT_ALIAS(plan, Values, merging<value_input, value_input, value_output>);

@@ -22,7 +22,7 @@ void describe_kernels(description& plan, const fold& folded, const layout<Segmen
     COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, segment_list<const index*>, Exclusive, Reverse>>);
   } else {
     COHORT_ALIAS(group, Arrays, arrays<input, output, recipe, Columns>);
-    if constexpr (is_given<Segments>) {
+    if constexpr (is_given<Segments> && !is_key_runs<Segments>) {
       COHORT_KERNEL(group, prepare_scan_entry<Reverse, Segments>);
     } else {
       COHORT_KERNEL(group, clear_chains_entry<>);
@@ -45,10 +45,21 @@ void describe(description& plan, const segment_operands& segments) {
   if (!segments.first) plan.fills(folded.out);
   plan.alias("recipe", "padded<fold_recipe<operation, initial, accumulator>>");
   const bool is_reversed = plan.take_flag("reverse");
-  with_layout(plan, segments, [&](const auto& shape) {
+  const auto describe_layout = [&](const auto& shape) {
     is_reversed ? describe_kernels<Exclusive, true>(plan, folded, shape)
                 : describe_kernels<Exclusive, false>(plan, folded, shape);
-  });
+  };
+  if (!segments.runs) return with_layout(plan, segments, describe_layout);
+  plan.include("cohort/kernel/segments/runs.hpp");
+  COHORT_ALIAS(plan, Segments, key_runs<key_input, same_key>);
+  with_columns(plan, layout<Segments, absent>{segments, {}}, describe_layout);
+}
+
+segment_operands take_segments_or_runs(description& plan) {
+  if (!plan.has_input("runs")) return take_segments(plan);
+  segment_operands taken;
+  taken.runs = take_run_keys(plan, "runs");
+  return taken;
 }
 
 const policy_info& policy = policy_info_of<scan_policy>();
@@ -56,8 +67,8 @@ const policy_info& policy = policy_info_of<scan_policy>();
 const table_row rows[]{
     {"inclusive_scan", policy, [](description& plan) { describe<false>(plan, {}); }},
     {"exclusive_scan", policy, [](description& plan) { describe<true>(plan, {}); }},
-    {"segmented_inclusive_scan", policy, [](description& plan) { describe<false>(plan, take_segments(plan)); }},
-    {"segmented_exclusive_scan", policy, [](description& plan) { describe<true>(plan, take_segments(plan)); }},
+    {"segmented_inclusive_scan", policy, [](description& plan) { describe<false>(plan, take_segments_or_runs(plan)); }},
+    {"segmented_exclusive_scan", policy, [](description& plan) { describe<true>(plan, take_segments_or_runs(plan)); }},
 };
 
 }  // namespace

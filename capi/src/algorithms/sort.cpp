@@ -67,7 +67,7 @@ struct sorter {
     note_output(indices);
     const count_operand period =
         shape.given.size && plan.take_flag("local_indices") ? shape.given.size : count_operand{};
-    for_each_origin([&]<class Origin>(kernel_group& usual, definitions names, type_is<Origin>) {
+    for_each_origin(plan, [&]<class Origin>(kernel_group& usual, definitions names, type_is<Origin>) {
       COHORT_ALIAS(names, Values, route<Origin, positions<Origin>, index_output>);
       COHORT_ALIAS(names, Arrays, sort_arrays<route<input_item, input, absent>, Values, Segments>);
       declare<Arrays>(usual, names);
@@ -83,7 +83,7 @@ struct sorter {
  private:
   void with_rows(const output_operand<output>& out, const input_operand<value_input>& values,
                  const output_operand<value_output>& values_out, index columns) const {
-    for_each_origin([&]<class Origin>(kernel_group& usual, definitions names, type_is<Origin>) {
+    for_each_origin(plan, [&]<class Origin>(kernel_group& usual, definitions names, type_is<Origin>) {
       COHORT_ALIAS(names, Values, route<Origin, positions<Origin>, Origin*>);
       COHORT_ALIAS(names, Arrays, sort_arrays<route<input_item, input, output>, Values, Segments>);
       declare<Arrays>(usual, names);
@@ -106,15 +106,6 @@ struct sorter {
     plan.require_type_of(keys, out);
     note_output(out);
     return out;
-  }
-
-  // Positions have 64 bits only past 2^32 - 1 keys.
-  void for_each_origin(auto f) const {
-    definitions narrow, wide;
-    narrow.alias("Origin", "unsigned");
-    f(plan.kernels(), narrow, type_is<unsigned>{});
-    wide.alias("Origin", "index");
-    f(plan.rare_kernels(), wide, type_is<index>{});
   }
 
   template <class Arrays>

@@ -37,6 +37,23 @@ fold take_fold(description& plan, const input_operand<input>& values, const func
   return made;
 }
 
+reduction take_reduction(description& plan) {
+  const auto values = plan.take_input<input>("values");
+  function op = plan.take_function("op", "plus");
+  const bool is_mean = op.is_built_in() && op.name == "mean";
+  if (is_mean) op.name = "plus";
+  const item_type usual_out = is_mean && values.type.is_integral() ? type_of(COHORT_FLOAT64) : values.type;
+  reduction made{take_fold(plan, values, op, usual_out), is_mean, plan.take_flag("reproducible")};
+  plan.require(!made.is_reproducible || (made.is_sum && made.widest.family == family::floating),
+               "reproducible is for sums of real floats");
+  plan.require(!is_mean || !made.init, "a mean is a reduce with no initial value");
+  plan.require(!is_mean || (!made.widest.is_integral() && !made.out.type.is_integral()),
+               "a mean's accumulator and output cannot be integers");
+  plan.alias("recipe", made.is_reproducible ? "padded<reproducible_recipe<initial, accumulator>>"
+                                            : "padded<fold_recipe<operation, initial, accumulator>>");
+  return made;
+}
+
 void require_start(const description& plan, const fold& folded) {
   plan.require(folded.has_start, "this operator has no identity, so the call needs an initial value");
 }

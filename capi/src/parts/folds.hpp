@@ -49,6 +49,14 @@ item_type take_accumulator(description& plan, const item_type& in, const item_ty
 // `absent`.
 fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out);
 
+struct reduction : fold {
+  bool is_mean = false;  // a sum into an output that divides
+  bool is_reproducible = false;
+};
+
+// Also takes "values", "op" and "reproducible", and defines `recipe`.
+reduction take_reduction(description& plan);
+
 // For an algorithm that may fold nothing.
 void require_start(const description& plan, const fold& folded);
 

@@ -5,6 +5,8 @@
 namespace cohort::detail::capi {
 
 segment_operands take_segments(description& plan) {
+  plan.require(!plan.has_input("runs"),
+               "the input 'runs' is for the segmented scans; to fold runs, call reduce_by_key");
   const bool has_bounds = plan.has_input("begins") || plan.has_input("ends");
   const bool has_size = plan.has_scalar("segment_size");
   plan.require(int{plan.has_input("offsets")} + int{has_bounds} + int{has_size} == 1,

@@ -4,6 +4,7 @@
 #include <cohort/device/segments.hpp>
 
 #include "description.hpp"
+#include "parts/runs.hpp"
 
 namespace cohort::detail::capi {
 
@@ -14,6 +15,7 @@ struct segment_operands {
   input_operand<offset_array> first;  // offsets or begins
   input_operand<offset_array> ends;
   count_operand size;
+  input_operand<key_input> runs;  // only in scans
 };
 
 // Takes "offsets", or "begins" and "ends", or "segment_size", and declares the kernel that validates them.
@@ -33,6 +35,8 @@ struct layout {
       return absent{};
     } else if constexpr (has_bounds) {
       return bounds{given.first(call), given.ends(call)};
+    } else if constexpr (is_key_runs<Segments>) {
+      return cohort::runs{given.runs(call), same_key{}};
     } else if constexpr (Segments::is_regular) {
       return fixed_size{given.size(where, call)};
     } else {
@@ -62,18 +66,22 @@ void with_segment_form(description& plan, const segment_operands& given, F f) {
 // 0 if the option "columns" is not there.
 inline index take_columns(description& plan) { return plan.take_number("columns", 1 << 30); }
 
-// Takes the option "columns", defines `Segments` and `Columns`, and calls f(layout).
+// Takes the option "columns", defines `Columns`, and calls f(layout).
+template <class Segments, class F>
+void with_columns(description& plan, const layout<Segments, absent>& plain, F f) {
+  const index count = take_columns(plan);
+  if (count == 0) {
+    plan.alias("Columns", "absent");
+    return f(plain);
+  }
+  COHORT_ALIAS(plan, Columns, index);
+  f(layout<Segments, Columns>{plain.given, columns{count}});
+}
+
+// Defines both `Segments` and `Columns`, and calls f(layout).
 template <class F>
 void with_layout(description& plan, const segment_operands& given, F f) {
-  const index count = take_columns(plan);
-  with_segment_form(plan, given, [&]<class Segments>(const layout<Segments, absent>& plain) {
-    if (count == 0) {
-      plan.alias("Columns", "absent");
-      return f(plain);
-    }
-    COHORT_ALIAS(plan, Columns, index);
-    f(layout<Segments, Columns>{given, columns{count}});
-  });
+  with_segment_form(plan, given, [&](const auto& plain) { with_columns(plan, plain, f); });
 }
 
 // The kernels of sum_lengths, with which work on bounds starts.

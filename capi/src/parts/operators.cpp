@@ -52,6 +52,36 @@ void define_operator(description& plan, const function& op, const item_type& val
                   operand_type, body));
 }
 
+function take_test(description& plan, std::string_view role) {
+  function test = plan.take_function(role, role);
+  if (test.is_built_in() && !test.is_default) {
+    fail(plan.name, "it has no built-in ", role == "less" ? "comparator" : "function", " '", test.name, "', and ", role,
+         " has no source or LTO-IR");
+  }
+  return test;
+}
+
+void define_test(description& plan, std::string_view name, std::string_view whose, const function& test,
+                 const item_type& items, int arity) {
+  if (items.family == family::complex)
+    fail(plan.name, "complex numbers take no ", whose, "; give them as a custom type");
+  plan.link(test, arity);
+  if (test.has_source && items.family == family::custom) {
+    take_type_from(plan, whose, fmt::format("decltype(operand_of(::{}))", test.name), items);
+  }
+  const auto list = [&](std::string_view prefix) {
+    return arity == 1 ? fmt::format("{}item", prefix) : fmt::format("{0}left, {0}right", prefix);
+  };
+  const std::string body =
+      test.has_source ? fmt::format("return ::{}({});", test.name, list(""))
+                      : fmt::format("bool result = false; ::{}({}, &result); return result;", test.name, list("&"));
+  plan.define(fmt::format(R"(struct {} {{
+  using key = widened<{}>;
+  COHORT_DEVICE bool operator()({}) const {{ {} }}
+}};)",
+                          name, items.spelling, list("const key& "), body));
+}
+
 bool is_bitwise(const function& op) { return op.is_built_in() && op.name.starts_with("bit_"); }
 
 bool are_alike(const item_type& a, const item_type& b) {

@@ -26,7 +26,7 @@ struct order {
   void define_before(definitions& to, std::string_view directing, std::string_view natural) const;
 };
 
-// Takes the function "less", and the options "ascending" and "descending".
+// Takes the function "less", the options "ascending" and "descending", and for complex keys "equal_nan".
 order take_order(description& plan, const item_type& keys, bool descends_by_default = false);
 
 // Takes the scalars "begin_bit" and "end_bit" too, if they are there.

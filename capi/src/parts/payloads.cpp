@@ -1,5 +1,7 @@
 #include "parts/payloads.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace cohort::detail::capi {
@@ -14,8 +16,8 @@ input_operand<value_input> take_values(description& plan, std::string_view wante
   return {plan.place_input(wanted, largest_value)};
 }
 
-output_operand<value_output> take_values_out(description& plan, const operand& values) {
-  const operand out = plan.place_output("values_out", values.type, largest_value);
+output_operand<value_output> take_values_out(description& plan, const operand& values, std::string_view wanted) {
+  const operand out = plan.place_output(wanted, values.type, largest_value);
   plan.require_type_of(values, out);
   return {out};
 }
@@ -26,6 +28,13 @@ void define_moved(description& plan, std::size_t bytes, std::size_t alignment) {
              is_word ? fmt::format("unsigned_of_size<{}>", bytes) : fmt::format("opaque<{}, {}>", bytes, alignment));
   plan.alias(value_input::stand_in_name, "const value_item*");
   plan.alias(value_output::stand_in_name, "value_item*");
+}
+
+std::size_t define_moved_in_parts(description& plan, const item_type& type) {
+  constexpr std::size_t widest_whole = 16;
+  const std::size_t bytes = type.bytes <= widest_whole ? type.bytes : std::min(type.alignment, widest_whole);
+  define_moved(plan, bytes, std::min(type.alignment, bytes));
+  return type.bytes / bytes;
 }
 
 index_operand take_indices(description& plan) {

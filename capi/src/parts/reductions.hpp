@@ -3,36 +3,60 @@
 
 #include <cohort/device/reduce.hpp>
 
+#include <jit/layout.hpp>
 #include "parts/layouts.hpp"
 
 namespace cohort::detail::capi {
 
+// A mean is a sum into an output that divides: see `means` in jit/parts.hpp.
+struct mean_output : mean_place {
+  static constexpr const char* stand_in_name = "mean_output";
+  using value_type = index;
+
+  void use_offsets(const index* offsets) {
+    begins = offsets;
+    ends = offsets == nullptr ? nullptr : offsets + 1;
+  }
+};
+
+inline view<mean_output> means_in(const output_operand<output>& out, const cohort_call& call, mean_place place) {
+  place.out = call.outputs[out.place].data;
+  return {{place}, out(call).size(), memory_of(out(call))};
+}
+
+// The kernels of start_segmented_reduce. The group defines Selector, Arrays and List.
+template <class Selector, class Arrays, class List>
+void declare_segmented_reduction(kernel_group& group, index columns) {
+  constexpr bool has_bounds = List::kind == segment_kind::by_bounds, has_columns = is_given<decltype(Arrays::columns)>;
+  group.include("cohort/kernel/reduce/segmented.hpp");
+  if constexpr (has_bounds) declare_sum_of_lengths(group);
+  if constexpr (has_columns) {
+    if (has_bounds || columns > most_tiled_columns) {
+      group.include("cohort/kernel/reduce/columns.hpp");
+      COHORT_KERNEL(group, column_reduce_entry<Selector, column_call<Arrays, List>>);
+      COHORT_KERNEL(group, column_seams_entry<column_call<Arrays, List>>);
+      return;
+    }
+  }
+  if constexpr (!has_bounds) {
+    COHORT_KERNEL(group, segmented_reduce_entry<Selector, tiled_call<Arrays, List>>);
+  } else if constexpr (!has_columns) {
+    group.include("cohort/kernel/reduce/bounds.hpp");
+    COHORT_KERNEL(group, bounds_reduce_entry<Selector, bounds_call<Arrays, List>>);
+  }
+}
+
 // Columns without segments are one segment, so they take that policy.
 template <class Arrays, class Segments, class Columns>
 void declare_reduction(description& plan, kernel_group& group, const layout<Segments, Columns>& shape) {
-  group.include("cohort/kernel/reduce/whole.hpp");
-  group.include("cohort/kernel/reduce/segmented.hpp");
   if constexpr (!is_given<Segments> && !is_given<Columns>) {
+    group.include("cohort/kernel/reduce/whole.hpp");
     COHORT_KERNEL(group, reduce_entry<selector, reduce_call<Arrays>>);
   } else {
-    constexpr bool has_bounds = layout<Segments, Columns>::has_bounds;
     plan.policy = &policy_info_of<segmented_reduce_policy>();
     COHORT_ALIAS(group, List, choose<is_given<Segments>, Segments, segment_list<multiples>>);
-    if constexpr (has_bounds) declare_sum_of_lengths(group);
-    if constexpr (is_given<Columns>) {
-      if (has_bounds || shape.columns.count > most_tiled_columns) {
-        group.include("cohort/kernel/reduce/columns.hpp");
-        COHORT_KERNEL(group, column_reduce_entry<selector, column_call<Arrays, List>>);
-        COHORT_KERNEL(group, column_seams_entry<column_call<Arrays, List>>);
-        return;
-      }
-    }
-    if constexpr (!has_bounds) {
-      COHORT_KERNEL(group, segmented_reduce_entry<selector, tiled_call<Arrays, List>>);
-    } else if constexpr (!is_given<Columns>) {
-      group.include("cohort/kernel/reduce/bounds.hpp");
-      COHORT_KERNEL(group, bounds_reduce_entry<selector, bounds_call<Arrays, List>>);
-    }
+    COHORT_ALIAS(group, Selector, selector);
+    declare_segmented_reduction<Selector, Arrays, List>(group, count_of(columns_in(shape.columns)));
   }
 }
 
