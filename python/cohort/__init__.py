@@ -8,16 +8,22 @@ from ._ops.argmin import argmax as argmax
 from ._ops.argmin import argmin as argmin
 from ._ops.argmin import segmented_argmax as segmented_argmax
 from ._ops.argmin import segmented_argmin as segmented_argmin
+from ._ops.group_by import group_by as group_by
 from ._ops.histogram import histogram as histogram
 from ._ops.merge import merge as merge
 from ._ops.merge import merge_by_key as merge_by_key
 from ._ops.reduce import reduce as reduce
 from ._ops.reduce import segmented_reduce as segmented_reduce
+from ._ops.runs import reduce_by_key as reduce_by_key
+from ._ops.runs import run_length_encode as run_length_encode
 from ._ops.scan import exclusive_scan as exclusive_scan
 from ._ops.scan import inclusive_scan as inclusive_scan
 from ._ops.scan import segmented_exclusive_scan as segmented_exclusive_scan
 from ._ops.scan import segmented_inclusive_scan as segmented_inclusive_scan
 from ._ops.search import searchsorted as searchsorted
+from ._ops.select import flatnonzero as flatnonzero
+from ._ops.select import partition as partition
+from ._ops.select import select as select
 from ._ops.sort import argsort as argsort
 from ._ops.sort import segmented_argsort as segmented_argsort
 from ._ops.sort import segmented_sort as segmented_sort
@@ -26,11 +32,14 @@ from ._ops.sort import sort as sort
 from ._ops.sort import sort_by_key as sort_by_key
 from ._ops.top_k import segmented_top_k as segmented_top_k
 from ._ops.top_k import top_k as top_k
+from ._ops.unique import unique as unique
 from ._options import CompileError as CompileError
+from ._options import Groups as Groups
 from ._options import Operator as Operator
 from ._options import Policy as Policy
 from ._options import bounds as bounds
 from ._options import fixed_size as fixed_size
+from ._options import runs as runs
 
 
 def get_include() -> str:

@@ -51,11 +51,13 @@ def _holds_number(option: Any) -> bool:
     return any(map(_holds_number, option)) if isinstance(option, tuple) else isinstance(option, Number)
 
 
-def _prepare(rule: Rule, operands: list[Operand], options: dict[str, Any], tuning: Policy | str | None) -> _Prepared:
+def _prepare(
+    rule: Rule, operands: list[Operand], options: dict[str, Any], size: int | None, tuning: Policy | str | None
+) -> _Prepared:
     require_together(operands)
     _, library, _, _, _, gpu = operands[0]
     specs = [Spec(name, dtype, tuple(shape), library.is_wide) for name, _, _, dtype, shape, _ in operands]
-    call, sizer = trace(rule, specs, options)
+    call, sizer = trace(rule, specs, options, size)
     assert call.renew or not _holds_number(tuple(options.values())), "later calls would get this call's numbers"
     places = {spec.name: place for place, spec in enumerate(specs)}
     results = {**call.outputs, **call.hollow_outputs}
@@ -95,11 +97,24 @@ def _moved_shape(shape: Shape, axis: int, place: int) -> Shape:
     return tuple(sizes)
 
 
-def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tune, /, **options: Any) -> Any:
+def execute(
+    rule: Rule,
+    arrays: dict[str, Any],
+    out: Any,
+    check: Check,
+    tune: Tune,
+    /,
+    *,
+    size: int | None = None,
+    waits: bool = False,
+    **options: Any,
+) -> Any:
     """Gives `out`, or else a new array like the first of `arrays`, or a tuple of them if the call has several results.
 
     `out` is None, an array or `Outputs`. The rule gets a `Spec` for each of those arrays, and of `arrays`. Options that
     compare equal must mean the same to it, so a caller's number is either a checked integer or goes through `number`.
+    It gets `size` too, if that is given. As with a number of rows, a new value of that costs nothing.
+    With `waits`, the call has finished on return, and is refused while a graph is being captured.
     """
     tuning = None if tune is None else read_tuning(tune)
     facts = [rule, tuning, *options, *options.values()]
@@ -120,6 +135,9 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
             _, owner, _, dtype, shape, gpu = output
             shapes.append(shape)
             facts += name, owner, dtype, gpu, len(shape) == 1 or shape[1:]
+    if size is not None:
+        shapes.append((size,))
+        facts.append("size")
     _, library, beside, _, _, gpu = operands[0]
 
     facts.append(library.is_wide)
@@ -133,7 +151,7 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
         or (sizes := prepared.sizer(shapes)) is None
         or (scalars := prepared.scalars if prepared.renew is None else prepared.renew(options)) is None
     ):
-        prepared = _prepare(rule, operands, options, tuning)
+        prepared = _prepare(rule, operands, options, size, tuning)
         if len(_prepared) >= _MOST_PREPARED:
             _prepared.clear()
         _prepared[key] = prepared
@@ -174,7 +192,7 @@ def execute(rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tu
     else:
         stream = 0 if gpu is None else library.stream(gpu)
         checked = None if check is UNLESS_CAPTURED else bool(check)
-        prepared.plan.launch(addresses, counts, scalars, stream, checked, library.waits, library, beside)
+        prepared.plan.launch(addresses, counts, scalars, stream, checked, waits or library.waits, library, beside)
     del packed  # Copies must live until here, also under torch.compile, which drops a variable after its last use.
     for owner, view, target in copies:
         owner.assign(view, target)

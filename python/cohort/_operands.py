@@ -10,13 +10,14 @@ import numpy as np
 
 from ._arrays import library_of
 from ._arrays.library import Library
-from ._options import bounds, fixed_size
+from ._options import Groups, bounds, fixed_size, runs
 from ._rules.call import Number
 from ._types import FLOAT64, INT64, UINT64, Shape, Type, item_of, supported
 
 Operand: TypeAlias = tuple[str, Library, Any, Type, Shape, int | None]  # The last is its GPU.
 
 _LISTS = (list, tuple, range)
+_OTHER_SEGMENTS = (bounds, runs, Groups)
 
 
 @dataclass
@@ -197,8 +198,12 @@ def with_segments(values: Any, segments: Any, name: str = "values") -> tuple[dic
     """The operands of a segmented call, and the size of its segments if that is fixed, or else 0."""
     if isinstance(segments, fixed_size):
         return {name: values}, segments.size
-    if not isinstance(segments, bounds):
+    if not isinstance(segments, _OTHER_SEGMENTS):
         return {name: values, "offsets": segments}, 0
+    if isinstance(segments, runs):
+        raise TypeError("cohort.runs is for the segmented scans; to fold runs, call reduce_by_key")
+    if isinstance(segments, Groups):
+        raise TypeError(f"offsets cannot be a Groups; put {name} in the order of its .order, and pass its .offsets")
     begins, ends = segments.begins, segments.ends
     if isinstance(begins, _LISTS):
         begins = _typed_like("begins", begins, "ends", ends)

@@ -67,11 +67,31 @@ class bounds:
     ends: Any
 
 
+@dataclass(frozen=True, eq=False)
+class runs:
+    """For the segmented scans: each run of equal neighbours among `keys` is a segment."""
+
+    keys: Any
+    equal: "Less | None" = dataclasses.field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """What `group_by` gives. Group g has the positions `order[offsets[g]:offsets[g + 1]]`.
+
+    `order` is as long as the ids, and holds -1 from `offsets[-1]` on.
+    """
+
+    offsets: Any
+    order: Any
+
+
 @dataclass(frozen=True)
 class Operator:
     """An associative operator in CUDA C++: `source` defines `__device__ T name(T left, T right)`.
 
     As a comparator it defines `__device__ bool name(T left, T right)`, which says whether `left` is the lesser.
+    An equality has that form too.
     """
 
     source: str

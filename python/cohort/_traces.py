@@ -70,18 +70,22 @@ def _sizer(expression: str) -> Sizer:
     return sizer
 
 
-def trace(rule: Callable[..., Call], arrays: list[Spec], options: dict[str, Any]) -> tuple[Call, Sizer]:
-    """The rule's call, and its sizes for these or other numbers of rows."""
+def trace(
+    rule: Callable[..., Call], arrays: list[Spec], options: dict[str, Any], size: int | None = None
+) -> tuple[Call, Sizer]:
+    """The rule's call, and its sizes for these or other numbers of rows. `size` counts as those of one more array."""
     conditions = ["True"]
     specs = {}
     for place, spec in enumerate(arrays):
-        rows = [_Size(f"shapes[{place}][0]", size, conditions) for size in spec.shape[:1]]
+        rows = [_Size(f"shapes[{place}][0]", each, conditions) for each in spec.shape[:1]]
         specs[spec.name] = spec._replace(shape=(*rows, *spec.shape[1:]))
+    if size is not None:
+        options = {**options, "size": _Size(f"shapes[{len(arrays)}][0]", size, conditions)}
     call = rule(**specs, **options)
     call = call._replace(
         options={name: int(each) if isinstance(each, _Size) else each for name, each in call.options.items()}
     )
     counts = ", ".join(_text(math.prod(each.shape)) for each in (*call.inputs.values(), *call.outputs.values()))
     results = (*call.outputs.values(), *call.hollow_outputs.values())
-    shapes = ", ".join("(" + "".join(f"{_text(size)}, " for size in each.shape) + ")" for each in results)
+    shapes = ", ".join("(" + "".join(f"{_text(length)}, " for length in each.shape) + ")" for each in results)
     return call, _sizer(f"([{counts}], [{shapes}]) if {' and '.join(conditions)} else None")

@@ -15,6 +15,7 @@ Shape: TypeAlias = tuple[Any, ...]  # of integers, or of a tracing compiler's sy
 BFLOAT16: Type = np.dtype(ml_dtypes.bfloat16)
 FLOAT32: Type = np.dtype("float32")
 FLOAT64: Type = np.dtype("float64")
+INT32: Type = np.dtype("int32")
 INT64: Type = np.dtype("int64")
 UINT8: Type = np.dtype("uint8")
 UINT64: Type = np.dtype("uint64")

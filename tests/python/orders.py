@@ -54,6 +54,21 @@ def order_of(keys, axis=-1, descending=False):
     return np.flip(keys.shape[axis] - 1 - np.argsort(np.flip(keys, axis), axis, kind="stable"), axis)
 
 
+def unique_of(keys):
+    """All four results of NumPy's unique."""
+    wide = keys.astype("float32") if keys.dtype.name == "bfloat16" else keys
+    _, index, inverse, counts = np.unique(wide, return_index=True, return_inverse=True, return_counts=True)
+    return keys.reshape(-1)[index], index, inverse, counts
+
+
+def groups_of(ids, count):
+    """The offsets and the order of group_by."""
+    ids = ids.astype("int64")
+    inside = np.flatnonzero((ids >= 0) & (ids < count))
+    order = np.r_[inside[order_of(ids[inside])], np.full(len(ids) - len(inside), -1)]
+    return np.r_[0, np.bincount(ids[inside], minlength=count).cumsum()], order
+
+
 def assert_same_bits(found, expected):
     """It tells -0 from 0, and one NaN from another."""
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape)

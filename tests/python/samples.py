@@ -29,6 +29,11 @@ def segments(random, rows, kind):
     return cuts.astype(kind), list(map(slice, cuts[:-1], cuts[1:]))
 
 
+def fitted(rows, size):
+    """Cut, or padded with zeros."""
+    return np.concatenate([rows, np.zeros((size, *rows.shape[1:]), rows.dtype)])[:size]
+
+
 def assert_same(found, expected):
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape)
     wide = np.float32 if found.dtype.name == "bfloat16" else found.dtype

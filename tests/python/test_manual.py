@@ -41,3 +41,23 @@ def test_sorting():
     spans = np.array([(0, 9), (4, 6), (1, 4)], "i4,i4")
     assert cohort.sort(spans, less=shorter).tolist() == [(4, 6), (1, 4), (0, 9)]
     # [comparator]
+
+
+def test_selection():
+    import cohort
+    import numpy as np
+
+    # [selection]
+    shops, sales = np.array([2, 0, 2, 2, 0]), np.array([3, 1, 4, 1, 5])
+    assert cohort.select(sales, shops == 2).tolist() == [3, 4, 1]
+    distinct, counts = cohort.unique(shops, return_counts=True)
+    assert (distinct.tolist(), counts.tolist()) == ([0, 2], [2, 3])
+    groups = cohort.group_by(shops, 3)
+    assert cohort.segmented_reduce(sales[groups.order], groups.offsets).tolist() == [6, 0, 8]
+    assert cohort.segmented_inclusive_scan(sales, cohort.runs(shops)).tolist() == [3, 1, 4, 5, 5]
+    # [selection]
+
+    # [size]
+    places, count = cohort.flatnonzero(sales > 3, size=4)
+    assert (places.tolist(), count) == ([2, 4, 0, 0], 2)
+    # [size]

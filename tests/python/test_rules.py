@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from cohort._ops import argmin, histogram, merge, reduce, scan, search, sort, top_k
+from cohort._ops import argmin, group_by, histogram, merge, reduce, runs, scan, search, select, sort, top_k
 from cohort._rules.call import Function, Number, Scalar, Spec
 
 
@@ -88,6 +88,9 @@ KEYS, MATRIX = ["int8", "n"], ["int8", "n", "w"]
         (top_k.rule, {"keys": KEYS, "k": 5, "offsets": OFFSETS}, "segmented_top_k: int8[m - 1, 5] int64[m - 1, 5]"),
         (merge.merge_rule, {"a": KEYS, "b": ["int8", "m"]}, "merge: int8[n + m]"),
         (search.rule, {"sorted": OFFSETS, "needles": MATRIX, "side": "right"}, "upper_bound: int64[n, w]"),
+        (select.select_rule, {"values": MATRIX, "mask": KEYS, "size": Size("s")}, "select: int64[] int8[s, w]"),
+        (runs.folds_rule, {"keys": KEYS, "values": MATRIX}, "reduce_by_key: int64[] int8[n] int64[n, w]"),
+        (group_by.rule, {"ids": KEYS, "size": Size("g")}, "group_by: int64[g + 1] int64[n]"),
     ],
 )
 def test_the_sizes_of_keys_may_be_symbols(rule, arguments, expected):

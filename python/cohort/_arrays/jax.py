@@ -61,6 +61,10 @@ class Jax(Library):
         with self.jax.ensure_compile_time_eval():
             return array.reshape(-1).copy().reshape(array.shape)
 
+    def first_rows(self, array: Any, count: int) -> Any:
+        with self.jax.ensure_compile_time_eval():
+            return array[:count]
+
     def positions(self, beside: Any, count: int, dtype: Type) -> Any:
         self._require_type(dtype)
         with self.jax.ensure_compile_time_eval():

@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from .._execute import execute
+from .._execute import Rule, execute
 from .._operands import number, with_segments
-from .._options import UNLESS_CAPTURED, Check, Op
+from .._options import UNLESS_CAPTURED, Check, Less, Op, runs
 from .._rules.call import Call, Number, Spec
 from .._rules.folds import fold
 from .._rules.rows import rows_of
+from .._rules.runs import with_runs
 from .._tuning import Tune
 
 
@@ -20,16 +21,29 @@ def _rule(
     init: Number | None = None,
     dtype: Any = None,
     reverse: bool = False,
+    keys: Spec | None = None,
+    equal: Less | None = None,
     **segments: Any,
 ) -> Call:
     rows = rows_of("exclusive_scan" if is_exclusive else "inclusive_scan", values, **segments)
     call = fold(rows, values.shape, op, init, dtype, out, is_exclusive, reverse=bool(reverse))
+    if keys is not None:
+        return with_runs(call, keys, equal)
     # Offsets and bounds may leave rows in no segment.
     return call._replace(leaves_gaps=True) if len(rows.inputs) > 1 else call
 
 
 inclusive_rule = partial(_rule, False)
 exclusive_rule = partial(_rule, True)
+
+
+def _scan_segments(rule: Rule, values: Any, segments: Any, out: Any, check: Check, tune: Tune, **options: Any) -> Any:
+    if isinstance(segments, runs):
+        return execute(
+            rule, {"values": values, "keys": segments.keys}, out, False, tune, equal=segments.equal, **options
+        )
+    arrays, size = with_segments(values, segments)
+    return execute(rule, arrays, out, check, tune, segment_size=size, **options)
 
 
 def inclusive_scan(
@@ -77,18 +91,8 @@ def segmented_inclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """An inclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""
-    arrays, size = with_segments(values, offsets)
-    return execute(
-        inclusive_rule,
-        arrays,
-        out,
-        check,
-        tune,
-        segment_size=size,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reverse=reverse,
+    return _scan_segments(
+        inclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )
 
 
@@ -105,16 +109,6 @@ def segmented_exclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """An exclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""
-    arrays, size = with_segments(values, offsets)
-    return execute(
-        exclusive_rule,
-        arrays,
-        out,
-        check,
-        tune,
-        segment_size=size,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reverse=reverse,
+    return _scan_segments(
+        exclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )

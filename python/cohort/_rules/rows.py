@@ -17,7 +17,7 @@ class Rows(NamedTuple):
     reduced: Shape  # the shape with one row for each segment
 
 
-def _positions(array: Spec) -> int:
+def length_of_integers(array: Spec) -> int:
     length: int = length_of(array)
     if array.dtype.kind not in "iu":
         raise TypeError(f"{array.name} must be integers, not {array.dtype}")
@@ -39,13 +39,13 @@ def segments_of(
     if segment_size:
         return Segments({}, {"segment_size": count_scalar(segment_size)}, rows // segment_size)
     if begins is not None and ends is not None:
-        number = _positions(begins)
-        _positions(ends)
+        number = length_of_integers(begins)
+        length_of_integers(ends)
         require_one_type(begins, ends)
         return Segments({"begins": begins, "ends": ends}, {}, number)
     if offsets is None:
         return None
-    number = _positions(offsets) - 1
+    number = length_of_integers(offsets) - 1
     if is_known(number) and number < 0:
         raise ValueError("offsets is empty, but must have one more item than there are segments")
     return Segments({"offsets": offsets}, {}, number)

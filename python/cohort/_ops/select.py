@@ -1,0 +1,61 @@
+"""select, flatnonzero and partition."""
+
+import math
+from functools import partial
+from typing import Any
+
+from .._counted import alone_or_all, counted
+from .._execute import Rule, execute
+from .._rules.call import Call, Spec, integer_result, rearranged
+from .._rules.orders import columns_beside, is_zero
+from .._tuning import Tune
+
+
+def positions_rule(mask: Spec, size: Any, pads: bool = False) -> Call:
+    if mask.dtype.names:
+        raise TypeError(f"{mask.name} must hold bools or numbers, not records")
+    outputs = {"count": integer_result(mask, (), None, None), "out": integer_result(mask, (size,), None, None)}
+    return Call("select", {"keep": mask}, outputs, options={"pads": pads})
+
+
+def _moving(algorithm: str, values: Spec, mask: Spec, size: Any, **options: bool) -> Call:
+    columns, counting = columns_beside(mask, values), positions_rule(mask, 0)
+    out = rearranged(values, (size, *values.shape[len(mask.shape) :]), None)
+    outputs = {"count": integer_result(values, (), None, None), "out": out}
+    if is_zero(columns):  # libcohort takes no such rows, so it only counts.
+        return counting._replace(outputs={**outputs, "out": counting.outputs["out"]}, hollow_outputs={"rows": out})
+    return Call(algorithm, {"values": values, "keep": mask}, outputs, options={"columns": columns, **options})
+
+
+def select_rule(values: Spec, mask: Spec, size: Any, pads: bool = False) -> Call:
+    return _moving("select", values, mask, size, pads=pads)
+
+
+def partition_rule(values: Spec, mask: Spec) -> Call:
+    return _moving("partition", values, mask, math.prod(mask.shape))
+
+
+def _count_and_rows(rule: Rule, values: Any, mask: Any, tune: Tune, **options: Any) -> tuple[Any, Any]:
+    count, *_, rows = execute(rule, {"values": values, "mask": mask}, None, False, tune, **options)
+    return count, rows
+
+
+def select(values: Any, mask: Any, *, size: int | None = None, tune: Tune = None) -> Any:
+    """The items or rows whose flag is not 0, in order: NumPy's `values[mask]`. It waits for their number.
+
+    With `size` it does not, and gives (rows, count), where the rows are cut or padded with zeros to that size.
+    """
+    run = partial(_count_and_rows, select_rule, values, mask, tune)
+    return alone_or_all(counted(run, size, partial(execute, positions_rule, {"mask": mask}, None, False, None)))
+
+
+def flatnonzero(mask: Any, *, size: int | None = None, tune: Tune = None) -> Any:
+    """The positions of the items that are not 0, as if all lay in one row. `size` is as in `select`."""
+    run = partial(execute, positions_rule, {"mask": mask}, None, False, tune)
+    return alone_or_all(counted(run, size, run))
+
+
+def partition(values: Any, mask: Any, *, tune: Tune = None) -> Any:
+    """Gives (rows, count): the `count` rows that `select` gives, and then the others in order. It does not wait."""
+    count, rows = _count_and_rows(partition_rule, values, mask, tune)
+    return rows, count
