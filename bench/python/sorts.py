@@ -1,41 +1,21 @@
 """Times sorting, searching and top-k beside PyTorch's, and prints CSV rows. It needs CuPy for the floor."""
 
-import argparse
-import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import cohort
 import torch
 from floors import copy_us_per_byte, read_us_per_byte
-from timing import gpu_us, host_us, record
+from races import Cases, Race, any_int64, below, main, normal, size_name
+from timing import host_us
 
 sys.path.append(str(Path(__file__).parents[2] / "python/examples"))
 from batch_sampling import sample
 
 VOCABULARY = 131072
-
-
-class Race(NamedTuple):
-    inputs: tuple[Any, ...]
-    ours: Callable[..., Any]
-    theirs: Callable[..., Any]
-    exact: Callable[..., Any] | None = None  # where the peer breaks ties in no fixed way
-    timer: Callable[[Callable[[], object]], float] = gpu_us
-
-
-Cases = Iterator[tuple[str, Callable[[], Race]]]
-
-
-def normal(*shape: int) -> Any:
-    return torch.randn(shape, device="cuda")
-
-
-def below(limit: int, *shape: int) -> Any:
-    return torch.randint(limit, shape, device="cuda")
 
 
 KEYS: dict[str, Callable[..., Any]] = {
@@ -45,12 +25,8 @@ KEYS: dict[str, Callable[..., Any]] = {
     "f32_constant": lambda *shape: torch.ones(shape, device="cuda"),
     "f32_masked": lambda *shape: normal(*shape).masked_fill_(below(4096, *shape) > 0, -torch.inf),
     "i64_below_2^20": partial(below, 2**20),
-    "i64": lambda *shape: torch.empty(shape, dtype=torch.int64, device="cuda").random_(-(2**63), None),
+    "i64": any_int64,
 }
-
-
-def size_name(power_of_two: int) -> str:
-    return f"2^{power_of_two.bit_length() - 1}"
 
 
 def argsort(keys: str, *shape: int) -> Race:
@@ -130,37 +106,9 @@ def top_k_cases() -> Cases:
     yield "host_time_per_call/top_k", lambda: top_k("f32", 4, 250, 8)._replace(timer=host_us)
 
 
-# Each with the speed of its floor. A sort's output is as large as its input.
+# A sort's output is as large as its input.
 SUITES = {"sort": (sort_cases, copy_us_per_byte), "top_k": (top_k_cases, read_us_per_byte)}
 
 
-def tensors_in(result: Any) -> list[Any]:
-    return [each for each in result if torch.is_tensor(each)] if isinstance(result, tuple) else [result]
-
-
-def run(suite: str, case: str, race: Race) -> None:
-    results, expected = (tensors_in(side(*race.inputs)) for side in (race.ours, race.exact or race.theirs))
-    if not all(torch.equal(*pair) for pair in zip(results, expected, strict=True)):
-        raise SystemExit(f"{case}: the results differ")
-    moved_bytes = sum(each.nbytes for each in tensors_in(race.inputs) + results)
-    del results, expected
-    floor_us = moved_bytes * SUITES[suite][1]() if race.timer is gpu_us else None
-    ours_us, peer_us = (race.timer(partial(side, *race.inputs)) for side in (race.ours, race.theirs))
-    record(case, ours_us, f"torch-{torch.__version__}", peer_us, suite, floor_us)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=SUITES)
-    parser.add_argument("--filter", type=re.compile, default="", help="a regular expression for the cases' names")
-    arguments = parser.parse_args()
-
-    print("suite,case,ours_us,floor_us,peer,peer_us")
-    for case, pose in SUITES[arguments.suite][0]():
-        if arguments.filter.search(case):
-            torch.manual_seed(1)
-            run(arguments.suite, case, pose())
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, SUITES)
