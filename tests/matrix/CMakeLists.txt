@@ -1,6 +1,6 @@
 # These targets are built only when named, and always as a release.
 set(COHORT_MATRIX_SEED 0 CACHE STRING "Picks the sample of the matrix test")
-set(COHORT_MATRIX_SIZE 576 CACHE STRING "The most cells in that sample")
+set(COHORT_MATRIX_SIZE 656 CACHE STRING "The most cells in that sample")
 set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
 add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-O2> $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 add_compile_definitions(NDEBUG)
@@ -22,7 +22,8 @@ foreach(part RANGE ${last_part})
   list(APPEND parts ${CMAKE_CURRENT_BINARY_DIR}/part_${part}.cu)
 endforeach()
 
-set(trials differences.cu folds.cu histograms.cu main.cu orders.cu segments.cu ${CMAKE_CURRENT_BINARY_DIR}/seed.cu)
+set(trials differences.cu folds.cu groups.cu histograms.cu main.cu orders.cu runs.cu segments.cu selections.cu
+           ${CMAKE_CURRENT_BINARY_DIR}/seed.cu)
 add_library(matrix_trials OBJECT ${trials})
 add_library(matrix_cells OBJECT ${parts})
 if(COHORT_BACK_END STREQUAL "sim")

@@ -13,6 +13,7 @@
 
 #include "matrix/own_operators.hpp"
 #include "matrix/runner.hpp"
+#include "matrix/sample.hpp"
 
 namespace matrix {
 
@@ -44,6 +45,20 @@ struct own_comparator {
   }
 };
 
+struct own_equality {
+  template <class T>
+  __device__ bool operator()(const T& a, const T& b) const {
+    return own_equal(a, b);
+  }
+};
+
+struct own_predicate {
+  template <class T>
+  __device__ bool operator()(const T& item) const {
+    return own_keeps(item);
+  }
+};
+
 template <class T>
 auto view_of(const cohort_output& array) {
   return co::view{static_cast<T*>(array.data), array.count};
@@ -68,7 +83,11 @@ template <call Call, form Form, bool ByKey>
 auto algorithm_of() {
   namespace device = co::device;
   constexpr auto place = static_cast<int>(Call);
-  if constexpr (ByKey) {
+  if constexpr (Call >= call::select) {
+    return std::get<place - static_cast<int>(call::select)>(std::tuple{device::select, device::partition,
+                                                                       device::unique, device::run_length_encode,
+                                                                       device::reduce_by_key, device::group_by});
+  } else if constexpr (ByKey) {
     return std::get < Call == call::merge
                ? 2
                : Form != form::whole >
@@ -104,21 +123,33 @@ auto segments_of(const arguments& given) {
 template <std::uint64_t Seed>
 inline constexpr cell_list sample_of = sample(Seed);
 
+template <op How>
+auto operator_of() {
+  return only_if<(How <= op::own)>([] {
+    return std::get<static_cast<int>(How) % 8>(std::tuple{co::plus, co::multiplies, co::minimum, co::maximum,
+                                                          co::bit_and, co::bit_or, co::bit_xor, own_operator{}});
+  });
+}
+
+template <std::uint64_t Seed, int Number, class Result>
+auto options_of_fold(const arguments& given) {
+  constexpr cell c = sample_of<Seed>.cells[Number];
+  return std::tuple_cat(only_if<c.has_init>([&] { return co::init{*static_cast<const Result*>(given.init)}; }),
+                        only_if<c.has_columns>([&] { return co::columns{given.columns}; }),
+                        only_if<c.reverse>([] { return co::reverse; }),
+                        only_if<c.is_reproducible>([] { return co::reproducible; }));
+}
+
 template <std::uint64_t Seed, int Number, class Item, class Result>
 auto arguments_of_fold(const arguments& given) {
   constexpr cell c = sample_of<Seed>.cells[Number];
   using edge = decltype(example_of<c.edge().kind, c.edge().bytes>());
   const auto* range = static_cast<const edge*>(given.range);
-  const auto how = std::get<static_cast<int>(c.op) % 8>(std::tuple{
-      co::plus, co::multiplies, co::minimum, co::maximum, co::bit_and, co::bit_or, co::bit_xor, own_operator{}});
   return std::tuple_cat(std::tuple{view_of<Item>(given.values)}, segments_of<c.form>(given),
-                        std::tuple{view_of<Result>(given.out)}, only_if<(c.op <= op::own)>([&] { return how; }),
+                        std::tuple{view_of<Result>(given.out)}, operator_of<c.op>(),
                         only_if<(c.op == op::even)>([&] { return co::even{range[0], range[1]}; }),
                         only_if<(c.op == op::edges)>([&] { return co::edges{view_of<edge>(given.edges)}; }),
-                        only_if<c.has_init>([&] { return co::init{*static_cast<const Result*>(given.init)}; }),
-                        only_if<c.has_columns>([&] { return co::columns{given.columns}; }),
-                        only_if<c.reverse>([] { return co::reverse; }),
-                        only_if<c.is_reproducible>([] { return co::reproducible; }));
+                        options_of_fold<Seed, Number, Result>(given));
 }
 
 template <std::uint64_t Seed, int Number, class Key, class Result>
@@ -139,13 +170,42 @@ auto arguments_of_order(const arguments& given) {
       only_if<c.has_key_bits>([&] { return co::key_bits{given.first_bit, given.end_bit}; }));
 }
 
+template <std::uint64_t Seed, int Number, class Item, class Result>
+auto arguments_of_selection(const arguments& given) {
+  constexpr cell c = sample_of<Seed>.cells[Number];
+  using key = decltype(example_of<c.key.kind, c.key.bytes, c.key.word_bytes>());
+  using counter = decltype(example_of<c.count().kind, c.count().bytes>());
+  const std::tuple values{view_of<Item>(given.values)};
+  const std::tuple keys{view_of<key>(given.keys)};
+  const std::tuple out{view_of<Result>(given.out)};
+  const std::tuple count{view_of<counter>(given.count)};
+  const auto equal = only_if<c.has_own_equal>([] { return own_equality{}; });
+  const auto options = options_of_fold<Seed, Number, Result>(given);
+  if constexpr (c.filters()) {
+    const std::tuple keep{std::get < c.op == op::own > (std::tuple_cat(keys, std::tuple{own_predicate{}}))};
+    return std::tuple_cat(values, keep, out, count, options);
+  } else if constexpr (c.lists_runs()) {
+    return std::tuple_cat(keys, only_if<c.is_fold()>([&] { return std::get<0>(values); }),
+                          std::tuple{view_of<key>(given.second_out)},
+                          only_if<(c.call != call::unique)>([&] { return std::get<0>(out); }), count,
+                          operator_of<c.op>(), equal, options);
+  } else if constexpr (c.is_scan()) {
+    const auto runs = std::apply([](const auto&... parts) { return co::runs{parts...}; }, std::tuple_cat(keys, equal));
+    return std::tuple_cat(values, std::tuple{runs}, out, operator_of<c.op>(), options);
+  } else {
+    return std::tuple_cat(values, out, std::tuple{view_of<counter>(given.second_out)});
+  }
+}
+
 template <std::uint64_t Seed, int Number>
 void run_compiled(const arguments& given) {
   constexpr cell c = sample_of<Seed>.cells[Number];
   using item = decltype(example_of<c.type.kind, c.type.bytes, c.type.word_bytes>());
   using result = decltype(example_of<c.result().kind, c.result().bytes, c.result().word_bytes>());
   const auto algorithm = algorithm_of<c.call, c.form, (c.value_bytes > 0)>();
-  if constexpr (c.orders_keys()) {
+  if constexpr (c.is_selection()) {
+    std::apply(algorithm, arguments_of_selection<Seed, Number, item, result>(given));
+  } else if constexpr (c.orders_keys()) {
     std::apply(algorithm, arguments_of_order<Seed, Number, item, result>(given));
   } else {
     std::apply(algorithm, arguments_of_fold<Seed, Number, item, result>(given));

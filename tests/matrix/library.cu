@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <list>
 #include <memory>
 #include <stdexcept>
 #include <string>
 
 #include "matrix/own_operators.hpp"
 #include "matrix/runner.hpp"
+#include "matrix/sample.hpp"
 #include "support/values.hpp"
 
 namespace matrix {
@@ -65,16 +67,23 @@ class request {
     wanted_.options[options_++] = {name, static_cast<long long>(value)};
   }
   void built_in_function(const char* role, const char* name) {
-    wanted_.functions[0] = {role, name, nullptr, nullptr, 0};
+    wanted_.functions[functions_++] = {role, name, nullptr, nullptr, 0};
   }
 
-  // `definition` defines apply_own for the type T.
-  void own_function(const char* role, type of, const std::string& definition) {
-    source_ = std::string{own_operators_text} + "\nusing T = " + spelling_of(of) + ";\n__device__ " + definition;
-    wanted_.functions[0] = {role, "apply_own", source_.c_str(), nullptr, 0};
+  // `called` is a function of own_operators.hpp.
+  void own_function(const char* role, const std::string& called, type operands, type result = {kind::boolean},
+                    int arity = 2) {
+    const std::string item = spelling_of(operands);
+    const std::string& name = names_.emplace_back("apply_" + called);
+    source_ += "\n__device__ " + spelling_of(result) + ' ' + name + '(' + item + " a";
+    source_ += arity == 1 ? ") { return " + called + "(a); }" : ", " + item + " b) { return " + called + "(a, b); }";
+    wanted_.functions[functions_++] = {role, name.c_str(), own_operators_text, nullptr, 0};
   }
 
   void run(const std::string& algorithm) {
+    for (cohort_function& each : wanted_.functions) {
+      if (each.source != nullptr) each.source = source_.c_str();
+    }
     wanted_.algorithm = algorithm.c_str();
     wanted_.back_end = support::on_simulator ? COHORT_ON_SIMULATOR : COHORT_ON_GPU;
     cohort_plan* plan = nullptr;
@@ -86,8 +95,9 @@ class request {
  private:
   cohort_signature wanted_{};
   cohort_call call_{};
-  int inputs_ = 0, outputs_ = 0, scalars_ = 0, options_ = 0;
-  std::string source_;
+  int inputs_ = 0, outputs_ = 0, scalars_ = 0, options_ = 0, functions_ = 0;
+  std::list<std::string> names_;
+  std::string source_ = own_operators_text;  // of all functions, which must share one text
 };
 
 void add_segments(request& plan, const cell& each, const arguments& given) {
@@ -96,6 +106,8 @@ void add_segments(request& plan, const cell& each, const arguments& given) {
   if (each.form == form::bounds) plan.input("begins", each.offset(), given.offsets);
   if (each.form == form::bounds) plan.input("ends", each.offset(), given.ends);
   if (each.form == form::fixed_size) plan.scalar("segment_size", int64, &given.segment_size);
+  if (each.form == form::runs) plan.input(each.is_scan() ? "runs" : "keys", each.key, given.keys);
+  if (each.has_own_equal) plan.own_function("equal", "own_equal", each.key);
 }
 
 void add_fold(request& plan, const cell& each, const arguments& given) {
@@ -108,7 +120,7 @@ void add_fold(request& plan, const cell& each, const arguments& given) {
   if (each.op == op::even) plan.scalar("high", each.edge(), static_cast<const char*>(given.range) + each.edge().bytes);
   if (each.has_init) plan.scalar("init", each.result(), given.init);
   if (each.op == op::own) {
-    plan.own_function("op", each.result(), "T apply_own(T first, T then) { return own(first, then); }");
+    plan.own_function("op", "own", each.result(), each.result());
   } else if (each.op <= op::mean) {
     plan.built_in_function("op", operators[static_cast<int>(each.op)]);
   }
@@ -130,15 +142,47 @@ void add_order(request& plan, const cell& each, const arguments& given) {
   if (each.has_init) plan.scalar("fill", each.type, given.init);
   if (each.has_key_bits) plan.scalar("begin_bit", int64, &given.first_bit);
   if (each.has_key_bits) plan.scalar("end_bit", int64, &given.end_bit);
-  if (each.op == op::own) plan.own_function("less", each.type, "bool apply_own(T a, T b) { return own_less(a, b); }");
+  if (each.op == op::own) plan.own_function("less", "own_less", each.type);
   if (each.reverse) plan.option(selects ? "ascending" : "descending");
+}
+
+void add_selection(request& plan, const cell& each, const arguments& given) {
+  plan.input("values", each.type, given.values);
+  plan.output("out", each.type, given.out);
+  plan.output("count", each.count(), given.count);
+  if (each.op == op::own) {
+    plan.own_function("keep", "own_keeps", each.type, {kind::boolean}, 1);
+  } else {
+    plan.input("keep", each.key, given.keys);
+  }
+  if (each.has_columns) plan.option("columns", given.columns);
+}
+
+void add_list_of_runs(request& plan, const cell& each, const arguments& given) {
+  plan.output(each.call == call::unique ? "out" : "keys_out", each.key, given.second_out);
+  plan.output("count", each.count(), given.count);
+  if (each.call == call::run_length_encode) plan.output("lengths", each.result(), given.out);
+  if (each.is_fold()) add_fold(plan, each, given);
+}
+
+void add_groups(request& plan, const cell& each, const arguments& given) {
+  plan.input("ids", each.type, given.values);
+  plan.output("order", each.result(), given.out);
+  plan.output("offsets", each.count(), given.second_out);
+}
+
+auto adder_of(const cell& each) {
+  if (each.orders_keys()) return add_order;
+  if (each.filters()) return add_selection;
+  if (each.lists_runs()) return add_list_of_runs;
+  return each.call == call::group_by ? add_groups : add_fold;
 }
 
 void run_plan(const cell& each, const arguments& given) {
   request plan;
-  (each.orders_keys() ? add_order : add_fold)(plan, each, given);
+  adder_of(each)(plan, each, given);
   add_segments(plan, each, given);
-  plan.run(std::string{each.form == form::whole ? "" : "segmented_"} + call_names[static_cast<int>(each.call)] +
+  plan.run(std::string{each.is_segmented() ? "segmented_" : ""} + call_names[static_cast<int>(each.call)] +
            (each.value_bytes > 0 ? "_by_key" : ""));
 }
 

@@ -16,12 +16,16 @@ std::string name_of(const cell& each) {
   constexpr const char* ops[]{"_plus", "_multiplies", "_minimum", "_maximum", "_and",  "_or",   "_xor",
                               "_own",  "_mean",       "",         "_indices", "_even", "_edges"};
   constexpr const char* kinds[]{"_bool", "_int", "_uint", "_float", "_bfloat", "_record"};
-  constexpr const char* forms[]{"", "_offsets", "_long_offsets", "_fixed_size", "_bounds"};
+  constexpr const char* forms[]{"", "_offsets", "_long_offsets", "_fixed_size", "_bounds", "_runs"};
   const auto word = [](const auto& words, auto which) { return std::string{words[static_cast<int>(which)]}; };
-  return word(call_names, each.call) + word(ops, each.op) + word(kinds, each.type.kind) +
-         std::to_string(8 * each.type.bytes) + word(forms, each.form) + (each.reverse ? "_reverse" : "") +
-         (each.has_columns ? "_columns" : "") + (each.has_init ? "_init" : "") + (each.widens ? "_wide" : "") +
-         (each.is_reproducible ? "_reproducible" : "") + (each.has_key_bits ? "_key_bits" : "") +
+  const auto type_name = [&](type of) { return word(kinds, of.kind) + std::to_string(8 * of.bytes); };
+  const bool has_flags = each.filters() && each.op != op::own;
+  return word(call_names, each.call) + word(ops, each.op) + type_name(each.type) + word(forms, each.form) +
+         (has_flags ? "_flags" : "") + (has_flags || each.form == form::runs ? type_name(each.key) : "") +
+         (each.has_own_equal ? "_equal" : "") + (each.has_long_count ? "_long_count" : "") +
+         (each.reverse ? "_reverse" : "") + (each.has_columns ? "_columns" : "") + (each.has_init ? "_init" : "") +
+         (each.widens ? "_wide" : "") + (each.is_reproducible ? "_reproducible" : "") +
+         (each.has_key_bits ? "_key_bits" : "") +
          (each.value_bytes > 0 ? "_values" + std::to_string(8 * each.value_bytes) : "");
 }
 
@@ -39,11 +43,14 @@ struct on_device {
 
 trial draw(const cell& each, random& source, std::int64_t items) {
   if (each.orders_keys()) return draw_order(each, source, items);
+  if (each.filters()) return draw_selection(each, source, items);
+  if (each.lists_runs()) return draw_list_of_runs(each, source, items);
+  if (each.call == call::group_by) return draw_groups(each, source, items);
   if (each.call == call::histogram) return draw_histogram(each, source, items);
   return (each.call == call::adjacent_difference ? draw_differences : draw_fold)(each, source, items);
 }
 
-// Keys must keep their bits. In a computed result, any NaN does for another, and either zero.
+// Keys and selected items must keep their bits. In a computed result, any NaN does for another, and either zero.
 void compare(const char* output, const on_device& written, const array& expected, bool by_bits) {
   array found{expected.of, 0};
   found.bytes = written.bytes.to_host();
@@ -58,20 +65,24 @@ void compare(const char* output, const on_device& written, const array& expected
 void play(const runner& subject, random& source, std::int64_t items) {
   const cell& each = subject.cell;
   trial made = draw(each, source, items);
-  if (subject.takes_any_byte_as_true && each.type.kind == kind::boolean && !each.orders_keys()) {
-    for (unsigned char& byte : made.values.bytes) byte *= static_cast<unsigned char>(between(source, 1, 255));
+  const bool varies_truth = subject.takes_any_byte_as_true && !each.orders_keys();
+  const auto is_varied = [&](const array& input) { return varies_truth && input.of.kind == kind::boolean; };
+  for (array* input : {&made.values, &made.keys}) {
+    if (!is_varied(*input)) continue;
+    for (unsigned char& byte : input->bytes) byte *= static_cast<unsigned char>(between(source, 1, 255));
   }
   on_device values{source, made.values}, offsets{source, made.offsets}, ends{source, made.ends};
   on_device edges{source, made.edges}, other_keys{source, made.other_keys};
   on_device carried{source, made.carried}, other_carried{source, made.other_carried};
   on_device separate{source, {made.expected.of, made.expected.size()}};
   on_device second_separate{source, {made.second_expected.of, made.second_expected.size()}};
+  on_device keys{source, made.keys}, count{source, {made.expected_count.of, made.expected_count.size()}};
   on_device& out = made.is_in_place ? values : separate;
   on_device& second_out = made.is_second_in_place ? carried : second_separate;
 
   arguments given{
       {},     made.columns,   other_keys.input(), carried.input(), other_carried.input(), second_out.output(),
-      made.k, made.first_bit, made.end_bit};
+      made.k, made.first_bit, made.end_bit,       keys.input(),    count.output()};
   given.values = values.input();
   given.out = out.output();
   if (offsets.count > 0) given.offsets = offsets.input();
@@ -80,11 +91,14 @@ void play(const runner& subject, random& source, std::int64_t items) {
   if (each.op == op::even) given.range = made.edges.bytes.data();
   if (each.has_init) given.init = made.init.bytes.data();
   given.segment_size = made.segment_size;
-  SCOPED_TRACE(testing::Message{} << values.count << " values in " << made.columns << " columns, and k = " << made.k);
+  SCOPED_TRACE(testing::Message{} << values.count << " values in " << made.columns << " columns, and k = " << made.k
+                                  << ", with " << keys.count << " keys or flags");
   subject.run(given);
 
-  compare("output", out, made.expected, each.orders_keys());
-  compare("second output", second_out, made.second_expected, true);
+  compare("output", out, made.expected, each.orders_keys() || (each.filters() && !is_varied(made.values)));
+  compare("second output", second_out, made.second_expected, !is_varied(made.second_expected));
+  compare("count", count, made.expected_count, true);
+  compare("keys or flags", keys, made.keys, true);
   if (!made.is_in_place) compare("input", values, made.values, true);
 }
 
@@ -115,8 +129,9 @@ int main(int count, char** arguments) {
   testing::InitGoogleTest(&count, arguments);
   for (std::size_t i = 0; i < matrix::runners().size(); ++i) {
     const matrix::runner& subject = matrix::runners()[i];
-    testing::RegisterTest("Matrix", (matrix::name_of(subject.cell) + "/" + std::to_string(i)).c_str(), nullptr, nullptr,
-                          __FILE__, __LINE__, [=]() -> testing::Test* { return new matrix::cell_test{subject, i}; });
+    testing::RegisterTest(subject.cell.is_selection() ? "Selection" : "Matrix",
+                          (matrix::name_of(subject.cell) + "/" + std::to_string(i)).c_str(), nullptr, nullptr, __FILE__,
+                          __LINE__, [=]() -> testing::Test* { return new matrix::cell_test{subject, i}; });
   }
   return RUN_ALL_TESTS();
 }

@@ -19,10 +19,7 @@ using ordinals = std::vector<std::uint64_t>;
 // A number that is less for a lesser key. Without a comparator it is the one whose bits co::key_bits counts.
 std::uint64_t ordinal_of(const cell& each, const array& keys, std::size_t i) {
   const type of = keys.of;
-  if (of.kind == kind::record) {
-    const int last = 8 * (of.bytes - of.word_bytes);
-    return (keys.raw(i).at(last / 64) >> last % 64) / 2;
-  }
+  if (of.kind == kind::record) return keys.last_word(i) / 2;
   if (each.op == op::own) return std::bit_cast<std::uint64_t>(std::fabs(static_cast<double>(number_in(of, keys[i]))));
   const std::uint64_t bits = keys.raw(i)[0];
   const std::uint64_t sign = std::uint64_t{1} << (8 * of.bytes - 1);

@@ -43,6 +43,28 @@ MATRIX_CODE_AND_TEXT(
   COHORT_ANYWHERE bool own_less(Number a, Number b) {
     return (a < 0 ? -1.0 * a : 1.0 * a) < (b < 0 ? -1.0 * b : 1.0 * b);
   }
+
+  // Each equality joins keys that differ, so that it shows which of a run is written.
+  template <class Word, int Count>
+  COHORT_ANYWHERE bool own_equal(record<Word, Count> a, record<Word, Count> b) {
+    return a.words[Count - 1] / 2 == b.words[Count - 1] / 2;
+  }
+
+  template <class Number>
+  COHORT_ANYWHERE bool own_equal(Number a, Number b) {
+    const auto x = static_cast<double>(a), y = static_cast<double>(b);
+    return x == y || x == -y;
+  }
+
+  template <class Word, int Count>
+  COHORT_ANYWHERE bool own_keeps(record<Word, Count> item) { return item.words[Count - 1] % 2 == 1; }
+
+  // An item that is left out is seldom the same as the next, so that their order shows too.
+  template <class Number>
+  COHORT_ANYWHERE bool own_keeps(Number item) {
+    const auto x = static_cast<double>(item);
+    return x == 1 || x > 100;
+  }
 )
 // clang-format on
 

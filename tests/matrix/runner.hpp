@@ -17,8 +17,10 @@ struct arguments : cohort_arguments {
   std::size_t columns = 1;
   cohort_input other_keys{};                // a merge's second keys, or a search's needles
   cohort_input carried{}, other_carried{};  // the values that move with either keys
-  cohort_output second_out{};               // those values, or the indices of top-k
+  cohort_output second_out{};               // those values, top-k's indices, runs' keys or groups' offsets
   std::int64_t k = 0, first_bit = 0, end_bit = 0;
+  cohort_input keys{};  // of runs, or a selection's flags
+  cohort_output count{};
 };
 
 struct runner {

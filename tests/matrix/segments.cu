@@ -10,6 +10,7 @@ using stress::range;
 
 std::vector<range> draw_segments(const cell& each, random& source, std::int64_t& rows, trial& made) {
   if (each.form == form::whole) return {{0, rows}};
+  if (each.form == form::runs) return draw_runs(each, source, rows, made);
   std::vector<range> ranges;
   if (each.form == form::fixed_size) {
     const auto size = std::clamp<std::int64_t>(support::random_size(source, 14), 1, std::max<std::int64_t>(rows, 1));

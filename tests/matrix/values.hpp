@@ -83,6 +83,12 @@ struct array {
   }
   void set_raw(std::size_t i, const raw_item& words) { std::memcpy(&bytes[i * of.bytes], words.data(), of.bytes); }
 
+  // Of a record.
+  [[nodiscard]] std::uint64_t last_word(std::size_t i) const {
+    const int last = 8 * (of.bytes - of.word_bytes);
+    return raw(i).at(last / 64) >> last % 64;
+  }
+
   void set(std::size_t i, const value& item) {
     if (!of.is_float()) return void(std::memcpy(&bytes[i * of.bytes], item.words.data(), of.bytes));
     as_float([&]<class Real>(Real /*example*/) {
