@@ -67,9 +67,9 @@ std::pair<std::string, std::string> find_collision() {
   constexpr long long size = 1 << 18, letters = 12;
   std::mt19937 source{1};  // NOLINT(cert-msc51-cpp)
   std::string bytes;
-  std::vector<word> words;
+  std::vector<word> words(size);
   for (long long i = 0; i < size * letters; ++i) bytes += static_cast<char>('a' + source() % 26);
-  for (long long i = 0; i < size; ++i) words.push_back({i * letters, (i + 1) * letters, 1});
+  for (long long i = 0; i < size; ++i) words[i] = {i * letters, (i + 1) * letters, 1};
   const auto hashes = hash_words(on_device(bytes), word_list{words}.data(), size, polynomial_hash{0}).to_host();
   std::map<unsigned, long long> seen;
   for (long long i = 0; i < size; ++i) {
