@@ -11,7 +11,7 @@ endif()
 
 set(COHORT_PEER_CCCL "" CACHE PATH "A folder that holds cub/, to measure against in place of the toolkit's")
 
-# bench_objects(name source...) compiles sources that several programs share.
+#bench_objects(name source...) compiles sources that several programs share.
 function(bench_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PUBLIC cohort::cohort bench_support CLI11::CLI11)
@@ -31,7 +31,7 @@ endforeach()
 add_executable(cohort_bench_sorts)
 target_link_libraries(cohort_bench_sorts PRIVATE ${sorts})
 
-file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu)
+file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu select/*.cu)
 cohort_add_program(cohort_bench c_interface.cu ${suites})
 target_link_libraries(cohort_bench PRIVATE ${sorts} cohort::c)
 target_include_directories(cohort_bench BEFORE PRIVATE ${COHORT_PEER_CCCL} ${PROJECT_SOURCE_DIR}/examples)

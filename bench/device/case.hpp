@@ -87,6 +87,7 @@ class timed_case {
     require(same_bits(out, expected_), row_.name + " with CUB");
   }
 
+  void set_floor(double us) { row_.floor_us = us; }
   void record() const { run_.record(row_); }
 
   co::buffer<Out> out;

@@ -48,7 +48,7 @@ std::vector<Id> random_ids(support::random& source, std::int64_t size, std::int6
 
 template <int Bits>
 struct tiny_digits {
-  constexpr co::group_by_policy operator()(co::problem /*p*/) const { return {64, 3, 64, 2, Bits}; }
+  constexpr co::group_by_policy operator()(co::problem /*p*/) const { return {64, 3, 64, Bits}; }
 };
 
 template <class Id, class Index, class... Options>

@@ -10,9 +10,17 @@ namespace detail {
 
 inline constexpr int batch_tiles = 32;
 
-// The count of tiles begun, a slot for each tile's total, and one for each batch's. A word carries 32 bits of a total.
+// A word carries six bytes of a total.
+COHORT_ANYWHERE constexpr int slot_words(size_t total_bytes) {
+  return static_cast<int>(divide_up(total_bytes, size_t{6}));
+}
+
+// A slot for each tile's total, and one for each batch's.
+COHORT_ANYWHERE constexpr index chain_slot_count(index tiles) { return tiles + divide_up(tiles, index{batch_tiles}); }
+
+// The count of tiles begun, and the slots.
 COHORT_ANYWHERE constexpr index chain_words(index tiles, size_t total_bytes) {
-  return 1 + (tiles + divide_up(tiles, index{batch_tiles})) * static_cast<index>(divide_up(total_bytes, size_t{4}));
+  return 1 + chain_slot_count(tiles) * slot_words(total_bytes);
 }
 
 }  // namespace detail

@@ -22,7 +22,8 @@ by_ordinal<Masked> order_by_bits(std::string_view where, std::size_t key_bytes, 
 
 // The tables of the passes. Their sizes hold for any keys, and for segments that hold each item once.
 template <class Arrays>
-sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const sort_shape& shape, index blocks) {
+sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const sort_shape& shape, index blocks,
+                         int joined_items) {
   const index items = task.arrays.items;
   const index most_long = items / (shape.capacity + 1);
   const bool is_wide = items > std::numeric_limits<unsigned>::max();
@@ -35,9 +36,11 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   sort_work work{};
   work.ranges_per_round = static_cast<int>(clamp(per_round, index{1}, index{1} << 24));
   work.queue_size = most_long + work.ranges_per_round;
-  // Any two neighbouring runs of buckets pass the capacity, or lie beside a long range at one of the depths.
+  // Any two neighbouring runs of buckets pass joined_items, or lie beside a long range at one of the depths.
   const int depths = 2 * shape.passes_for(8 * static_cast<int>(task.keys.item_bytes));
-  work.most_short_ranges = (2 * depths + 4) * (most_long + 1) + items / shape.window;
+  work.most_short_ranges = (2 * depths + 4) * (most_long + 1) + items / shape.window +
+                           (joined_items < shape.capacity ? 2 * items / joined_items : 0);
+  work.joined_items = joined_items;
   work.chunk_starts.is_wide = work.bucket_starts.is_wide = is_wide;
   work.is_in_place = task.is_in_place();
   work.home_is_output = task.home_is_output();
@@ -71,6 +74,10 @@ void start_sort(auto& launcher, sort_task<Arrays> task, by_ordinal<Masked> order
   const index window = Tiles::has_marks ? shape.window : shape.capacity / longest * longest;
   const index windows = window == 0 ? 0 : divide_up(items, window);
 
+  // A small input is spread over more blocks than it would fill.
+  const auto joined_items =
+      static_cast<int>(clamp(3 * items / (2 * tiles.blocks_to_fill), index{shape.capacity / 4}, index{shape.capacity}));
+
   sort_work work{};
   if (has_long || Tiles::has_marks) {
     const auto passes = launcher.inspect(sort_passes_entry<Selector, Passes>{});
@@ -80,13 +87,13 @@ void start_sort(auto& launcher, sort_task<Arrays> task, by_ordinal<Masked> order
     // With a bucket for each ordinal, one pass takes all items home.
     const bool takes_one_pass = order.most < static_cast<wide_ordinal>(shape.buckets);
     if (has_long) task.take_places(launcher, !takes_one_pass || task.keys.plans_in_place || task.values.plans_in_place);
-    work = take_sort_work(launcher, task, shape, blocks);
+    work = take_sort_work(launcher, task, shape, blocks, joined_items);
     if (Tiles::has_marks) launcher.take(work.marks, mark_words_for(items));
     launcher.start_together(passes, blocks, Passes{{task.arrays, order, work}});
   }
-  const index most_tiles = windows + (work.queue_size > 0 ? 2 * items / shape.capacity : 0);
+  const index most_tiles = windows + (work.queue_size > 0 ? 2 * items / joined_items : 0);
   launcher.start(tiles, min_of(most_tiles, index{tiles.blocks_to_fill}),
-                 Tiles{{task.arrays, order, work}, windows, static_cast<int>(window)});
+                 Tiles{{task.arrays, order, work}, windows, static_cast<int>(window)}, has_long || Tiles::has_marks);
 }
 
 }  // namespace cohort::detail

@@ -21,10 +21,18 @@ namespace cohort::detail {
 enum class posted : unsigned { not_yet, open, closed };  // NOLINT(performance-enum-size): fills a register
 
 // A batch's slot holds its own total while that is open, and then the running total. Each word carries the state beside
-// its 32 bits, so a reader needs no fence.
+// its part of the total, so a reader needs no fence.
+//
+// All waiting tiles poll the same few lines of the L2 cache, which can limit the whole chain. So words are few, and the
+// slots' first words lie side by side, then their second words, and so on.
 template <class T>
 class chain_slots {
-  static constexpr int slot_words = words<sizeof(T)>::count;
+  static constexpr int count = slot_words(sizeof(T));
+
+  // Two words carry three of these: one each, and a half of the one between.
+  using parts = words<6 * round_up(count, 2)>;
+  COHORT_DEVICE static constexpr int whole_part(int i) { return i / 2 * 3 + i % 2 * 2; }
+  COHORT_DEVICE static constexpr int shared_part(int i) { return i / 2 * 3 + 1; }
 
  public:
   struct content {
@@ -32,32 +40,41 @@ class chain_slots {
     posted state;
   };
 
-  COHORT_DEVICE explicit chain_slots(const chain<T>& memory) : first_(memory.words + 1) {}
+  COHORT_DEVICE explicit chain_slots(const chain<T>& memory)
+      : first_(memory.words + 1), slots_(chain_slot_count(memory.tiles)) {}
 
   COHORT_DEVICE void post(int slot, const flagged<T>& total) const {
-    const auto value = to_words(total.value);
-    const auto state = static_cast<target::signal>(total.has_head != 0 ? posted::closed : posted::open);
+    parts value{};
+    COHORT_COPY_BYTES(value.word, static_cast<const void*>(&total.value), sizeof(T));
+    const auto state = static_cast<unsigned>(total.has_head != 0 ? posted::closed : posted::open);
     COHORT_UNROLL
-    for (int i = 0; i < slot_words; ++i) target::write_signal(word(slot, i), state << 32 | value.word[i]);
+    for (int i = 0; i < count; ++i) {
+      const unsigned high = (value.word[shared_part(i)] >> i % 2 * 16) << 16 | state;
+      target::write_signal(word(slot, i), target::signal{high} << 32 | value.word[whole_part(i)]);
+    }
   }
 
   // Not yet posted, unless all of the slot's words come from one post.
   COHORT_DEVICE content read(int slot) const {
-    words<sizeof(T)> value;
+    parts value{};
     unsigned state = 0;
     COHORT_UNROLL
-    for (int i = 0; i < slot_words; ++i) {
+    for (int i = 0; i < count; ++i) {
       const target::signal found = target::read_signal(word(slot, i));
-      value.word[i] = static_cast<unsigned>(found);
-      state = i == 0 || state == found >> 32 ? static_cast<unsigned>(found >> 32) : 0;
+      const auto high = static_cast<unsigned>(found >> 32);
+      const unsigned own_state = sizeof(T) <= 4 ? high : high & 0xffff;
+      value.word[whole_part(i)] = static_cast<unsigned>(found);
+      value.word[shared_part(i)] |= high >> 16 << i % 2 * 16;
+      state = i == 0 || state == own_state ? own_state : 0;
     }
     return {from_bytes<T>(value), static_cast<posted>(state)};
   }
 
  private:
-  COHORT_DEVICE target::signal* word(int slot, int i) const { return first_ + (index{slot} * slot_words + i); }
+  COHORT_DEVICE target::signal* word(int slot, int i) const { return first_ + (i * slots_ + slot); }
 
   target::signal* first_;
+  index slots_;
 };
 
 // One warp posts its tile's total, and waits for that of all tiles before it. The first tile's total has a head, and
@@ -74,15 +91,20 @@ COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, rest
   const auto lanes = lanes_of(warp{});
   if (lane == 0) slots.post(link.tile, own);
 
-  // Lane i watches tile i of this batch, and the batch i + 1 before it.
+  // Lane i watches tile i of this batch, and the batch i + 1 before it, until a nearer one is closed.
   auto in_batch = blank<content>();
   auto earlier = blank<content>();
-  const auto poll = [&] {
-    if (lane < place && in_batch.state == posted::not_yet) in_batch = slots.read(link.tile - place + lane);
-    if (lane < batch) earlier = slots.read(batch_slot - 1 - lane);
-  };
   const auto lanes_with = [](const content& seen, posted state) {
     return target::ballot(target::all_lanes, seen.state == state);
+  };
+  const auto poll = [&] {
+#ifndef ALLPOLL
+    const bool is_needed = lanes_with(earlier, posted::closed) << (31 - lane) == 0;
+#else
+    const bool is_needed = true;
+#endif
+    if (lane < place && in_batch.state == posted::not_yet) in_batch = slots.read(link.tile - place + lane);
+    if (lane < batch && is_needed) earlier = slots.read(batch_slot - 1 - lane);
   };
 
   // What lies before a closed total does not matter. It counts as heads, so that the operator never sees it.

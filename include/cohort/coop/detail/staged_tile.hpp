@@ -64,6 +64,9 @@ class staged_input {
         if (begin + target::warp_size * N <= count && target::is_aligned(source, target::widest_access)) {
           return target::start_warp_copy<target::warp_size * N * sizeof(stored), Evicts>(tile_ + begin, source + begin);
         }
+        if constexpr (target::widest_access % sizeof(stored) == 0) {
+          if (target::is_aligned(source, target::widest_access)) return request_last(source, begin, count);
+        }
       }
       if (begin < count) for_warp_items<N, Group>(0, count, [&](int i) { copy_item(tile_[i], source[i]); });
     }
@@ -103,6 +106,17 @@ class staged_input {
     } else {
       return from_bytes<Item>(cell);
     }
+  }
+
+  // The warp's items that lie before `count` come in whole pieces too, but for the last few.
+  COHORT_DEVICE void request_last(const stored* source, int begin, int count) const {
+    constexpr int each = target::widest_access / sizeof(stored);
+    const int whole = count / each * each;
+    COHORT_NO_UNROLL
+    for (int i = begin + warp::rank() * each; i < whole; i += warp::size() * each)
+      target::start_copy<target::widest_access>(tile_ + i, source + i);
+    const int last = whole + warp::rank();
+    if (whole >= begin && last < count) copy_item(tile_[last], source[last]);
   }
 
   COHORT_DEVICE static void copy_item(stored& to, const stored& from) {

@@ -48,9 +48,14 @@ using planned_value = known_value<Input, double>;
 template <class Input>
 using staged_value = choose<lies_in_memory<Input>, value_at<source_type<Input>>, planned_value<Input>>;
 
-// Starts to bring a tile of `size` items to `memory`, which has room for a whole one of staged values.
+// A stream of one tile, whose items are Ts. Computed ones take the room of a Cell.
+template <int Threads, int N, class Input, class T = value_at<Input>, class Cell = planned_value<Input>>
+using single_tile = tile_stream<block<Threads>, N, Input, T, int, false, Cell>;
+
+// Starts to bring `size` items to `memory`, which has room for a whole tile of staged values.
 template <int N, int Threads, class Input>
-COHORT_DEVICE auto stream_tile(block<Threads> group, const Input& first, int size, unsigned char* memory) {
+COHORT_DEVICE single_tile<Threads, N, Input> stream_tile(block<Threads> group, const Input& first, int size,
+                                                         unsigned char* memory) {
   static_assert(lies_in_memory<Input> || sizeof(value_at<Input>) <= sizeof(planned_value<Input>),
                 "cohort: give the input's lambda a trailing return type");
   static_assert(alignof(staged_value<Input>) <= 128, "cohort: an item may be aligned to at most 128 bytes");

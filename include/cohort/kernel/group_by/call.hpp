@@ -70,20 +70,15 @@ struct group_by_call {
 
   // A thread's ids, warp-striped. Those out of range, and places past `size`, give no_group.
   template <int N, int Threads>
-  COHORT_DEVICE auto load_ids(block<Threads> group, index start, int size) const {
-    if (!is_first()) return load<N, warp_striped>(group, from.ids + start, valid{size}, fill{no_group});
+  COHORT_DEVICE cohort::items<unsigned, N, warp_striped> load_ids(block<Threads> group, index start, int size) const {
     static_assert(integer<value_at<Ids>> && sizeof(value_at<Ids>) <= sizeof(index), "cohort: ids are integers");
+    if (!is_first()) return load<N, warp_striped>(group, from.ids + start, valid{size}, fill{no_group});
     const auto group_of = [count = groups](value_at<Ids> id) {
       return static_cast<unsigned long long>(id) < count ? static_cast<unsigned>(id) : no_group;
     };
+    if (size == Threads * N) return transform(load<N, warp_striped>(group, ids + start), group_of);
     return load<N, warp_striped>(group, mapped<Ids, decltype(group_of)>{ids + start, group_of}, valid{size},
                                  fill{no_group});
-  }
-
-  COHORT_DEVICE void prefetch(index start, int count) const {
-    if (is_first()) return prefetch_items(ids, start, count, items);
-    prefetch_items(from.ids, start, count, items);
-    prefetch_items(from.origins, start, count, items);
   }
 };
 

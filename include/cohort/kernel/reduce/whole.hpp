@@ -51,18 +51,6 @@ COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index
   return any_order ? optional<A>{across_threads(*total, 0), count > 0} : total;
 }
 
-// One tile of numbers goes straight to registers, which is a little sooner than through a stream.
-template <int N, int Threads, class Call>
-COHORT_DEVICE void reduce_one_tile(block<Threads> group, Call& call) {
-  using A = accumulator_in<Call>;
-  const auto size = static_cast<int>(call.items);
-  const int own = clamp(size - group.rank() * N, 0, N);
-  const A grain = fold_grain(call.recipe, load<N>(group, call.values, valid{size}), own, group.rank() * N);
-  const optional<A> total{*reduce_to_root(group, grain, call.recipe.op, valid{divide_up(size, N)}, accumulate<A>),
-                          size > 0};
-  if (group.rank() == 0) call.out[0] = call.recipe.template finish<typename Call::output>(total);
-}
-
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     reduce_kernel(launch_stamp stamp, Call call) {
@@ -71,9 +59,6 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr int n = policy.items_per_thread;
   const auto group = checked_block<Selector, Call>(stamp);
-  if constexpr (arithmetic<item_in<Call>> && is_one_of<decltype(call.values), item_in<Call>*, const item_in<Call>*>) {
-    if (call.items <= threads * n) return reduce_one_tile<n>(group, call);
-  }
   const bool alone = target::block_count() == 1;
 
   // Where order does not matter, blocks take turns, so that together they move through memory in one front.

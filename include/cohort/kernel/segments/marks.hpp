@@ -7,6 +7,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
+#include <cohort/group/warp_posts.hpp>
 #include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/signals.hpp>
 
@@ -49,6 +50,9 @@ struct tile_segment {
   int begin, size;
 };
 
+// Marks bound the segments' lengths in steps of 8, up to this.
+inline constexpr int longest_short_segment = 24;
+
 // In shared memory: the marked segments that begin in a window of Width items. They end within Capacity items of its
 // start. The tile runs from the word in which the first begins to the end of the last. Whatever the marks, each item's
 // segment lies within the tile.
@@ -63,64 +67,18 @@ struct window_marks {
     int after;         // the first edge in later words
   };
 
-  // What a warp tells the others of its words. An edge behind is twice its place, plus 1 if a segment begins there.
-  struct alignas(16) post {
-    int behind, ahead, first;
-  };
-
   word words[Capacity / 32];
-  post posts[Threads / target::warp_size];
   int begin;    // of the tile, within the window
   int size;     // of the tile
   int longest;  // No segment is longer.
 
   // `items` are left in the array from the window's start. A barrier must follow.
   COHORT_DEVICE void read(block<Threads> group, const mark_word* marks, int items) {
-    constexpr int n = divide_up(Capacity / 32, Threads);
-    const auto own = load<n>(group, marks, valid{divide_up(items, 32)}, fill{0});
-    const auto edges = [&](int i) { return static_cast<unsigned>(own[i]); };
-    const auto base = [&](int i) { return 32 * (group.rank() * n + i); };
-    const auto firsts = [&](int i) { return base(i) < Width ? static_cast<unsigned>(own[i] >> 32) : 0U; };
-
-    cohort::items<int, n> behind, ahead, first;
-    COHORT_UNROLL
-    for (int i = 0; i < n; ++i) {
-      const int top = target::highest_bit(edges(i) | 1);
-      behind[i] = edges(i) == 0 ? 0 : 2 * (base(i) + top) + static_cast<int>(firsts(i) >> top);
-      ahead[i] = edges(i) == 0 ? items : base(i) + target::lowest_bit(edges(i));
-      first[i] = firsts(i) == 0 ? Capacity : base(i);
-    }
-    const int own_warp = group.rank() / target::warp_size;
-    const post of_warp{reduce(warp{}, behind, maximum), reduce(warp{}, ahead, minimum), reduce(warp{}, first, minimum)};
-    if (warp::rank() == 0) posts[own_warp] = of_warp;
+    const own_marks own{load<n>(group, marks, valid{divide_up(items, 32)}, fill{0})};
     if (group.rank() == 0) size = longest = 0;
-    behind = exclusive_scan(warp{}, behind, maximum, init{0});
-    ahead = exclusive_scan(warp{}, ahead, minimum, init{items}, reverse);
-    group.sync();
-
-    const int other = min_of(warp::rank(), Threads / target::warp_size - 1);
-    const int warp_behind = reduce(warp{}, other < own_warp ? posts[other].behind : 0, maximum);
-    const int warp_ahead = reduce(warp{}, other > own_warp ? posts[other].ahead : items, minimum);
-    const int start = reduce(warp{}, posts[other].first, minimum);
-    int end = start;
-    int bound = 0;
-    COHORT_UNROLL
-    for (int i = 0; i < n; ++i) {
-      if (base(i) >= Capacity) continue;
-      const int before = max_of(behind[i], warp_behind);
-      const int after = min_of(ahead[i], warp_ahead);
-      // Words before the start cover nothing, so they serve as those past the end.
-      words[(base(i) - start + (base(i) < start ? Capacity : 0)) / 32] = {
-          edges(i), covered(edges(i), firsts(i), before & 1) & low_bits(items - base(i)), (before >> 1) - start,
-          after - start};
-      if (firsts(i) == 0) continue;
-      const unsigned later = edges(i) & ~1U << target::highest_bit(firsts(i));
-      end = later != 0 ? base(i) + target::lowest_bit(later) : after;
-      bound = max_of(bound, length_bound(edges(i), firsts(i), after - base(i)));
-    }
-    end = reduce(warp{}, end, maximum), bound = reduce(warp{}, bound, maximum);
-    if (warp::rank() == 0) target::atomic_max(&size, end - start), target::atomic_max(&longest, bound);
-    if (group.rank() == 0) begin = start;
+    const edges_around around = look_around(group, own, items);
+    store_words(own, around, items);
+    measure_tile(own, around);
   }
 
   // Makes the tile one segment. A barrier must follow.
@@ -151,6 +109,80 @@ struct window_marks {
   }
 
  private:
+  static constexpr int n = divide_up(Capacity / 32, Threads);
+
+  // A thread's words of the window.
+  struct own_marks {
+    items<mark_word, n> marks;
+
+    COHORT_DEVICE static int base(int i) { return 32 * (block<Threads>::rank() * n + i); }
+    COHORT_DEVICE unsigned edges(int i) const { return static_cast<unsigned>(marks[i]); }
+    COHORT_DEVICE unsigned firsts(int i) const { return base(i) < Width ? static_cast<unsigned>(marks[i] >> 32) : 0U; }
+  };
+
+  // The nearest edges in other words. One behind is twice its place, plus 1 if a segment begins there.
+  struct edges_around {
+    items<int, n> behind, ahead;
+    int start;  // of the word in which the first segment begins
+  };
+
+  // What a warp tells the others of its words.
+  struct alignas(16) warp_edges {
+    int last, first, start;
+  };
+
+  // It has a barrier.
+  COHORT_DEVICE static edges_around look_around(block<Threads> group, const own_marks& own, int end) {
+    items<int, n> last, first, start;
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const int top = target::highest_bit(own.edges(i) | 1);
+      last[i] = own.edges(i) == 0 ? 0 : 2 * (own.base(i) + top) + static_cast<int>(own.firsts(i) >> top);
+      first[i] = own.edges(i) == 0 ? end : own.base(i) + target::lowest_bit(own.edges(i));
+      start[i] = own.firsts(i) == 0 ? Capacity : own.base(i);
+    }
+    const warp_posts<Threads, warp_edges, warp_edges> posts{
+        group, {reduce(warp{}, last, maximum), reduce(warp{}, first, minimum), reduce(warp{}, start, minimum)}};
+    const auto behind = exclusive_scan(warp{}, last, maximum, init{0});
+    const auto ahead = exclusive_scan(warp{}, first, minimum, init{end}, reverse);
+    group.sync();
+
+    const warp_edges theirs = posts.read();
+    const int distance = min_of(warp::rank(), Threads / warp::size() - 1) - group.rank() / warp::size();
+    const int warp_behind = reduce(warp{}, distance < 0 ? theirs.last : 0, maximum);
+    const int warp_ahead = reduce(warp{}, distance > 0 ? theirs.first : end, minimum);
+    return {transform(behind, [&](int edge) { return max_of(edge, warp_behind); }),
+            transform(ahead, [&](int edge) { return min_of(edge, warp_ahead); }),
+            reduce(warp{}, theirs.start, minimum)};
+  }
+
+  // Words before the start cover nothing, so they serve as those past the end.
+  COHORT_DEVICE void store_words(const own_marks& own, const edges_around& around, int end) {
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      const int base = own.base(i);
+      if (base >= Capacity) continue;
+      words[(base - around.start + (base < around.start ? Capacity : 0)) / 32] = {
+          own.edges(i), covered(own.edges(i), own.firsts(i), around.behind[i] & 1) & low_bits(end - base),
+          (around.behind[i] >> 1) - around.start, around.ahead[i] - around.start};
+    }
+  }
+
+  COHORT_DEVICE void measure_tile(const own_marks& own, const edges_around& around) {
+    int end = around.start;
+    int bound = 0;
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) {
+      if (own.firsts(i) == 0) continue;
+      const unsigned later = own.edges(i) & ~1U << target::highest_bit(own.firsts(i));
+      end = later != 0 ? own.base(i) + target::lowest_bit(later) : around.ahead[i];
+      bound = max_of(bound, length_bound(own.edges(i), own.firsts(i), around.ahead[i] - own.base(i)));
+    }
+    end = reduce(warp{}, end, maximum), bound = reduce(warp{}, bound, maximum);
+    if (warp::rank() == 0) target::atomic_max(&size, end - around.start), target::atomic_max(&longest, bound);
+    if (block<Threads>::rank() == 0) begin = around.start;
+  }
+
   COHORT_DEVICE static unsigned low_bits(int count) { return static_cast<unsigned>((1ULL << clamp(count, 0, 32)) - 1); }
 
   // A carry from each segment's first item runs on to the next edge.
@@ -158,12 +190,12 @@ struct window_marks {
     return firsts | (~edges & ~(~edges + ((firsts << 1 | carry) & ~edges)));
   }
 
-  // For the segments that begin in a word: 8, 16, 24 or Capacity. `next` is the first edge past the word.
+  // For the segments that begin in a word, or Capacity if one is not short. `next` is the first edge past the word.
   COHORT_DEVICE static int length_bound(unsigned edges, unsigned firsts, int next) {
     unsigned long long near = (edges | (next < 64 ? 1ULL << max_of(next, 0) : 0)) >> 1;
     near |= near >> 1, near |= near >> 2, near |= near >> 4;
     COHORT_UNROLL
-    for (int length = 8; length <= 24; length += 8, near |= near >> 8) {
+    for (int length = 8; length <= longest_short_segment; length += 8, near |= near >> 8) {
       if ((firsts & ~near) == 0) return length;
     }
     return Capacity;

@@ -28,7 +28,7 @@ inline constexpr bool is_key_runs<key_runs<Keys, Equal>> = true;
 template <int Threads, int N, class Runs, bool Reverse = false>
 class run_tile {
   using Key = value_at<typename Runs::keys_type>;
-  using Stream = decltype(stream_tile<N>(block<Threads>{}, some<typename Runs::keys_type>(), 0, nullptr));
+  using Stream = single_tile<Threads, N, typename Runs::keys_type>;
 
  public:
   COHORT_DEVICE run_tile(block<Threads> group, Runs& runs, index start, unsigned char* memory)

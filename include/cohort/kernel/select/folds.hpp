@@ -16,12 +16,8 @@ class fold_meter {
   using Arrays = decltype(Folds::all);
   using A = accumulator_in<Arrays>;
   using Op = decltype(Arrays::recipe_type::op);
-
-  COHORT_DEVICE static auto stream_values(const Arrays& all, index start, int size, unsigned char* memory) {
-    return stream<N>(block<Threads>{}, all.values + start, size, scratch{memory, Threads * N * Folds::input_bytes},
-                     accumulate<A>, room_of<typename Arrays::planned_item>{});
-  }
-  using Stream = decltype(stream_values(some<Arrays>(), 0, 0, nullptr));
+  using Cell = typename Arrays::planned_item;
+  using Stream = single_tile<Threads, N, typename Arrays::input, A, Cell>;
 
  public:
   using total = run_total<A>;
@@ -29,7 +25,8 @@ class fold_meter {
   COHORT_DEVICE fold_meter(Folds& given, index start, int size, unsigned char* memory)
       : given_(given),
         size_(size),
-        values_(stream_values(given.all, start, size, memory)),
+        values_(stream<N>(block<Threads>{}, given.all.values + start, size,
+                          scratch{memory, Threads * N * Folds::input_bytes}, accumulate<A>, room_of<Cell>{})),
         folds_(reinterpret_cast<A*>(memory + Folds::folds_at(Threads * N))) {}
 
   COHORT_DEVICE void prefetch(index first, index items) const {
@@ -49,9 +46,9 @@ class fold_meter {
   }
 
   COHORT_DEVICE index join(const chain_link<total>& link, place_list heads) {
-    const total earlier = join_runs<Threads>(link, total{heads.count, open_}, op());
+    const total earlier = join_runs<Threads>(link, total{tally{heads.count}, open_}, op());
     open_ = earlier.open;
-    return earlier.heads;
+    return earlier.heads.count();
   }
 
   COHORT_DEVICE void write(place_list heads, index before) {

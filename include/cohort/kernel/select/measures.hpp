@@ -7,6 +7,7 @@
 #include <cohort/coop/chain.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/select/places.hpp>
+#include <cohort/kernel/select/tally.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
@@ -14,7 +15,7 @@ namespace cohort::detail {
 // Of some tiles: their heads, and what they have of the run that is open at their end.
 template <class T>
 struct run_total {
-  index heads;
+  tally heads;
   T open;
 };
 
@@ -22,10 +23,10 @@ struct run_total {
 template <int Threads, class T, class Op>
 COHORT_DEVICE run_total<T> join_runs(const chain_link<run_total<T>>& link, const run_total<T>& own, Op& op) {
   const auto join = [&](const run_total<T>& earlier, const run_total<T>& later) {
-    return run_total<T>{earlier.heads + later.heads,
-                        later.heads > 0 ? later.open : combine(op, earlier.open, later.open)};
+    return run_total<T>{add_tallies{}(earlier.heads, later.heads),
+                        later.heads.count() > 0 ? later.open : combine(op, earlier.open, later.open)};
   };
-  return chained_prefix(block<Threads>{}, link, own, join, init{run_total<T>{0, blank<T>()}});
+  return chained_prefix(block<Threads>{}, link, own, join, init{run_total<T>{tally{0}, blank<T>()}});
 }
 
 // Writes result(i) for the run that head i ends. The very first head ends none.
@@ -36,14 +37,14 @@ COHORT_DEVICE void end_runs(const short_output<Out>& out, place_list heads, inde
 
 // The parts that the measures with no input of their own share. By itself it serves unique.
 struct no_measure {
-  using planned_total = index;
+  using planned_total = tally;
 
   COHORT_ANYWHERE static constexpr problem describe(problem p) { return p; }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(auto /*policy*/) { return 0; }
 
   template <int Threads, int N>
   struct meter {
-    using total = index;
+    using total = tally;
 
     COHORT_DEVICE meter(const no_measure& /*given*/, index first, int keys, unsigned char* /*memory*/)
         : start(first), size(keys) {}
@@ -51,7 +52,7 @@ struct no_measure {
     COHORT_DEVICE static void prefetch(index /*first*/, index /*items*/) {}
     COHORT_DEVICE static void measure(const flag_bits<N>& /*heads*/) {}
     COHORT_DEVICE static index join(const chain_link<total>& link, place_list heads) {
-      return chained_prefix(block<Threads>{}, link, heads.count, plus);
+      return count_before(block<Threads>{}, link, heads.count);
     }
     COHORT_DEVICE static void write(place_list /*heads*/, index /*before*/) {}
 
@@ -62,7 +63,7 @@ struct no_measure {
 
 template <class Out>
 struct run_lengths : no_measure {
-  using planned_total = run_total<index>;
+  using planned_total = run_total<tally>;
 
   short_output<Out> lengths;
 
@@ -74,11 +75,11 @@ struct run_lengths : no_measure {
         : no_measure::meter<Threads, N>(given, first, keys, memory), out(given.lengths) {}
 
     COHORT_DEVICE index join(const chain_link<total>& link, place_list heads) {
-      plus_operator add;
-      const total own{heads.count, Threads * N - (heads.count > 0 ? heads[heads.count - 1] : 0)};
+      add_tallies add;
+      const total own{tally{heads.count}, tally{Threads * N - (heads.count > 0 ? heads[heads.count - 1] : 0)}};
       const total earlier = join_runs<Threads>(link, own, add);
-      carried = earlier.open;
-      return earlier.heads;
+      carried = earlier.open.count();
+      return earlier.heads.count();
     }
 
     COHORT_DEVICE void write(place_list heads, index before) const {

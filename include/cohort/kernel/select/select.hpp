@@ -2,12 +2,12 @@
 // kept, and writes after that.
 #pragma once
 
-#include <cohort/coop/chain.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/grid/chained_tiles.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/select/places.hpp>
 #include <cohort/kernel/select/rows.hpp>
+#include <cohort/kernel/select/tally.hpp>
 #include <cohort/tuning/select.hpp>
 
 namespace cohort::detail {
@@ -143,7 +143,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   unsigned char* memory = dynamic_shared<unsigned char>();
 
   // Take the next tile. Memory stays busy with a later one while this one waits for others.
-  const auto link = call.chains.template take<index>(group);
+  const auto link = call.chains.template take<tally>(group);
   const selected_tile tile = locate_tile<tile_items>(call, link.tile);
   auto input = stream_tile<n>(group, call.tested + tile.start, tile.size, memory);
   if (prefetches && !Call::has_rows)
@@ -155,7 +155,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   if constexpr (Call::has_flags) {
     if (prefetches) prefetch_values(call, tile, kept.count);
   }
-  const index before = chained_prefix(group, link, tile.counts() ? kept.count : 0, plus);
+  const index before = count_before(group, link, tile.counts() ? kept.count : 0);
 
   write_listed(group, call, tile, input, kept, before);
   if constexpr (Call::partitions) {

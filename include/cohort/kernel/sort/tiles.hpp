@@ -5,6 +5,7 @@
 #include <cohort/kernel/sort/call.hpp>
 #include <cohort/kernel/sort/tile/segments.hpp>
 #include <cohort/kernel/sort/tile/sort.hpp>
+#include <cohort/target/grid.hpp>
 
 namespace cohort::detail {
 
@@ -120,6 +121,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr sort_shape shape{policy};
   const auto group = checked_block<Selector, Call>(stamp);
+  target::wait_for_previous_kernel();
   if constexpr (Call::has_marks) {
     sort_marked_tiles<policy.items_per_thread, shape.window>(group, call);
   } else {

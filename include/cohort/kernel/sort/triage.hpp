@@ -14,9 +14,9 @@ struct triage_notes {
   unsigned short runs[Buckets];   // the size of a run with work that starts at each bucket, or 0
 };
 
-// Joins neighbouring buckets into runs, for as long as they fit a tile.
-template <int Capacity, int Buckets>
-COHORT_DEVICE void join_buckets(triage_notes<Buckets>& notes) {
+// Joins neighbouring buckets into runs, for as long as they hold at most `most` items.
+template <int Buckets>
+COHORT_DEVICE void join_buckets(triage_notes<Buckets>& notes, int most) {
   constexpr int batch = min_of(Buckets, 16);
   int head = 0;
   int run = 0;
@@ -26,7 +26,7 @@ COHORT_DEVICE void join_buckets(triage_notes<Buckets>& notes) {
     const auto own = target::read_wide<items<unsigned short, batch>>(notes.sizes + first);
     COHORT_UNROLL
     for (int i = 0; i < batch; ++i) {
-      const bool is_head = run + (own[i] >> 1) > Capacity;
+      const bool is_head = run + (own[i] >> 1) > most;
       if (is_head) notes.runs[head] = static_cast<unsigned short>(run * has_work);
       head = is_head ? first + i : head;
       run = (is_head ? 0 : run) + (own[i] >> 1);
@@ -79,7 +79,7 @@ COHORT_DEVICE void triage_buckets(Group group, const Call& call, const sort_roun
     notes.runs[bucket] = 0;
   }
   group.sync();
-  if (group.rank() == 0) join_buckets<Capacity>(notes);
+  if (group.rank() == 0) join_buckets(notes, work.joined_items);
   group.sync();
   COHORT_NO_UNROLL
   for (int first = 0; first < Buckets; first += group.size()) {

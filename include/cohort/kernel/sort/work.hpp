@@ -76,6 +76,7 @@ struct sort_work {
 
   short_range* short_ranges;
   index most_short_ranges;
+  int joined_items;  // Neighbouring buckets share a short range of up to so many.
 
   long_range* queue;  // a ring
   index queue_size;

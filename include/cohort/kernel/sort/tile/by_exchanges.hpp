@@ -12,8 +12,8 @@ class exchange_sorter {
   using Tile = held_tile<Threads, N, Call>;
   using exchanges = neighbour_exchanges<Threads, N, Call::has_segments>;
 
-  // Bins cost about as much as two rounds, and merging as ten.
-  static constexpr unsigned few_steps = 3 * exchange_steps;
+  // Short segments take at most three rounds. Bins cost about as much as two, and merging as ten.
+  static constexpr unsigned few_steps = longest_short_segment;
   static constexpr unsigned most_steps = 10 * exchange_steps;
   static constexpr unsigned vetoed = 0x10000;
 
