@@ -161,8 +161,8 @@ TEST(Selection, APredicateSeesBoolsAndNarrowFloatsAsNumbers) {
 TEST(Runs, KeysAndLengthsIntoOutputsOfAnySize) {
   for (const int number : {0, 3, 3000}) {
     const runs given{number};
-    std::vector<int> expected;
-    for (int i = 0; i < number; ++i) expected.push_back(given.offsets[i + 1] - given.offsets[i]);
+    std::vector<int> expected(number);
+    for (int i = 0; i < number; ++i) expected[i] = given.offsets[i + 1] - given.offsets[i];
     for (const int room : {0, number / 2, number + 2}) {
       std::vector keys(room, untouched), lengths(room + 1, untouched);
       std::int64_t count = -1;
@@ -218,6 +218,7 @@ TEST(Runs, FillFollowsTheKeys) {
 TEST(Runs, RecordsOfTwoTypesFoldInOrder) {
   const runs given{1100};
   std::vector<pair> keys;
+  keys.reserve(given.keys.size());
   for (const int key : given.keys) keys.push_back({static_cast<unsigned>(key), static_cast<unsigned>(keys.size())});
   for (const std::size_t columns : {0, 2, 7}) {
     const std::size_t width = std::max(columns, std::size_t{1}), room = 1050;
