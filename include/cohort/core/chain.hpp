@@ -10,6 +10,16 @@ namespace detail {
 
 inline constexpr int batch_tiles = 32;
 
+// A number of items. It has at most six bytes, so it takes one word of a chain where an `index` takes two.
+enum class tally : index {};
+
+COHORT_ANYWHERE constexpr tally operator+(tally a, tally b) {
+  return tally{static_cast<index>(a) + static_cast<index>(b)};
+}
+
+template <class T>
+inline constexpr size_t posted_bytes = is_same<T, tally> ? 6 : sizeof(T);
+
 // A word carries six bytes of a total.
 COHORT_ANYWHERE constexpr int slot_words(size_t total_bytes) {
   return static_cast<int>(divide_up(total_bytes, size_t{6}));

@@ -36,7 +36,8 @@ struct run_arrays {
     using Call = runs_call<key_runs<Keys, Equal>, KeysOut, Count, Measure>;
     const auto kernel = launcher.inspect(runs_entry<selector_type<Call, Options...>, Call>{});
     const auto items = static_cast<index>(keys.size());
-    const tile_chains chains = take_chains(launcher, items / kernel.tile_items() + 1, kernel.accumulator_bytes);
+    const tile_chains chains =
+        take_chains(launcher, items / kernel.tile_items() + 1, posted_bytes<tally> + kernel.accumulator_bytes);
     const short_output<KeysOut> to{keys_out.begin(), room_in(launcher.name(), keys_out, "keys_out")};
     start_chained(launcher, kernel, Call{chains, to, count.out.begin(), {keys.begin(), items, equal}, measure});
   }

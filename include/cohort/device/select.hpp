@@ -43,7 +43,7 @@ void start_select(auto& launcher, const view<Tested>& tested, const Keep& keep, 
                  rows);
     call.all_kept = all_kept;
   }
-  call.chains = take_chains(launcher, max_of(tiles, index{1}), sizeof(tally));
+  call.chains = take_chains(launcher, max_of(tiles, index{1}), posted_bytes<tally>);
   start_chained(launcher, kernel, call);
 }
 

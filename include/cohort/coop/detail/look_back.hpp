@@ -8,6 +8,7 @@
 #include <cohort/coop/broadcast.hpp>
 #include <cohort/coop/detail/restarts.hpp>
 #include <cohort/coop/detail/scan_ranks.hpp>
+#include <cohort/coop/reduce.hpp>
 #include <cohort/core/bytes.hpp>
 #include <cohort/core/chain.hpp>
 #include <cohort/core/config.hpp>
@@ -27,7 +28,7 @@ enum class posted : unsigned { not_yet, open, closed };  // NOLINT(performance-e
 // slots' first words lie side by side, then their second words, and so on.
 template <class T>
 class chain_slots {
-  static constexpr int count = slot_words(sizeof(T));
+  static constexpr int count = slot_words(posted_bytes<T>);
 
   // Two words carry three of these: one each, and a half of the one between.
   using parts = words<6 * round_up(count, 2)>;
@@ -77,6 +78,71 @@ class chain_slots {
   index slots_;
 };
 
+// A sum of integers is the same in any order, so a warp's own reduction can take the place of the steps below. That
+// matters, since a whole block waits for each instruction here.
+template <class T, class Op>
+inline constexpr bool sums_exactly = (integer<T> || is_same<T, tally>) && !is_same<T, bool> &&
+                                     sizeof(T) <= sizeof(index) && is_same<bare<Op>, plus_operator>;
+
+// The sum of the lanes that count.
+template <class T>
+COHORT_DEVICE T sum_lanes(T value, bool counts) {
+  constexpr int part_bits = sizeof(T) <= 4 ? 32 : 24;
+  const auto bits = counts ? static_cast<unsigned long long>(value) : 0;
+  unsigned long long sum = 0;
+  COHORT_UNROLL
+  for (int first = 0; first < 8 * static_cast<int>(posted_bytes<T>); first += part_bits) {
+    const auto part = static_cast<unsigned>(bits >> first) & ~0U >> (32 - part_bits);
+    sum += static_cast<unsigned long long>(reduce(warp{}, part, plus)) << first;
+  }
+  return static_cast<T>(sum);
+}
+
+// The total before some tiles, and that with them.
+template <class T>
+struct folded {
+  T before;
+  flagged<T> through;
+};
+
+// Lane i has the total of tile i of a batch, of which those in `closed` are. The tile at `place` has `own`.
+template <class T, class Op>
+COHORT_DEVICE folded<T> fold_batch(const T& seen, unsigned closed, int place, const flagged<T>& own, Op& op) {
+  const int lane = warp::rank();
+  if constexpr (sums_exactly<T, Op>) {
+    const T before = sum_lanes(seen, lane < place && closed >> lane <= 1);
+    return {before, restarting<Op>{op}(flagged<T>{before, closed != 0 ? 1U : 0U}, own)};
+  } else {
+    // What lies before a closed total does not matter. It counts as heads, so that the operator never sees it.
+    const auto lanes = lanes_of(warp{});
+    const unsigned heads =
+        target::ballot(target::all_lanes, lane == place ? own.has_head != 0 : lane > place || closed >> lane != 0);
+    const auto through =
+        scan_to_head<false>(lanes, lane == place ? own.value : seen, heads, op, limit<true>{batch_tiles});
+    return {lanes.broadcast(through.value, max_of(place - 1, 0)), lanes.broadcast(through, place)};
+  }
+}
+
+// Lane i has the total of the batch i + 1 before this one, and lane `nearest` a running total.
+template <class T, class Op>
+COHORT_DEVICE folded<T> fold_batches(const T& seen, int nearest, const flagged<T>& own, restarting<Op> op) {
+  if constexpr (sums_exactly<T, Op>) {
+    const T before = sum_lanes(seen, warp::rank() <= nearest);
+    return {before, op(flagged<T>{before, 1}, own)};
+  } else {
+    // One loop takes every step, this batch's too, so that the compiler cannot round two copies differently.
+    const auto lanes = lanes_of(warp{});
+    flagged<T> running{lanes.broadcast(seen, nearest), 1};
+    T before = running.value;
+    COHORT_NO_UNROLL
+    for (int i = nearest - 1; i >= -1; --i) {
+      before = running.value;
+      running = op(running, i < 0 ? own : flagged<T>{lanes.broadcast(seen, i), 0});
+    }
+    return {before, running};
+  }
+}
+
 // One warp posts its tile's total, and waits for that of all tiles before it. The first tile's total has a head, and
 // what that tile gets is a placeholder.
 template <class T, class Op>
@@ -88,7 +154,6 @@ COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, rest
   const int place = link.tile % batch_tiles;
   const int batch_slot = link.chain.tiles + batch;
   const int lane = warp::rank();
-  const auto lanes = lanes_of(warp{});
   if (lane == 0) slots.post(link.tile, own);
 
   // Lane i watches tile i of this batch, and the batch i + 1 before it, until a nearer one is closed.
@@ -98,30 +163,20 @@ COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, rest
     return target::ballot(target::all_lanes, seen.state == state);
   };
   const auto poll = [&] {
-#ifndef ALLPOLL
     const bool is_needed = lanes_with(earlier, posted::closed) << (31 - lane) == 0;
-#else
-    const bool is_needed = true;
-#endif
     if (lane < place && in_batch.state == posted::not_yet) in_batch = slots.read(link.tile - place + lane);
     if (lane < batch && is_needed) earlier = slots.read(batch_slot - 1 - lane);
   };
 
-  // What lies before a closed total does not matter. It counts as heads, so that the operator never sees it.
   unsigned closed = 0;
   do {
     poll();
     closed = lanes_with(in_batch, posted::closed);
   } while ((lanes_with(in_batch, posted::not_yet) & ((1U << place) - 1)) > closed);
-  const unsigned heads =
-      target::ballot(target::all_lanes, lane == place ? own.has_head != 0 : lane > place || closed >> lane != 0);
-  const auto through =
-      scan_to_head<false>(lanes, lane == place ? own.value : in_batch.value, heads, op.op, limit<true>{batch_tiles});
-  const flagged<T> batch_so_far = lanes.broadcast(through, place);
-  const T before = lanes.broadcast(through.value, max_of(place - 1, 0));
+  const folded<T> near = fold_batch(in_batch.value, closed, place, own, op.op);
   const bool ends_batch = place == batch_tiles - 1 && lane == 0;
-  if (ends_batch) slots.post(batch_slot, batch_so_far);
-  if (closed != 0 || batch == 0) return before;
+  if (ends_batch) slots.post(batch_slot, near.through);
+  if (closed != 0 || batch == 0) return near.before;
 
   int nearest = 0;
   for (;; poll()) {
@@ -129,16 +184,9 @@ COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, rest
     nearest = target::lowest_bit(closed | 1U << 31);
     if (closed != 0 && (lanes_with(earlier, posted::not_yet) & ((1U << nearest) - 1)) == 0) break;
   }
-  // One loop takes every step, this batch's too, so that the compiler cannot round two copies differently.
-  flagged<T> running{lanes.broadcast(earlier.value, nearest), 1};
-  T before_batch = running.value;
-  COHORT_NO_UNROLL
-  for (int i = nearest - 1; i >= -1; --i) {
-    before_batch = running.value;
-    running = op(running, i < 0 ? batch_so_far : flagged<T>{lanes.broadcast(earlier.value, i), 0});
-  }
-  if (ends_batch && batch_so_far.has_head == 0) slots.post(batch_slot, running);
-  return place > 0 ? combine(op.op, before_batch, before) : before_batch;
+  const folded<T> far = fold_batches(earlier.value, nearest, near.through, op);
+  if (ends_batch && near.through.has_head == 0) slots.post(batch_slot, far.through);
+  return place > 0 ? combine(op.op, far.before, near.before) : far.before;
 }
 
 namespace kind {

@@ -55,7 +55,7 @@ class digit_scatter {
   template <class Write>
   COHORT_DEVICE void store(int count, Write write) const {
     using Position = wrapping<Origin>;
-    constexpr int batch = n % 4 == 0 ? 4 : 1;
+    constexpr int batch = n % 4 == 0 ? 4 : n % 2 == 0 ? 2 : 1;
     COHORT_NO_UNROLL
     for (int first = group_.rank(); first < count; first += batch * threads) {
       COHORT_UNROLL

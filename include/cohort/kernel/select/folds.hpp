@@ -20,8 +20,6 @@ class fold_meter {
   using Stream = single_tile<Threads, N, typename Arrays::input, A, Cell>;
 
  public:
-  using total = run_total<A>;
-
   COHORT_DEVICE fold_meter(Folds& given, index start, int size, unsigned char* memory)
       : given_(given),
         size_(size),
@@ -45,10 +43,10 @@ class fold_meter {
     if (first < N && group.rank() > 0) extend(group.rank() * N + first, first > 0, before.value);
   }
 
-  COHORT_DEVICE index join(const chain_link<total>& link, place_list heads) {
-    const total earlier = join_runs<Threads>(link, total{tally{heads.count}, open_}, op());
+  COHORT_DEVICE index join(const chain_link<tally>& link, place_list heads) {
+    const auto earlier = join_runs<Threads>(link, heads.count, open_, op());
     open_ = earlier.open;
-    return earlier.heads.count();
+    return earlier.heads;
   }
 
   COHORT_DEVICE void write(place_list heads, index before) {
@@ -99,7 +97,7 @@ class fold_meter {
 // Arrays has the values, the output and a fold_recipe.
 template <class Arrays>
 struct run_folds {
-  using planned_total = run_total<typename Arrays::planned_accumulator>;
+  using planned_carry = typename Arrays::planned_accumulator;
   template <int Threads, int N>
   using meter = fold_meter<Threads, N, run_folds>;
 

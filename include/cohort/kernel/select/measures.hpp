@@ -1,32 +1,43 @@
 // What is found for each run beside its key.
 //
 // A measure is part of the kernel's argument. Its `meter` works on one tile, in three steps: `measure` sees the heads'
-// flags, `join` passes a `total` along the chain and gives the number of earlier heads, and `write` ends the runs.
+// flags, `join` gives the number of earlier heads, and `write` ends the runs. Between tiles it may hand on a `carry`.
 #pragma once
 
 #include <cohort/coop/chain.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/select/places.hpp>
-#include <cohort/kernel/select/tally.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {
 
-// Of some tiles: their heads, and what they have of the run that is open at their end.
+// What the earlier tiles have of the run that is open at a tile's start, and their number of heads.
 template <class T>
-struct run_total {
-  tally heads;
+struct earlier_runs {
+  index heads;
   T open;
 };
 
-// Gives the run_total of the tiles before. The first tile gets no heads, and `op` sees nothing for it.
+// `open` is what the tile has of the run that is open at its end. That has a chain of its own, after that of the
+// counts. It is closed by any head, so the operator seldom runs. A second warp follows it meanwhile.
 template <int Threads, class T, class Op>
-COHORT_DEVICE run_total<T> join_runs(const chain_link<run_total<T>>& link, const run_total<T>& own, Op& op) {
-  const auto join = [&](const run_total<T>& earlier, const run_total<T>& later) {
-    return run_total<T>{add_tallies{}(earlier.heads, later.heads),
-                        later.heads.count() > 0 ? later.open : combine(op, earlier.open, later.open)};
-  };
-  return chained_prefix(block<Threads>{}, link, own, join, init{run_total<T>{tally{0}, blank<T>()}});
+COHORT_DEVICE earlier_runs<T> join_runs(const chain_link<tally>& link, int heads, const T& open, Op& op) {
+  const block<Threads> group;
+  if (link.chain.tiles == 1) return {0, open};
+  auto& found = *reinterpret_cast<earlier_runs<T>*>(
+      target::static_shared<sizeof(earlier_runs<T>), alignof(earlier_runs<T>), earlier_runs<T>>());
+  const int own_warp = group.rank() / warp::size();
+  if (own_warp == 0) {
+    const index before = count_before(warp{}, link, heads);
+    if (warp::rank() == 0) found.heads = before;
+  }
+  if (own_warp == min_of(1, Threads / warp::size() - 1)) {
+    const chain_link<T> carries{{link.chain.words + chain_slot_count(link.chain.tiles), link.chain.tiles}, link.tile};
+    const T before = look_back(carries, flagged<T>{open, heads > 0 ? 1U : 0U}, restarting<Op>{op});
+    if (warp::rank() == 0) found.open = before;
+  }
+  group.sync();
+  return found;
 }
 
 // Writes result(i) for the run that head i ends. The very first head ends none.
@@ -37,21 +48,19 @@ COHORT_DEVICE void end_runs(const short_output<Out>& out, place_list heads, inde
 
 // The parts that the measures with no input of their own share. By itself it serves unique.
 struct no_measure {
-  using planned_total = tally;
+  using planned_carry = tally;
 
   COHORT_ANYWHERE static constexpr problem describe(problem p) { return p; }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(auto /*policy*/) { return 0; }
 
   template <int Threads, int N>
   struct meter {
-    using total = tally;
-
     COHORT_DEVICE meter(const no_measure& /*given*/, index first, int keys, unsigned char* /*memory*/)
         : start(first), size(keys) {}
 
     COHORT_DEVICE static void prefetch(index /*first*/, index /*items*/) {}
     COHORT_DEVICE static void measure(const flag_bits<N>& /*heads*/) {}
-    COHORT_DEVICE static index join(const chain_link<total>& link, place_list heads) {
+    COHORT_DEVICE static index join(const chain_link<tally>& link, place_list heads) {
       return count_before(block<Threads>{}, link, heads.count);
     }
     COHORT_DEVICE static void write(place_list /*heads*/, index /*before*/) {}
@@ -63,23 +72,19 @@ struct no_measure {
 
 template <class Out>
 struct run_lengths : no_measure {
-  using planned_total = run_total<tally>;
-
   short_output<Out> lengths;
 
   template <int Threads, int N>
   struct meter : no_measure::meter<Threads, N> {
-    using total = planned_total;
-
     COHORT_DEVICE meter(const run_lengths& given, index first, int keys, unsigned char* memory)
         : no_measure::meter<Threads, N>(given, first, keys, memory), out(given.lengths) {}
 
-    COHORT_DEVICE index join(const chain_link<total>& link, place_list heads) {
-      add_tallies add;
-      const total own{tally{heads.count}, tally{Threads * N - (heads.count > 0 ? heads[heads.count - 1] : 0)}};
-      const total earlier = join_runs<Threads>(link, own, add);
-      carried = earlier.open.count();
-      return earlier.heads.count();
+    COHORT_DEVICE index join(const chain_link<tally>& link, place_list heads) {
+      plus_operator add;
+      const tally open{Threads * N - (heads.count > 0 ? heads[heads.count - 1] : 0)};
+      const auto earlier = join_runs<Threads>(link, heads.count, open, add);
+      carried = static_cast<index>(earlier.open);
+      return earlier.heads;
     }
 
     COHORT_DEVICE void write(place_list heads, index before) const {

@@ -1,6 +1,7 @@
 // The places of a tile's flagged items, as a list. With it neighbouring threads write neighbouring results.
 #pragma once
 
+#include <cohort/coop/chain.hpp>
 #include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
@@ -27,16 +28,27 @@ COHORT_DEVICE void write_places(tile_place* to, int first, const flag_bits<N>& f
   }
 }
 
-// With Others, the places that are not flagged follow in the same memory. It ends with a barrier.
+// With Others, the places that are not flagged follow in the same memory. Later tiles get the count before the list is
+// made, unless this tile `counts` for nothing. It ends with a barrier.
 template <bool Others = false, int Threads, int N>
-COHORT_DEVICE place_list list_places(block<Threads> group, const flag_bits<N>& flags, unsigned char* memory) {
+COHORT_DEVICE place_list list_places(block<Threads> group, const flag_bits<N>& flags, unsigned char* memory,
+                                     const chain_link<tally>& link, bool counts = true) {
   auto* places = reinterpret_cast<tile_place*>(memory);
   const int first = group.rank() * N;
   const auto [before, count] = exclusive_sum(group, flags.count(), with_aggregate);
+#ifndef LATE
+  if (group.rank() == 0 && link.tile > 0) chain_slots{link.chain}.post(link.tile, {tally{counts ? count : 0}, 0});
+#endif
   write_places(places + before, first, flags);
   if constexpr (Others) write_places(places + count + (first - before), first, flags.inverted());
   group.sync();
   return {places, count};
+}
+
+// The sum of the earlier tiles' counts.
+template <class Group>
+COHORT_DEVICE index count_before(Group group, const chain_link<tally>& link, int count) {
+  return static_cast<index>(chained_prefix(group, link, tally{count}, plus, init{tally{}}));
 }
 
 // An output that may be shorter than the result.

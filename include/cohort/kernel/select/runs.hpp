@@ -16,7 +16,7 @@ namespace cohort::detail {
 template <class Runs, class KeysOut, class Count, class Measure>
 struct runs_call {
   using default_selector = default_selector_for<select_policy>;
-  using planned_accumulator = typename Measure::planned_total;
+  using planned_accumulator = typename Measure::planned_carry;
 
   tile_chains chains;
   short_output<KeysOut> keys_out;
@@ -42,7 +42,8 @@ struct runs_call {
     return measure_at(policy) + Measure::shared_bytes(policy);
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(select_policy policy) {
-    return collective_bytes(policy.block_threads, sizeof(planned_accumulator));
+    return collective_bytes(policy.block_threads, sizeof(flagged<planned_accumulator>)) +
+           2 * sizeof(planned_accumulator);
   }
 };
 
@@ -56,7 +57,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   unsigned char* memory = dynamic_shared<unsigned char>();
 
   // Take the next tile. Memory stays busy with a later one while this one waits for others.
-  const auto link = call.chains.template take<typename Meter::total>(group);
+  const auto link = call.chains.template take<tally>(group);
   const index start = index{link.tile} * threads * n;
   run_tile<threads, n, decltype(call.runs)> keys{group, call.runs, start, memory};
   Meter meter{call.measure, start, keys.size(), memory + Call::measure_at(policy)};
@@ -71,7 +72,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   flag_bits<n> flags = keys.heads();
   meter.measure(flags);
   if (is_last) flags.set_if_within(keys.size() - group.rank() * n);
-  const place_list heads = list_places(group, flags, memory + Call::places_at(policy));
+  const place_list heads = list_places(group, flags, memory + Call::places_at(policy), link);
   const index before = meter.join(link, heads);
 
   const int runs = heads.count - (is_last ? 1 : 0);

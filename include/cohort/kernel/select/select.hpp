@@ -7,7 +7,6 @@
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/select/places.hpp>
 #include <cohort/kernel/select/rows.hpp>
-#include <cohort/kernel/select/tally.hpp>
 #include <cohort/tuning/select.hpp>
 
 namespace cohort::detail {
@@ -151,9 +150,10 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
 
   // List what it keeps, and learn how much the earlier tiles kept.
   const auto flags = test_grain<n>(input, tile.size - group.rank() * n, call.keep);
-  const place_list kept = list_places<Call::partitions>(group, flags, memory + Call::places_at(policy));
+  const place_list kept =
+      list_places<Call::partitions>(group, flags, memory + Call::places_at(policy), link, tile.counts());
   if constexpr (Call::has_flags) {
-    if (prefetches) prefetch_values(call, tile, kept.count);
+    if (prefetches && call.out.size > 0) prefetch_values(call, tile, kept.count);
   }
   const index before = count_before(group, link, tile.counts() ? kept.count : 0);
 
