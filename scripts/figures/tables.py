@@ -113,7 +113,9 @@ def span(values: Iterable[float | None], write: Callable[[float], str]) -> str:
 
 
 def headline(results: Results) -> str:
-    device_wide = [case for suite in ("segmented", "device", "sort", "top_k") for case in results.suite(suite)]
+    device_wide = [
+        case for suite in ("segmented", "device", "sort", "top_k", "select") for case in results.suite(suite)
+    ]
 
     def named(prefix: str) -> list[Case]:
         return split(device_wide, prefix)[0]
@@ -130,6 +132,8 @@ def headline(results: Results) -> str:
         "sort of 2^28 64-bit keys": named("keys/u64/2^28"),
         "segmented sort of 2^26 keys, over a real graph's degrees": named("segmented_keys/u32/2^26/github_degrees"),
         "the greatest 2,048 of 2^28 floats": named("f32/2^28/2048"),
+        "keeping half of 2^28 items": named("select/u32/2^28/50_percent"),
+        "sums by key of 2^28 floats, over a real graph's degrees": named("reduce_by_key/f32/2^28/github_degrees"),
         "collectives in a kernel": [case for case in timed_collectives(results) if against_cub(case)],
         "compiling a kernel that loads, scans and stores": group_suite(results)[2],
     }
@@ -202,6 +206,17 @@ def sort_page(results: Results) -> dict[str, str]:
     }
 
 
+def select_page(results: Results) -> dict[str, str]:
+    from_cpp, from_python = results.suite("select"), results.timed("h100-select-torch.csv")
+    selections, runs = split(from_cpp, "select", "partition")
+    return {
+        "losses": losses(from_cpp + from_python),
+        "selection": table(selections, DEVICE_WIDE),
+        "runs": table(runs, DEVICE_WIDE),
+        "select-python": table(from_python, TIMES),
+    }
+
+
 def pages(results: Results) -> dict[str, dict[str, str]]:
     """For each page, its tables by name."""
     return {
@@ -209,4 +224,5 @@ def pages(results: Results) -> dict[str, dict[str, str]]:
         "docs/performance.md": device_wide_page(results),
         "docs/collectives/performance.md": collectives_page(results),
         "docs/sort_performance.md": sort_page(results),
+        "docs/select_performance.md": select_page(results),
     }

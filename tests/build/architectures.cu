@@ -33,3 +33,10 @@ void run_the_others(const co::buffer<float>& values, co::buffer<float>& out, co:
   co::device::inclusive_scan(values, out, co::plus);
   co::device::histogram(values, counts, co::even{0, 1});
 }
+
+void select_and_group(const co::buffer<int>& keys, co::buffer<int>& out, co::buffer<int>& more,
+                      co::buffer<int>& count) {
+  co::device::select(keys, keys, out, count);
+  co::device::reduce_by_key(keys, keys, out, more, count, co::plus);
+  co::device::group_by(keys, out, more);
+}

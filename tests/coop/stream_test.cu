@@ -130,4 +130,28 @@ TEST(Stream, KeepsMapsToTheNarrowedItems) {
   check([&](noting map) { return co::tabulated(256, map); });
 }
 
+template <class Input>
+__global__ void read_backwards(int* out, Input input, int size) {
+  alignas(16) __shared__ long long memory[64 * 4];
+  const auto block = co::this_block<64>();
+  auto tile = co::stream<4>(block, input, size, co::scratch{memory});
+  tile.wait();
+  block.sync();
+  for (int i = block.rank(); i < size; i += block.size()) out[i] = tile.at(size - 1 - i);
+}
+
+TEST(Stream, GivesAnyItemOfAWaitingTile) {
+  for (const int size : {1, 3, 127, 128, 131, 255, 256}) {
+    std::vector<int> numbers(size);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    const co::buffer memory{numbers};
+    co::buffer<int> seen(size);
+    const auto computed = co::tabulated(size, noting{seen.data()}).begin();
+    std::ranges::reverse(numbers);
+    EXPECT_EQ(results(size, {.block = 64}, read_backwards<const int*>, memory.data(), size), numbers);
+    EXPECT_EQ(results(size, {.block = 64}, read_backwards<std::remove_const_t<decltype(computed)>>, computed, size),
+              numbers);
+  }
+}
+
 }  // namespace

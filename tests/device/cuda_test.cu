@@ -39,6 +39,9 @@ class pipeline {
     co::device::inclusive_scan(values_, running_, co::plus, queue);
     co::device::histogram(values_, counts_, queue);
     co::device::segmented_sort(values_, offsets_, sorted_, queue);
+    co::device::group_by(values_, order_, starts_, queue);
+    co::device::partition(values_, values_, parted_, nonzero_, queue);
+    co::device::run_length_encode(sorted_, first_key_, first_length_, runs_, queue);
   }
 
   void check() const {
@@ -52,6 +55,12 @@ class pipeline {
     std::sort(sorted.begin(), sorted.begin() + 10);
     std::sort(sorted.begin() + 10, sorted.end());
     EXPECT_TRUE(same(sorted_.to_host(), sorted));
+    EXPECT_EQ(runs_.to_host()[0], std::ranges::unique(sorted).begin() - sorted.begin());
+    auto parted = host_;
+    const auto zeros = std::ssize(std::ranges::stable_partition(parted, [](int x) { return x != 0; }));
+    EXPECT_TRUE(same(parted_.to_host(), parted));
+    EXPECT_EQ(starts_.to_host()[1], zeros);
+    EXPECT_EQ(order_.to_host()[0], std::ranges::find(host_, 0) - host_.begin());
   }
 
   cudaStream_t stream = nullptr;
@@ -60,6 +69,8 @@ class pipeline {
   std::vector<int> host_ = std::vector<int>(size);
   co::buffer<int> offsets_{std::vector{0, 10, size}};
   co::buffer<int> values_{size}, sums_{2}, total_{1}, running_{size}, sorted_{size}, counts_{bins};
+  co::buffer<int> order_{size}, starts_{bins + 1}, parted_{size}, nonzero_{1}, first_key_{1}, first_length_{1},
+      runs_{1};
   co::buffer<char> memory_{65536};
 };
 

@@ -72,6 +72,30 @@ TEST(DefaultPolicies, FitEveryKeyThatIsCompared) {
   }(std::integer_sequence<int, 1, 3, 4, 5, 8, 13, 15, 16, 24, 32, 40, 64, 136, 256, 264, 512>{});
 }
 
+template <int Key, int In, int Out>
+void expect_runs_fit() {
+  using Runs = key_runs<const item<Key>*, equality>;
+  using Arrays = arrays<const item<In>*, item<Out>*, fold_recipe<plus_operator, absent, item<Out>>>;
+  expect_fit<runs_call<Runs, item<Key>*, int*, run_folds<Arrays>>>();
+  expect_fit<scan_call<Arrays, Runs, false, false>>();
+}
+
+template <int Key, int... Sizes>
+void expect_selections_fit() {
+  expect_fit<select_call<const item<Key>*, is_set, absent, absent, item<Key>*, int*, true>>();
+  expect_fit<runs_call<key_runs<const item<Key>*, equality>, item<Key>*, int*, run_lengths<int*>>>();
+  ((expect_runs_fit<Key, Sizes, Sizes>(), expect_runs_fit<Key, 1, Sizes>(), expect_runs_fit<Key, Sizes, 4>()), ...);
+}
+
+TEST(DefaultPolicies, FitEverySelectionAndGrouping) {
+  []<int... Sizes>(std::integer_sequence<int, Sizes...>) {
+    (expect_selections_fit<Sizes, Sizes...>(), ...);
+  }(std::integer_sequence<int, 1, 2, 3, 4, 8, 16, 24, 128, 512>{});
+  expect_runs_fit<512, 511, 512>();
+  expect_fit<digit_scatter_call<group_by_call<const int*, int*, unsigned>>>();
+  expect_fit<digit_scatter_call<group_by_call<const int*, long long*, long long>>>();
+}
+
 TEST(DefaultPolicies, ComeFromTheFirstRowThatApplies) {
   const auto threads = [](cohort::problem p) {
     const default_row<cohort::scan_policy> table[]{

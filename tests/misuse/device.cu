@@ -40,22 +40,32 @@ void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]
   device::reduce(values, out, co::plus, co::tune{stateful{}});
 #elif defined(FLOAT_INDICES)            // cohort: argmin and argmax write indices, so out holds integers
   device::argmin(values, floats);
-#elif defined(FLOAT_SAMPLES)  // cohort: samples are integer bin indices, unless co::even or co::edges is given
+#elif defined(FLOAT_SAMPLES)      // cohort: samples are integer bin indices, unless co::even or co::edges is given
   device::histogram(floats, out);
-#elif defined(OTHER_POLICY)   // cohort: the selector in co::tune does not give this algorithm's policy
+#elif defined(OTHER_POLICY)       // cohort: the selector in co::tune does not give this algorithm's policy
   device::reduce(values, out, co::plus, co::tune{tiles<co::scan_policy, 128, 4>{}});
-#elif defined(PARTIAL_WARP)   // cohort: a policy's block_threads is a multiple of 32, up to 1024
+#elif defined(PARTIAL_WARP)       // cohort: a policy's block_threads is a multiple of 32, up to 1024
   device::reduce(values, out, co::plus, co::tune{tiles<co::reduce_policy, 100, 4>{}});
-#elif defined(NO_ITEMS)       // cohort: every number in a policy is at least 1
+#elif defined(NO_ITEMS)           // cohort: every number in a policy is at least 1
   device::histogram(values, out, co::tune{tiles<co::histogram_policy, 128, 0>{}});
-#elif defined(LONG_ROW)       // cohort: a policy has at most 64 items or segments per thread
+#elif defined(LONG_ROW)           // cohort: a policy has at most 64 items or segments per thread
   device::inclusive_scan(values, out, co::plus, co::tune{tiles<co::scan_policy, 32, 65>{}});
-#elif defined(LARGE_TILE)     // cohort: the policy's tile does not fit in shared memory
+#elif defined(LARGE_TILE)         // cohort: the policy's tile does not fit in shared memory
   device::segmented_reduce(values, values, out, co::plus, co::tune{tiles<co::segmented_reduce_policy, 1024, 16>{}});
-#elif defined(LARGE_ITEM)     // cohort: an item, accumulator or output is too large for shared memory
+#elif defined(LARGE_ITEM)         // cohort: an item, accumulator or output is too large for shared memory
   scan_records<4096, 4>();
-#elif defined(ALIGNED_ITEM)   // cohort: an item, accumulator or output may be aligned to at most 128 bytes
+#elif defined(ALIGNED_ITEM)       // cohort: an item, accumulator or output may be aligned to at most 128 bytes
   scan_records<256, 256>();
+#elif defined(ROWS_BY_PREDICATE)  // cohort: rows are kept by flags; make those with co::tabulated(rows, f)
+  device::select(values, [] __device__(int x) { return x > 0; }, out, out, co::columns{2});
+#elif defined(HOST_FLAGS)         // cohort: keep is a predicate object, or an array of flags in device memory
+  device::select(values, std::vector<char>(3), out, out);
+#elif defined(FLOAT_COUNT)        // cohort: a count, lengths, an order and offsets are arrays of integers
+  device::unique(values, out, floats);
+#elif defined(FLOAT_IDS)          // cohort: ids are integers
+  device::group_by(floats, out, out);
+#elif defined(REDUCE_OVER_RUNS)   // cohort: co::runs is for the segmented scans; to fold runs, call reduce_by_key
+  device::segmented_reduce(values, co::runs{values}, out, co::plus);
 #else
   device::reduce(values, out, first{}, co::init{0}, co::tune{tiles<co::reduce_policy, 128, 4>{}});
 #endif
