@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
@@ -48,6 +49,16 @@ TEST(Thrust, AnOutputThatTransformsGetsTheAccumulator) {
   EXPECT_EQ(to_host(out)[0], 75);
   co::device::inclusive_scan(shares, co::view{percent, 2}, co::plus, co::columns{1});
   EXPECT_EQ(to_host(out), (std::vector{50, 75}));
+}
+
+TEST(Thrust, ResultsOfRunsCanBeDiscarded) {
+  const thrust::device_vector<int> keys{7, 7, 2};
+  thrust::device_vector<int> out(2);
+  const co::view nowhere{thrust::make_discard_iterator(), 3}, no_count{thrust::make_discard_iterator(), 1};
+  co::device::run_length_encode(keys, out, nowhere, no_count);
+  EXPECT_EQ(to_host(out), (std::vector{7, 2}));
+  co::device::run_length_encode(keys, nowhere, out, no_count);
+  EXPECT_EQ(to_host(out), (std::vector{2, 1}));
 }
 
 // The library cannot see that these iterators lie over the output.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <string_view>
+#include <type_traits>
 
 #include <cohort/device/argmin.hpp>
 #include <cohort/device/arrays.hpp>
@@ -29,10 +30,14 @@ struct integer_output {
   }
 };
 
+// Items of an empty type, as a discard iterator has, lose nothing that an `index` would keep.
+template <class Out>
+using integer_at = choose<std::is_empty_v<output_at<Out, index>>, index, output_at<Out, index>>;
+
 template <class Array>
 auto integers_in(Array& array) {
   const auto out = writable_view(array);
-  using T = output_at<decltype(out.begin()), index>;
+  using T = integer_at<decltype(out.begin())>;
   static_assert(integer<T> && !is_same<T, bool> && sizeof(T) <= sizeof(index),
                 "cohort: a count, lengths, an order and offsets are arrays of integers");
   return integer_output<decltype(out.begin())>{out, {sizeof(T), signed_integer<T>}};

@@ -107,7 +107,7 @@ struct group_by_algorithm {
     accepts<kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
     const auto order = integers_in(order_array);
     const auto offsets = integers_in(offsets_array);
-    constexpr size_t bytes = sizeof(output_at<decltype(offsets.out.begin()), index>);
+    constexpr size_t bytes = sizeof(integer_at<decltype(offsets.out.begin())>);
     group_ids<(bytes > sizeof(unsigned))>(launcher, input_view(ids), order, offsets, options...);
   }
 };

@@ -22,12 +22,12 @@ struct run_arrays {
   integer_output<Count> count;
 
   // Gives the number of keys. `results` is the call's other output.
-  index check(std::string_view where, named_memory values, named_memory results) const {
+  index check(std::string_view where, named_memory values, named_memory results,
+              std::string_view keys_out_name = "keys_out") const {
     const index items = size_of(keys, where, "the size of keys");
     count.require_count(where, items);
-    refuse_overlaps(
-        where, {{"keys", memory_of(keys)}, values},
-        {{results.name.empty() ? "out" : "keys_out", memory_of(keys_out)}, results, {"count", memory_of(count.out)}});
+    refuse_overlaps(where, {{"keys", memory_of(keys)}, values},
+                    {{keys_out_name, memory_of(keys_out)}, results, {"count", memory_of(count.out)}});
     return items;
   }
 
@@ -36,8 +36,8 @@ struct run_arrays {
     using Call = runs_call<key_runs<Keys, Equal>, KeysOut, Count, Measure>;
     const auto kernel = launcher.inspect(runs_entry<selector_type<Call, Options...>, Call>{});
     const auto items = static_cast<index>(keys.size());
-    const tile_chains chains =
-        take_chains(launcher, items / kernel.tile_items() + 1, posted_bytes<tally> + kernel.accumulator_bytes);
+    const tile_chains chains = take_chains(launcher, items / kernel.tile_items() + 1,
+                                           count_and_carry_bytes(Measure::has_carry ? kernel.accumulator_bytes : 0));
     const short_output<KeysOut> to{keys_out.begin(), room_in(launcher.name(), keys_out, "keys_out")};
     start_chained(launcher, kernel, Call{chains, to, count.out.begin(), {keys.begin(), items, equal}, measure});
   }
@@ -52,7 +52,7 @@ auto run_arrays_of(const Keys& keys, const Equal& equal, KeysOut& keys_out, Coun
 }
 
 void start_unique(auto& launcher, const auto& runs, const auto&... options) {
-  runs.check(launcher.name(), {}, {});
+  runs.check(launcher.name(), {}, {}, "out");
   runs.start(launcher, no_measure{}, options...);
 }
 
@@ -74,6 +74,7 @@ void fold_runs_as_segments(auto& launcher, const auto& runs, const arrays<In, Ou
   run_offsets found{{}, {nullptr, segments + 1}, nullptr};
   launcher.take(found.offsets.first, segments + 1);
   launcher.take(found.runs, 1);
+  // Offsets past the values count as their end.
   launcher.fill(found.offsets.first, 0x7f, (segments + 1) * sizeof(index));
   runs.start(launcher, found, options...);
   Out out = all.out;

@@ -83,6 +83,6 @@ def reduce_by_key(
     options = {"op": op, "init": number(init), "dtype": dtype, "reproducible": reproducible, "equal": equal}
     run = partial(execute, folds_rule, {"keys": keys, "values": values}, None, False, tune, **options)
     # These take time for each row of the output, whether or not a run fills it.
-    counts_first = reproducible or op == "mean" or getattr(values, "ndim", 1) > 1
+    counts_first = reproducible or (isinstance(op, str) and op == "mean") or getattr(values, "ndim", 1) > 1
     count_by = partial(execute, keys_rule, {"keys": keys}, None, False, None, equal=equal) if counts_first else None
     return counted(run, size, count_by)

@@ -98,6 +98,7 @@ class fold_meter {
 template <class Arrays>
 struct run_folds {
   using planned_carry = typename Arrays::planned_accumulator;
+  static constexpr bool has_carry = true;
   template <int Threads, int N>
   using meter = fold_meter<Threads, N, run_folds>;
 

@@ -11,6 +11,15 @@
 
 namespace cohort::detail {
 
+// The carries have a chain of their own. It needs no tickets, so its slots follow those of the counts, which have one
+// word each. Together they take the room of one chain whose totals have this size.
+COHORT_ANYWHERE constexpr size_t count_and_carry_bytes(size_t carry_bytes) { return posted_bytes<tally> + carry_bytes; }
+
+template <class T>
+COHORT_DEVICE chain_link<T> carries_beside(const chain_link<tally>& counts) {
+  return {{counts.chain.words + chain_slot_count(counts.chain.tiles), counts.chain.tiles}, counts.tile};
+}
+
 // What the earlier tiles have of the run that is open at a tile's start, and their number of heads.
 template <class T>
 struct earlier_runs {
@@ -18,8 +27,8 @@ struct earlier_runs {
   T open;
 };
 
-// `open` is what the tile has of the run that is open at its end. That has a chain of its own, after that of the
-// counts. It is closed by any head, so the operator seldom runs. A second warp follows it meanwhile.
+// `open` is what the tile has of the run that is open at its end. While one warp follows the counts, a second follows
+// the carries. Any head closes that chain, so the operator seldom runs.
 template <int Threads, class T, class Op>
 COHORT_DEVICE earlier_runs<T> join_runs(const chain_link<tally>& link, int heads, const T& open, Op& op) {
   const block<Threads> group;
@@ -32,8 +41,7 @@ COHORT_DEVICE earlier_runs<T> join_runs(const chain_link<tally>& link, int heads
     if (warp::rank() == 0) found.heads = before;
   }
   if (own_warp == min_of(1, Threads / warp::size() - 1)) {
-    const chain_link<T> carries{{link.chain.words + chain_slot_count(link.chain.tiles), link.chain.tiles}, link.tile};
-    const T before = look_back(carries, flagged<T>{open, heads > 0 ? 1U : 0U}, restarting<Op>{op});
+    const T before = look_back(carries_beside<T>(link), flagged<T>{open, heads > 0 ? 1U : 0U}, restarting<Op>{op});
     if (warp::rank() == 0) found.open = before;
   }
   group.sync();
@@ -49,6 +57,7 @@ COHORT_DEVICE void end_runs(const short_output<Out>& out, place_list heads, inde
 // The parts that the measures with no input of their own share. By itself it serves unique.
 struct no_measure {
   using planned_carry = tally;
+  static constexpr bool has_carry = false;
 
   COHORT_ANYWHERE static constexpr problem describe(problem p) { return p; }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(auto /*policy*/) { return 0; }
@@ -72,6 +81,8 @@ struct no_measure {
 
 template <class Out>
 struct run_lengths : no_measure {
+  static constexpr bool has_carry = true;
+
   short_output<Out> lengths;
 
   template <int Threads, int N>

@@ -36,9 +36,7 @@ COHORT_DEVICE place_list list_places(block<Threads> group, const flag_bits<N>& f
   auto* places = reinterpret_cast<tile_place*>(memory);
   const int first = group.rank() * N;
   const auto [before, count] = exclusive_sum(group, flags.count(), with_aggregate);
-#ifndef LATE
   if (group.rank() == 0 && link.tile > 0) chain_slots{link.chain}.post(link.tile, {tally{counts ? count : 0}, 0});
-#endif
   write_places(places + before, first, flags);
   if constexpr (Others) write_places(places + count + (first - before), first, flags.inverted());
   group.sync();
