@@ -41,7 +41,12 @@ def group_cases() -> Cases:
     yield "group_by/i64_skewed_below_2^20/2^26", partial(group_by, skewed, 2**20, ITEMS)
 
 
-KEYS: dict[str, Callable[..., Any]] = {"i64_below_2^20": partial(below, 2**20), "i64": any_int64, "f32": normal}
+KEYS: dict[str, Callable[..., Any]] = {
+    "i64_below_2^20": partial(below, 2**20),
+    "i64_of_2^20_values": lambda count: below(2**20, count) * 0x1E3779B97F4,
+    "i64": any_int64,
+    "f32": normal,
+}
 
 
 def unique_with_index(keys: Any) -> Any:

@@ -31,6 +31,16 @@ def test_millions_of_ids(count):
     assert_same_bits(groups.order, order)
 
 
+@pytest.mark.parametrize(("library", "dtype"), [("torch", "i4"), ("torch", "i8"), ("cupy", "i8")])
+def test_millions_of_small_integers(library, dtype):
+    module = pytest.importorskip(library)
+    keys = (np.random.default_rng(1).integers(0, 100_000, 2**22 + 3) * 7).astype(dtype)
+    on_gpu = module.asarray(keys, device="cuda") if library == "torch" else module.asarray(keys)
+    found = cohort.unique(on_gpu, return_inverse=True, return_counts=True)
+    for one, expected in zip(found, np.unique(keys, return_inverse=True, return_counts=True), strict=True):
+        assert_same_bits(one.cpu().numpy() if library == "torch" else one.get(), expected)
+
+
 CALLS = {
     "select": lambda ids, rows: cohort.select(rows, ids, size=399_000),
     "partition": lambda ids, rows: cohort.partition(rows, ids),

@@ -53,3 +53,14 @@ def test_lists_are_taken_and_records_refused():
     assert cohort.unique([3, 1, 3]).tolist() == [1, 3]
     with pytest.raises(TypeError, match="unique takes numbers"):
         cohort.unique(np.zeros(2, "i4,i4"))
+
+
+@pytest.mark.parametrize("dtype", ["i4", "i8"])
+@pytest.mark.parametrize("last", [0, 999, 2**22 - 1, 2**22, -1])
+def test_many_small_integers_are_counted_unless_one_is_not_small(monkeypatch, dtype, last):
+    monkeypatch.setattr("cohort._ops.small_ids._FEWEST_KEYS", 5000)
+    keys = np.append(np.random.default_rng(1).integers(0, 300, 10_000) * 3, last).astype(dtype)[::2]
+    expected = np.unique(keys, return_inverse=True, return_counts=True)
+    for pair in zip(cohort.unique(keys, return_inverse=True, return_counts=True), expected, strict=True):
+        assert_same_bits(*pair)
+    assert_same_bits(cohort.unique(keys), expected[0])

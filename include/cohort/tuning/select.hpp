@@ -23,9 +23,11 @@ COHORT_ANYWHERE constexpr select_policy default_select_policy(problem p) {
   // Shared memory holds what is tested, the values that are folded, and a place for each item.
   const int item_bytes = p.input_bytes + p.value_bytes + 2;
   const int grain = min_of(odd_grain(216 / item_bytes, p.input_bytes), 48);
+  const bool is_narrow = item_bytes <= 4 && p.output_bytes <= 2;
   const auto filling = [&](int bytes) -> select_policy {
-    const int threads = min_of(clamp(bytes / (grain * item_bytes) / 32, 1, 8) * 32, threads_that_fit(p, 256));
-    return {threads, grain, widest_item(p) > 16 ? threads : 1024, 128};
+    const int threads =
+        min_of(max_of(bytes / (grain * item_bytes) / 32, 1) * 32, threads_that_fit(p, is_narrow ? 384 : 256));
+    return {threads, grain, widest_item(p) > 16 ? threads : max_of(4 * threads, 1024), 128};
   };
   const default_row<select_policy> table[]{
       {sm_range{0, 79}, true, filling(30 * 1024)},

@@ -13,6 +13,7 @@ from .._options import Operator
 from .._rules.call import Call, Scalar, Spec
 from .._types import INT32, INT64
 from . import runs, search, sort
+from .small_ids import unique_of_small_ids
 
 _FIRST = Operator("template <class T> __device__ T first_of(T left, T) { return left; }", "first_of")
 
@@ -60,6 +61,12 @@ def unique(
     With `size` it does not wait. All but the inverse are then cut or padded with zeros, and the count comes last.
     """
     library, keys = array_of("keys", keys)
+    if (
+        size is None
+        and not return_index
+        and (found := unique_of_small_ids(library, keys, return_inverse, return_counts))
+    ):
+        return alone_or_all(tuple(found))
     if return_index:
         items = math.prod(library.inspect("keys", keys)[1])
         origins = library.positions(keys, items, INT32 if items < 2**31 else INT64)
