@@ -31,6 +31,13 @@ struct stored_init : option<kind::init> {
   } value;
 };
 
+// The same for a 16-bit float that is only copied. A conversion would pass through float, and lose a NaN's bits.
+template <class T>
+struct stored_narrow_float : option<kind::init> {
+  alignas(init_at) T value;
+  unsigned char unused[largest_item - sizeof(T)];
+};
+
 // Plain data of which only an operator in LTO-IR knows more.
 template <size_t Size, size_t Align>
 struct alignas(Align) opaque {

@@ -137,6 +137,22 @@ TEST(Sorting, RecordsSortMergeAndAreFoundByAComparator) {
   }
 }
 
+TEST(Sorting, TopKFillsWithTheBitsOfANan) {
+  for (const auto type : {COHORT_FLOAT16, COHORT_BFLOAT16}) {
+    const std::vector<unsigned short> keys{1};
+    const int k = 2;
+    const unsigned short fill = 0xffc5;
+    std::vector<unsigned short> out(2);
+    std::vector<long long> indices(2);
+    launch({.algorithm = "top_k",
+            .inputs = {{"keys", type}},
+            .outputs = {{"keys_out"}, {"indices"}},
+            .scalars = {{"k", COHORT_INT32}, {"fill"}}},
+           {.inputs = {input_of(keys)}, .outputs = {output_of(out), output_of(indices)}, .scalars = {&k, &fill}});
+    EXPECT_EQ(out, (std::vector<unsigned short>{1, fill}));
+  }
+}
+
 TEST(Sorting, TopKFillsOnlyIfAsked) {
   const std::vector keys{4, 1};
   const int k = 3, fill = 77;

@@ -52,19 +52,21 @@ struct tiny_digits {
 };
 
 template <class Id, class Index, class... Options>
-void follows_a_stable_sort(int group_bits, Options... options) {
+void follows_a_loop(int group_bits, Options... options) {
   for (int seed = 0; seed < seeds(on_simulator ? 14 : 60); ++seed) {
     support::random source(seed);
     const std::int64_t groups = random_size(source, group_bits);
     const auto ids = random_ids<Id>(source, random_size(source, on_simulator ? 14 : 21), groups);
-    std::vector<Index> order, offsets(groups + 1);
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      if (std::cmp_less(ids[i], 0) || std::cmp_greater_equal(ids[i], groups)) continue;
-      order.push_back(static_cast<Index>(i));
-      ++offsets[ids[i] + 1];
+    const auto is_grouped = [&](Id id) { return std::cmp_greater_equal(id, 0) && std::cmp_less(id, groups); };
+    std::vector<Index> offsets(groups + 1);
+    for (const Id id : ids) {
+      if (is_grouped(id)) ++offsets[id + 1];
     }
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    std::ranges::stable_sort(order, {}, [&](Index i) { return ids[i]; });
+    std::vector<Index> order(offsets.back()), next = offsets;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (is_grouped(ids[i])) order[next[ids[i]]++] = static_cast<Index>(i);
+    }
 
     stress::placed in{source, ids};
     sized_output found_order{source, order};
@@ -75,12 +77,16 @@ void follows_a_stable_sort(int group_bits, Options... options) {
   }
 }
 
-TEST(GroupBy, FollowsAStableSort) {
-  follows_a_stable_sort<long long, long long>(on_simulator ? 17 : 25);
-  follows_a_stable_sort<int, int>(10);
-  follows_a_stable_sort<std::int8_t, unsigned>(9);
-  follows_a_stable_sort<unsigned long long, int>(9, co::tune{tiny_digits<2>{}});
-  follows_a_stable_sort<std::uint16_t, int>(13, co::tune{tiny_digits<9>{}});
+TEST(GroupBy, TakesManyGroups) { follows_a_loop<long long, long long>(on_simulator ? 17 : 25); }
+
+TEST(GroupBy, TakesNarrowIds) {
+  follows_a_loop<int, int>(10);
+  follows_a_loop<std::int8_t, unsigned>(9);
+}
+
+TEST(GroupBy, TakesDigitsOfAnyWidth) {
+  follows_a_loop<unsigned long long, int>(9, co::tune{tiny_digits<2>{}});
+  follows_a_loop<std::uint16_t, int>(13, co::tune{tiny_digits<9>{}});
 }
 
 TEST(GroupBy, DropsIdsThatWouldWrapToAValidOne) {

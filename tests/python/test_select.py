@@ -65,6 +65,18 @@ def test_each_librarys_arrays(arrays):
     assert [arrays.get(each).tolist() for each in cohort.flatnonzero(mask, size=3)] == [[1, 3, 0], 2]
 
 
+def test_large_inputs_are_counted_first(monkeypatch):
+    monkeypatch.setattr("cohort._ops.select._MOST_SPARE_BYTES", 100)
+    values = np.arange(600).reshape(200, 3)
+    mask = values[:, 0] % 7 != 0
+    for found, expected in (
+        (cohort.select(values, mask), values[mask]),
+        (cohort.flatnonzero(mask), np.flatnonzero(mask)),
+    ):
+        assert_same_bits(found, expected)
+        assert found.base is None or found.base.nbytes <= found.nbytes + 256
+
+
 def test_a_new_size_needs_no_new_preparation(monkeypatch):
     cohort.flatnonzero(np.ones(3, bool))
     monkeypatch.setattr("cohort._execute._prepare", None)

@@ -47,7 +47,9 @@ void declare_sort_of_kept(description& plan, definitions names) {
 scalar_operand take_fill(description& plan, const operand& keys) {
   const scalar_operand fill = plan.has_scalar("fill") ? plan.take_scalar("fill", keys.type) : scalar_operand{};
   if (fill) plan.require_type_of(keys, fill);
-  plan.alias("Fill", fill ? "stored_init<input_item, widened<input_item>>" : "absent");
+  const char* stored =
+      keys.type.is_narrow_float() ? "stored_narrow_float<input_item>" : "stored_init<input_item, input_item>";
+  plan.alias("Fill", fill ? stored : "absent");
   plan.alias("recipe", "padded<ranking<before, Fill>>");
   return fill;
 }

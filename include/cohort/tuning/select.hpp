@@ -24,14 +24,16 @@ COHORT_ANYWHERE constexpr select_policy default_select_policy(problem p) {
   const int item_bytes = p.input_bytes + p.value_bytes + 2;
   const int grain = min_of(odd_grain(216 / item_bytes, p.input_bytes), 48);
   const bool is_narrow = item_bytes <= 4 && p.output_bytes <= 2;
-  const auto filling = [&](int bytes) -> select_policy {
-    const int threads =
-        min_of(max_of(bytes / (grain * item_bytes) / 32, 1) * 32, threads_that_fit(p, is_narrow ? 384 : 256));
-    return {threads, grain, widest_item(p) > 16 ? threads : max_of(4 * threads, 1024), 128};
+  // Up to `most` threads whose tile fills about so many KiB, in `blocks` blocks on a multiprocessor.
+  const auto filling = [&](int kibibytes, int most, int blocks) -> select_policy {
+    const int threads = min_of(max_of(32 * kibibytes / (grain * item_bytes), 1) * 32, threads_that_fit(p, most));
+    return {threads, grain, widest_item(p) > 16 ? threads : blocks * threads, 128};
   };
   const default_row<select_policy> table[]{
-      {sm_range{0, 79}, true, filling(30 * 1024)},
-      {any_sm(), true, filling(54 * 1024)},
+      {sm_range{0, 79}, true, filling(30, 256, 2)},
+      {any_sm(), is_narrow, filling(54, 384, 4)},
+      {any_sm(), item_bytes < 10, filling(54, 256, 4)},
+      {any_sm(), true, filling(70, 384, 3)},
   };
   return look_up_default(table, p);
 }

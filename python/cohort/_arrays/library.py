@@ -55,8 +55,8 @@ class Library(ABC):
         raise NotImplementedError
 
     def first_rows(self, array: Any, count: int) -> Any:
-        """They share the array's memory only if they are at least half of it."""
-        return array[:count] if 2 * count >= len(array) else self.copy(array[:count])
+        """They share the array's memory only if they are at least a quarter of it."""
+        return array[:count] if 4 * count >= len(array) else self.copy(array[:count])
 
     def strides(self, out: Any) -> tuple[int, ...]:
         """In bytes."""

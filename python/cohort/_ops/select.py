@@ -11,28 +11,39 @@ from .._rules.orders import columns_beside, is_zero
 from .._tuning import Tune
 
 
-def positions_rule(mask: Spec, size: Any, pads: bool = False) -> Call:
+# Counting first takes a second pass and a second call, so it is for results that might be larger than this.
+_MOST_SPARE_BYTES = 2**30
+
+
+def _rows(mask: Spec, size: Any) -> Any:
+    return math.prod(mask.shape) if size is None else size
+
+
+def positions_rule(mask: Spec, size: Any = None, pads: bool = False) -> Call:
     if mask.dtype.names:
         raise TypeError(f"{mask.name} must hold bools or numbers, not records")
-    outputs = {"count": integer_result(mask, (), None, None), "out": integer_result(mask, (size,), None, None)}
+    outputs = {
+        "count": integer_result(mask, (), None, None),
+        "out": integer_result(mask, (_rows(mask, size),), None, None),
+    }
     return Call("select", {"keep": mask}, outputs, options={"pads": pads})
 
 
 def _moving(algorithm: str, values: Spec, mask: Spec, size: Any, **options: bool) -> Call:
     columns, counting = columns_beside(mask, values), positions_rule(mask, 0)
-    out = rearranged(values, (size, *values.shape[len(mask.shape) :]), None)
+    out = rearranged(values, (_rows(mask, size), *values.shape[len(mask.shape) :]), None)
     outputs = {"count": integer_result(values, (), None, None), "out": out}
     if is_zero(columns):  # libcohort takes no such rows, so it only counts.
         return counting._replace(outputs={**outputs, "out": counting.outputs["out"]}, hollow_outputs={"rows": out})
     return Call(algorithm, {"values": values, "keep": mask}, outputs, options={"columns": columns, **options})
 
 
-def select_rule(values: Spec, mask: Spec, size: Any, pads: bool = False) -> Call:
+def select_rule(values: Spec, mask: Spec, size: Any = None, pads: bool = False) -> Call:
     return _moving("select", values, mask, size, pads=pads)
 
 
 def partition_rule(values: Spec, mask: Spec) -> Call:
-    return _moving("partition", values, mask, math.prod(mask.shape))
+    return _moving("partition", values, mask, None)
 
 
 def _count_and_rows(rule: Rule, values: Any, mask: Any, tune: Tune, **options: Any) -> tuple[Any, Any]:
@@ -46,13 +57,14 @@ def select(values: Any, mask: Any, *, size: int | None = None, tune: Tune = None
     With `size` it does not, and gives (rows, count), where the rows are cut or padded with zeros to that size.
     """
     run = partial(_count_and_rows, select_rule, values, mask, tune)
-    return alone_or_all(counted(run, size, partial(execute, positions_rule, {"mask": mask}, None, False, None)))
+    count_by = partial(execute, positions_rule, {"mask": mask}, None, False, None)
+    return alone_or_all(counted(run, size, count_by if getattr(values, "nbytes", 0) > _MOST_SPARE_BYTES else None))
 
 
 def flatnonzero(mask: Any, *, size: int | None = None, tune: Tune = None) -> Any:
     """The positions of the items that are not 0, as if all lay in one row. `size` is as in `select`."""
     run = partial(execute, positions_rule, {"mask": mask}, None, False, tune)
-    return alone_or_all(counted(run, size, run))
+    return alone_or_all(counted(run, size, run if 8 * getattr(mask, "nbytes", 0) > _MOST_SPARE_BYTES else None))
 
 
 def partition(values: Any, mask: Any, *, tune: Tune = None) -> Any:

@@ -28,15 +28,12 @@ COHORT_DEVICE void write_places(tile_place* to, int first, const flag_bits<N>& f
   }
 }
 
-// With Others, the places that are not flagged follow in the same memory. Later tiles get the count before the list is
-// made, unless this tile `counts` for nothing. It ends with a barrier.
+// With Others, the places that are not flagged follow in the same memory. It ends with a barrier.
 template <bool Others = false, int Threads, int N>
-COHORT_DEVICE place_list list_places(block<Threads> group, const flag_bits<N>& flags, unsigned char* memory,
-                                     const chain_link<tally>& link, bool counts = true) {
+COHORT_DEVICE place_list list_places(block<Threads> group, const flag_bits<N>& flags, unsigned char* memory) {
   auto* places = reinterpret_cast<tile_place*>(memory);
   const int first = group.rank() * N;
   const auto [before, count] = exclusive_sum(group, flags.count(), with_aggregate);
-  if (group.rank() == 0 && link.tile > 0) chain_slots{link.chain}.post(link.tile, {tally{counts ? count : 0}, 0});
   write_places(places + before, first, flags);
   if constexpr (Others) write_places(places + count + (first - before), first, flags.inverted());
   group.sync();

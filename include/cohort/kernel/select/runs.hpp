@@ -72,7 +72,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   flag_bits<n> flags = keys.heads();
   meter.measure(flags);
   if (is_last) flags.set_if_within(keys.size() - group.rank() * n);
-  const place_list heads = list_places(group, flags, memory + Call::places_at(policy), link);
+  const place_list heads = list_places(group, flags, memory + Call::places_at(policy));
   const index before = meter.join(link, heads);
 
   const int runs = heads.count - (is_last ? 1 : 0);

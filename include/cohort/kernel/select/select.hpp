@@ -150,8 +150,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
 
   // List what it keeps, and learn how much the earlier tiles kept.
   const auto flags = test_grain<n>(input, tile.size - group.rank() * n, call.keep);
-  const place_list kept =
-      list_places<Call::partitions>(group, flags, memory + Call::places_at(policy), link, tile.counts());
+  const place_list kept = list_places<Call::partitions>(group, flags, memory + Call::places_at(policy));
   if constexpr (Call::has_flags) {
     if (prefetches && call.out.size > 0) prefetch_values(call, tile, kept.count);
   }
