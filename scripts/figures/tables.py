@@ -207,12 +207,12 @@ def sort_page(results: Results) -> dict[str, str]:
 
 
 def select_page(results: Results) -> dict[str, str]:
-    from_cpp, from_python = results.suite("select"), results.timed("h100-select-torch.csv")
+    from_cpp, from_python = results.suite("select", "h200"), results.timed("h200-select-torch.csv")
     selections, runs = split(from_cpp, "select", "partition")
     return {
         "losses": losses(from_cpp + from_python),
-        "selection": table(selections, DEVICE_WIDE),
-        "runs": table(runs, DEVICE_WIDE),
+        "selection": table(selections, TIMES),
+        "runs": table(runs, TIMES),
         "select-python": table(from_python, TIMES),
     }
 

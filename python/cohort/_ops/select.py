@@ -10,7 +10,6 @@ from .._rules.call import Call, Spec, integer_result, rearranged
 from .._rules.orders import columns_beside, is_zero
 from .._tuning import Tune
 
-
 # Counting first takes a second pass and a second call, so it is for results that might be larger than this.
 _MOST_SPARE_BYTES = 2**30
 
