@@ -4,8 +4,9 @@
 
 #include <cohort/coop/load.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/kernel/grid/chained_tiles.hpp>
+#include <cohort/kernel/grid/tile_input.hpp>
 #include <cohort/kernel/launch/entry.hpp>
+#include <cohort/target/grid.hpp>
 #include <cohort/tuning/group_by.hpp>
 
 namespace cohort::detail {

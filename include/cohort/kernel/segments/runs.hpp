@@ -3,7 +3,7 @@
 
 #include <cohort/coop/detail/flag_bits.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/kernel/grid/chained_tiles.hpp>
+#include <cohort/kernel/grid/tile_input.hpp>
 #include <cohort/tuning/problem.hpp>
 
 namespace cohort::detail {

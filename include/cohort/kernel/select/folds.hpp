@@ -4,7 +4,7 @@
 #include <cohort/coop/detail/head_marks.hpp>
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
-#include <cohort/kernel/grid/chained_tiles.hpp>
+#include <cohort/kernel/grid/tile_input.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/select/measures.hpp>
 

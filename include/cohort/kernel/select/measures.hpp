@@ -6,6 +6,7 @@
 
 #include <cohort/coop/chain.hpp>
 #include <cohort/core/config.hpp>
+#include <cohort/kernel/select/outputs.hpp>
 #include <cohort/kernel/select/places.hpp>
 #include <cohort/tuning/problem.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/config.hpp>
+#include <cohort/kernel/select/outputs.hpp>
 #include <cohort/kernel/select/places.hpp>
 #include <cohort/target/memory.hpp>
 

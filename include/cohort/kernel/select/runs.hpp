@@ -5,6 +5,7 @@
 
 #include <cohort/coop/chain.hpp>
 #include <cohort/core/config.hpp>
+#include <cohort/kernel/grid/chained_tiles.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/segments/runs.hpp>
 #include <cohort/kernel/select/measures.hpp>

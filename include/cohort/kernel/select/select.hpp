@@ -4,7 +4,9 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/grid/chained_tiles.hpp>
+#include <cohort/kernel/grid/tile_input.hpp>
 #include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/select/outputs.hpp>
 #include <cohort/kernel/select/places.hpp>
 #include <cohort/kernel/select/rows.hpp>
 #include <cohort/tuning/select.hpp>
