@@ -166,6 +166,18 @@ void by_bounds(timed_case<float>& times, const co::buffer<float>& values, const 
   });
 }
 
+void add_reproducible_and_bounds(case_list& cases, const std::string& shape) {
+  add_sum(cases, "segmented_sum_reproducible/f32/2^28/" + shape, shape, 1, 1,
+          [](auto& times, const auto& values, const auto& offsets) {
+            times.ours(co::device::segmented_reduce, values, offsets, times.out, co::plus, co::reproducible);
+          });
+  add_sum(cases, "bounds_sum/f32/2^28/" + shape, shape, 1, 2, by_bounds);
+}
+
+void add_hard_reductions(case_list& cases) {
+  for (const auto& shape : telling_shapes(cases.run)) add_reproducible_and_bounds(cases, shape);
+}
+
 void add_reductions(case_list& cases) {
   for (const int log_items : {28, 24, 20, 12}) add_reduce(cases, log_items, false);
   add_reduce(cases, 28, true);
@@ -173,11 +185,7 @@ void add_reductions(case_list& cases) {
   for (const int size : {3, 32, 1000}) add_fixed_size(cases, size);
   for (const auto& shape : telling_shapes(cases.run)) {
     add_segmented_argmax(cases, shape);
-    add_sum(cases, "segmented_sum_reproducible/f32/2^28/" + shape, shape, 1, 1,
-            [](auto& times, const auto& values, const auto& offsets) {
-              times.ours(co::device::segmented_reduce, values, offsets, times.out, co::plus, co::reproducible);
-            });
-    add_sum(cases, "bounds_sum/f32/2^28/" + shape, shape, 1, 2, by_bounds);
+    add_reproducible_and_bounds(cases, shape);
     for (const int columns : {3, 64, 1024}) {
       add_sum(cases, "columns_sum/f32/2^28/" + shape + '/' + std::to_string(columns), shape, columns, 1,
               [columns](auto& times, const auto& values, const auto& offsets) {

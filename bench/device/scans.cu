@@ -27,15 +27,23 @@ void add_scan(case_list& cases, const std::string& type, int log_items) {
   });
 }
 
-void add_segmented_scan(case_list& cases, const std::string& shape) {
+void add_segmented_scan(case_list& cases, const std::string& shape, bool by_bounds = false) {
   const session& run = cases.run;
-  cases.add("segmented_scan/f32/2^28/" + shape, [=, &run](const std::string& name) {
+  cases.add((by_bounds ? "bounds_scan/f32/2^28/" : "segmented_scan/f32/2^28/") + shape, [=, &run](
+                                                                                            const std::string& name) {
     const auto host_offsets = make_offsets(shape, 1 << 28, run.real_shapes);
     return [=, &run, expected = scan_serially<float>(host_offsets, small_number<float>{}, co::plus)] {
       const auto values = hashed<float>(expected.size(), small_number<float>{});
       const co::buffer offsets{host_offsets};
-      timed_case times{run, name, expected, bytes_of(values, offsets), copy_floor_us};
-      times.ours(co::device::segmented_inclusive_scan, values, offsets, times.out, co::plus);
+      const co::buffer ends{std::vector(host_offsets.begin() + 1, host_offsets.end())};
+      timed_case times{run, name, expected, bytes_of(values, offsets) + (by_bounds ? bytes_of(ends) : 0),
+                       copy_floor_us};
+      if (by_bounds) {
+        times.ours(co::device::segmented_inclusive_scan, values,
+                   co::bounds{co::view{offsets.data(), ends.size()}, ends}, times.out, co::plus);
+      } else {
+        times.ours(co::device::segmented_inclusive_scan, values, offsets, times.out, co::plus);
+      }
 #if CUB_VERSION >= 300500
       times.cub([&](void* workspace, std::size_t& bytes) {
         return cub::DeviceSegmentedScan::InclusiveSegmentedSum(workspace, bytes, values.data(), times.out.data(),
@@ -48,6 +56,14 @@ void add_segmented_scan(case_list& cases, const std::string& shape) {
 }
 
 }  // namespace
+
+void add_small_scans(case_list& cases) {
+  for (const int log_items : {14, 15, 16, 17, 18, 19, 21, 22, 23}) add_scan<float>(cases, "f32", log_items);
+}
+
+void add_bounds_scans(case_list& cases) {
+  for (const char* shape : {"uniform_64", "uniform_4096"}) add_segmented_scan(cases, shape, true);
+}
 
 void add_scans(case_list& cases) {
   add_scan<int>(cases, "i32", 28);

@@ -60,4 +60,16 @@ void run_segmented(const session& run) {
 const suite segmented_suite{"segmented", run_segmented};
 
 }  // namespace
+
+void add_small_segments(case_list& cases) {
+  const auto add_sum = [&](int log_items, const char* shape) {
+    add<int, int>(cases, "i32_sum", log_items, shape, small_number<int>{}, co::plus, cuda::std::plus<>{}, 0);
+  };
+  for (const int log_items : {16, 18, 20, 22, 24}) {
+    for (const char* shape : {"fixed_4096", "uniform_64", "uniform_1024", "uniform_8192", "one_segment"})
+      add_sum(log_items, shape);
+  }
+  add_sum(28, "fixed_4096");
+}
+
 }  // namespace bench

@@ -35,13 +35,13 @@ def small_numbers(*shape: int) -> Any:
     return torch.randint(-8, 9, shape, device="cuda", dtype=torch.float32)
 
 
-def compare_sums(case: str, values: Any, lengths: Any, timer: Any = gpu_us) -> None:
+def compare_sums(case: str, values: Any, lengths: Any, timer: Any = gpu_us, **options: Any) -> None:
     """The lengths are repeated, and the last segment is cut to fit."""
     ends = np.tile(lengths, len(values) // lengths.sum() + 1).cumsum()
     offsets = torch.tensor(np.concatenate([[0], ends[ends < len(values)], [len(values)]]), device="cuda").int()
     compare(
         case,
-        lambda: cohort.segmented_reduce(values, offsets, check=False),
+        lambda: cohort.segmented_reduce(values, offsets, **options),
         lambda: torch.segment_reduce(values, "sum", offsets=offsets, unsafe=True),
         timer,
     )
@@ -56,13 +56,14 @@ def main() -> None:
 
     print("suite,case,ours_us,floor_us,peer,peer_us")
     values = small_numbers(ITEMS)
-    compare_sums(f"segmented_sum/f32/2^28/{file.stem}", values, lengths)
-    compare_sums("segmented_sum/f32/2^28/uniform_4096", values, np.random.default_rng(1).integers(1, 4097, 2**18))
-    compare_sums(f"columns_sum/f32/2^28/{file.stem}/64", values.view(-1, 64), lengths)
+    compare_sums(f"segmented_sum/f32/2^28/{file.stem}", values, lengths, check=False)
+    compare_sums("segmented_sum/f32/2^28/uniform_4096", values, np.random.default_rng(1).integers(1, 4097, 2**18), check=False)
+    compare_sums(f"columns_sum/f32/2^28/{file.stem}/64", values.view(-1, 64), lengths, check=False)
     compare("cumsum/f32/2^28", lambda: cohort.inclusive_scan(values), lambda: torch.cumsum(values, 0))
     samples = torch.randint(16384, (ITEMS,), device="cuda", dtype=torch.int32)
     compare("bincount/i32/16384", lambda: cohort.histogram(samples, 16384), lambda: samples.bincount(minlength=16384))
-    compare_sums("host_time_per_call", small_numbers(1000), np.array([100]), host_us)
+    compare_sums("host_time_per_call", small_numbers(1000), np.array([100]), host_us, check=False)
+    compare_sums("host_time_per_call_with_defaults", small_numbers(1000), np.array([100]), host_us)
 
     with tempfile.TemporaryDirectory() as cache:
         for state in ("cold", "cached"):

@@ -45,7 +45,8 @@ def host_us(call: Callable[[], object]) -> float:
 
 
 def record(
-    case: str, ours_us: float, peer: str, peer_us: float, suite: str = "python", floor_us: float | None = None
+    case: str, ours_us: float, peer: str, peer_us: float | None, suite: str = "python", floor_us: float | None = None
 ) -> None:
     floor = "" if floor_us is None else f"{floor_us:.2f}"
-    print(f"{suite},{case},{ours_us:.2f},{floor},{peer},{peer_us:.2f}", flush=True)
+    theirs = "," if peer_us is None else f"{peer},{peer_us:.2f}"
+    print(f"{suite},{case},{ours_us:.2f},{floor},{theirs}", flush=True)

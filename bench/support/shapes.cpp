@@ -73,6 +73,7 @@ std::vector<int> make_offsets(const std::string& shape, int items, const std::ma
     return fill(items, [&](int) { return real->second[next++ % real->second.size()]; });
   }
   if (shape == "fixed_1") return fill(items, [](int) { return 1; });
+  if (shape == "fixed_4096") return fill(items, [](int) { return 4096; });
   if (shape == "eight_segments") return fill(items, [&](int) { return items / 8; });
   if (shape == "one_segment") return fill(items, [&](int) { return items; });
   if (shape == "mostly_empty") return fill(items, [&](int) { return up_to(10) == 1 ? up_to(64) : 0; });

@@ -17,7 +17,7 @@ constexpr fact_list list_facts() {
   fact_list list{};
   if constexpr (requires { typename Entry::call; }) {
     auto facts = Entry::facts(COHORT_ARCH);
-    list = {facts.shared_bytes, facts.accumulator_bytes};
+    list = {facts.shared_bytes, facts.accumulator_bytes, facts.input_bytes, facts.output_bytes};
     int next = size_facts;
     for_each_field(fields{}, facts.policy, [&](const char* /*name*/, size_t value) { list[next++] = value; });
   }
@@ -34,9 +34,8 @@ __device__ char named_after;
 
 template <class... Parameters>
 void unpack(void (*kernel)(Parameters...), void** arguments) {
-  [&]<size_t... I>(std::index_sequence<I...>) {
-    kernel(*static_cast<const Parameters*>(arguments[I])...);
-  }(std::index_sequence_for<Parameters...>{});
+  [&]<size_t... I>(std::index_sequence<I...>) { kernel(*static_cast<const Parameters*>(arguments[I])...); }
+  (std::index_sequence_for<Parameters...>{});
 }
 
 template <class Entry>

@@ -19,6 +19,7 @@ struct mean_place {
   const void* ends = nullptr;
   index segment_size = 0;
   index columns = 1;
+  index segments = 0;  // in each batch, if there are batches
   index first = 0;
 };
 
@@ -30,8 +31,8 @@ struct step_range {
 // The fields of a custom type are compared with an operator's only if there are at most this many.
 inline constexpr int most_fields = 32;
 
-// A kernel's facts travel as numbers: two sizes, and then the fields of its policy.
-inline constexpr int size_facts = 2;
+// A kernel's facts travel as numbers: four sizes, and then the fields of its policy.
+inline constexpr int size_facts = 4;
 inline constexpr int most_facts = 12;
 using fact_list = items<size_t, most_facts>;
 

@@ -38,7 +38,13 @@ struct __nv_bfloat16 {
 
  private:
   static unsigned short rounded(unsigned wide) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    unsigned short narrow;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(narrow) : "f"(cohort::detail::from_bytes<float>(wide)));
+    return narrow;
+#else
     const bool is_nan = (wide & 0x7fffffff) > 0x7f800000;
     return static_cast<unsigned short>(is_nan ? 0x7fff : (wide + 0x7fff + (wide >> 16 & 1)) >> 16);
+#endif
   }
 };

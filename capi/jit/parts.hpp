@@ -88,7 +88,8 @@ struct means : mean_place {
   COHORT_DEVICE slot operator[](index i) const {
     Out* to = static_cast<Out*>(out) + (first + i);
     if constexpr (is_given<Offset>) {
-      const index segment = HasColumns ? (first + i) / columns : first + i;
+      const index row = HasColumns ? (first + i) / columns : first + i;
+      const index segment = segments > 0 ? row % segments : row;
       const auto at = [&](const void* array) {
         return static_cast<size_t>(static_cast<const Offset*>(array)[segment]);
       };
@@ -98,7 +99,9 @@ struct means : mean_place {
     }
   }
 
-  COHORT_DEVICE means operator+(index i) const { return {{out, begins, ends, segment_size, columns, first + i}}; }
+  COHORT_DEVICE means operator+(index i) const {
+    return {{out, begins, ends, segment_size, columns, segments, first + i}};
+  }
 };
 
 }  // namespace cohort::detail::capi

@@ -20,16 +20,20 @@ struct performance {
   void* for_check = nullptr;  // room for the check's answer, or null if it is to borrow that
 };
 
+bool has_workspace(const cohort_call& call) { return call.workspace != nullptr || call.workspace_bytes != 0; }
+
+std::size_t allowance_of(const cohort_call& call) { return has_workspace(call) ? call.workspace_bytes : any_workspace; }
+
 // Makes the checks of device/, and gives the bytes of temporary data.
-std::size_t rehearse(const plan& which, const cohort_call& call) {
-  plan_launcher launcher{plan_machine{which.name, &which}};
+std::size_t rehearse(const plan& which, const cohort_call& call, std::size_t allowance) {
+  plan_launcher launcher{plan_machine{which.name, &which}, allowance};
   which.run(launcher, call);
   return launcher.bytes_taken();
 }
 
 void perform(const plan& which, const cohort_call& call, const performance& how) {
   plan_launcher launcher{plan_machine{which.name, &which, call.stream, how.for_check}, how.temporary_data,
-                         how.validates};
+                         how.validates, allowance_of(call)};
   which.run(launcher, call);
 }
 
@@ -115,7 +119,7 @@ std::size_t required_workspace(const plan& which, cohort_call call) {
   for (cohort_input& array : call.inputs) array.data = nullptr;
   for (cohort_output& array : call.outputs) array.data = nullptr;
   const entered current{*which.where};
-  return workspace_size(rehearse(which, call));
+  return workspace_size(rehearse(which, call, any_workspace));
 }
 
 void launch(const plan& which, const cohort_call& call) {
@@ -126,14 +130,13 @@ void launch(const plan& which, const cohort_call& call) {
   const bool waits = call.waits != 0 || call.host_arrays != 0;
   const bool validates = will_validate(which, call, waits);
 
-  const std::size_t bytes = rehearse(which, call);
-  const bool has_workspace = call.workspace != nullptr || call.workspace_bytes != 0;
-  void* given = has_workspace ? place_in(which.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
+  const std::size_t bytes = rehearse(which, call, allowance_of(call));
+  void* given = has_workspace(call) ? place_in(which.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
   check_arrays(which, call, bytes_at(given, bytes));
-  const bool has_allocator = !has_workspace && call.allocate != nullptr;
-  const borrowed pooled = borrow(where, has_workspace || has_allocator ? 0 : bytes, call.stream);
+  const bool has_allocator = !has_workspace(call) && call.allocate != nullptr;
+  const borrowed pooled = borrow(where, has_workspace(call) || has_allocator ? 0 : bytes, call.stream);
   const performance how = has_allocator ? ask_allocator(which, call, bytes, validates)
-                                        : performance{validates, has_workspace ? given : pooled.get()};
+                                        : performance{validates, has_workspace(call) ? given : pooled.get()};
   const bool copies = call.host_arrays != 0 && !where.reads_host_memory();
   (copies ? perform_on_copies : perform)(which, call, how);
   if (waits) where.wait(call.stream);

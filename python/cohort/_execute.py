@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ._arrays import library_of
 from ._arrays.library import Library
+from ._checks import CHECKED_INPUTS, has_passed, note_passed, state_of
 from ._operands import Operand, Outputs, array_of, output_of, refuse_overlaps, require_together
 from ._options import UNLESS_CAPTURED, Check, Policy
 from ._plans import plan_for
@@ -39,8 +40,8 @@ class _Prepared:
     inputs: list[int]  # their places among the operands
     results: list[_Result]
     moved_axis: tuple[int, int] | None
-    leaves_gaps: bool
     has_no_columns: bool
+    checked: list[int]  # the places of the inputs that a check reads
 
 
 _MOST_PREPARED = 1024
@@ -69,17 +70,18 @@ def _prepare(
         [places[each.name] for each in call.inputs.values()],
         [_Result(each.dtype, places.get(each.name), call.starts.get(name)) for name, each in results.items()],
         call.moved_axis,
-        call.leaves_gaps,
         call.options.get("columns") == 0,
+        [places[each.name] for name, each in call.inputs.items() if name in CHECKED_INPUTS],
     )
 
 
-def _check_segments(rule: Rule, operands: list[Operand], segment_size: int, check: Check) -> None:
+def _check_segments(rule: Rule, operands: list[Operand], options: dict[str, Any], check: Check) -> None:
     """libcohort takes no rows without columns, so it gets a column of bytes in their place."""
     (first, library, values, _, shape, _), *others = operands
     segments = {name: array for name, _, array, *_ in others}
+    segment_size, axis = options.get("segment_size", 0), options.get("axis", 0)
     if segment_size or (check and segments):
-        column = library.new(values, (shape[0],), UINT8, True)
+        column = library.new(values, (shape[axis],), UINT8, True)
         execute(rule, {first: column, **segments}, None, check, None, segment_size=segment_size)
 
 
@@ -173,7 +175,7 @@ def execute(
                 owner, target = _started(start, operands, shape, dtype)
             else:
                 shape = shape if moved is None else _moved_shape(shape, *moved)
-                target = library.new(beside, shape, dtype, prepared.leaves_gaps)
+                target = library.new(beside, shape, dtype, False)
             results.append(target)
         else:
             name, owner, array, _, _, _ = operands[given]
@@ -188,11 +190,20 @@ def execute(
     if copies:
         refuse_overlaps(operands[len(arrays) :])
     if prepared.has_no_columns:
-        _check_segments(rule, operands[: len(arrays)], options.get("segment_size", 0), check)
+        _check_segments(rule, operands[: len(arrays)], options, check)
     else:
         stream = 0 if gpu is None else library.stream(gpu)
-        checked = None if check is UNLESS_CAPTURED else bool(check)
+        checked: bool | None = bool(check)
+        unchanged = None
+        if check is UNLESS_CAPTURED:
+            checked = None
+            if prepared.checked and gpu is not None:
+                unchanged = state_of(operands, prepared.checked, options.get("axis", 0))
+                if has_passed(unchanged):
+                    checked = False
         prepared.plan.launch(addresses, counts, scalars, stream, checked, waits or library.waits, library, beside)
+        if checked is None and unchanged and not library.is_capturing():
+            note_passed(unchanged, [operands[place][2] for place in prepared.checked])
     del packed  # Copies must live until here, also under torch.compile, which drops a variable after its last use.
     for owner, view, target in copies:
         owner.assign(view, target)

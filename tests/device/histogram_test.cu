@@ -162,6 +162,74 @@ TEST(Histogram, TakesEdges) {
   }
 }
 
+// Enough samples that each block fills its tables.
+constexpr int many = on_simulator ? 1'100'000 : 40'000'000;
+
+TEST(Histogram, GuidesTheSearchOfEdgesThatAreEvenCrowdedOrInfinite) {
+  for (int seed = 0; seed < seeds(16); ++seed) {
+    support::random source(seed);
+    const auto draw = [&] {
+      const double x = std::uniform_real_distribution<>{}(source);
+      const double spreads[] = {x - 0.5, std::exp(60 * x - 30), std::round(40 * x), 1e38 * (6 * x - 3)};
+      return static_cast<float>(spreads[seed % 4]);
+    };
+    std::vector<float> edges(seed < 12 ? random_size(source, 13) + 5 : 70'000);
+    std::ranges::generate(edges, draw);
+    if (seed % 3 == 0) edges[0] = edges[1] = -INFINITY, edges[2] = INFINITY;
+    std::ranges::sort(edges);
+    std::vector<float> samples(many / 4);
+    std::ranges::generate(samples, [&] { return source() % 4 == 0 ? edges[source() % edges.size()] : draw(); });
+    samples.insert(samples.end(), {NAN, -0.0F, INFINITY, -INFINITY});
+    const co::buffer memory{edges};
+    const auto bins = edges.size() - 1;
+    ASSERT_TRUE(same(run(samples, bins, co::edges{memory}), count_serially(samples, bins, between_edges(edges))))
+        << "seed " << seed;
+  }
+}
+
+TEST(Histogram, StaysInsideItsArraysWithUnsortedEdges) {
+  support::random source(1);
+  const co::buffer edges{random_values<int>(source, 301)};
+  const co::buffer samples{random_values<int>(source, 100'000)};
+  EXPECT_TRUE(stays_inside(300, [&](auto counts) { co::device::histogram(samples, counts, co::edges{edges}); }));
+}
+
+template <class T>
+void counts_narrow_samples() {
+  support::random source(1);
+  const auto samples = random_values<T>(source, many);
+  const auto even_bin = [](int x) { return x < -100 || x > 120 ? -1 : std::min((x + 100) * 33 / 220, 32); };
+  EXPECT_TRUE(same(run(samples, 33, co::even{-100, 120}), count_serially(samples, 33, even_bin)));
+  const std::vector edges{-20000, -7, 0, 0, 1, 90, 30000};
+  const co::buffer memory{edges};
+  EXPECT_TRUE(same(run(samples, 6, co::edges{memory}), count_serially(samples, 6, between_edges(edges))));
+}
+
+TEST(Histogram, FindsTheBinOfEachValueOfANarrowTypeOnce) {
+  counts_narrow_samples<std::int8_t>();
+  counts_narrow_samples<std::int16_t>();
+}
+
+TEST(Histogram, CountsManyBinsBySlicesOrElseWithoutWorkspace) {
+  support::random source(1);
+  for (const int bins : {300'000, (1 << 20) + 1, 1 << 24}) {
+    std::vector<int> samples(many / 4 * 3 + 1);
+    const auto common = between(source, 0, bins - 1);
+    for (int& x : samples) x = static_cast<int>(source() % 3 == 0 ? common : between(source, -3, bins + 3));
+    const co::buffer memory{samples};
+    const int skipped = bins % 2;
+    const co::view in{memory.data() + skipped, samples.size() - skipped};
+    samples.erase(samples.begin(), samples.begin() + skipped);
+    const auto expected = count_serially<long long>(samples, bins, [](int x) { return x; });
+    co::buffer<long long> counts(bins);
+    ASSERT_GT(co::device::required_workspace(co::device::histogram, in, counts), samples.size());
+    co::device::histogram(in, counts);
+    ASSERT_TRUE(same(counts.to_host(), expected)) << bins << " bins";
+    co::device::histogram(in, counts, co::workspace{nullptr, 0});
+    ASSERT_TRUE(same(counts.to_host(), expected)) << bins << " bins";
+  }
+}
+
 void count_remainders() {
   co::buffer<unsigned> counts(4);
   co::device::histogram(co::tabulated(100001, [] __device__(long long i) { return i % 4; }), counts);

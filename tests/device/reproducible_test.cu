@@ -83,6 +83,35 @@ TYPED_TEST(Reproducible, SurvivesCancellation) {
   EXPECT_EQ(sum(values), T{0.125});
 }
 
+std::vector<std::uint32_t> bits_in(const co::buffer<float>& sums) {
+  std::vector<std::uint32_t> all;
+  for (const float each : sums.to_host()) all.push_back(bits(each));
+  return all;
+}
+
+// Tiles of offsets sum in doubles where that is exact, and bounds never do.
+TEST(ReproducibleSegments, HaveTheSameBitsWhetherOrNotATileIsSummedExactly) {
+  for (int seed = 0; seed < seeds(24); ++seed) {
+    support::random source(seed);
+    const int size = on_simulator ? 200'000 : 10'000'000;
+    const int high = seed % 3 == 0 ? 127 : static_cast<int>(between(source, -120, 120));
+    auto values = spread<float>(source, size, high - seed % 8, high);
+    for (const float odd : {0.0F, -0.0F, INFINITY, NAN, 1e-42F, 1e30F}) values[source() % size] = odd;
+    std::vector offsets{3};
+    while (offsets.back() < size - 2000)
+      offsets.push_back(offsets.back() + static_cast<int>(random_size(source, source() % 99 == 0 ? 10 : 6)));
+    const co::buffer in{values};
+    const co::buffer all{offsets};
+    const auto count = offsets.size() - 1;
+    co::buffer<float> by_offsets(count);
+    co::buffer<float> by_bounds(count);
+    co::device::segmented_reduce(in, all, by_offsets, co::plus, co::reproducible);
+    co::device::segmented_reduce(in, co::bounds{co::view{all.data(), count}, co::view{all.data() + 1, count}},
+                                 by_bounds, co::plus, co::reproducible);
+    ASSERT_TRUE(same(bits_in(by_offsets), bits_in(by_bounds))) << "seed " << seed;
+  }
+}
+
 TYPED_TEST(Reproducible, KnowsInfinitiesNaNAndSubnormals) {
   using T = TypeParam;
   using limits = std::numeric_limits<T>;

@@ -23,7 +23,7 @@ int sum_after(Tamper tamper) {
   kernel_shape shape{1, kernel.policy.block_threads, kernel.shared_bytes};
   tamper(kernel, shape);
   launcher.start(shape, entry{}, stamp_for(kernel.arch, kernel.policy),
-                 call{{values.data(), out.data(), {}, {}}, 3, 3, nullptr, {}});
+                 call{{values.data(), out.data(), {}}, 3, 3, nullptr, {}});
   return out.to_host()[0];
 }
 

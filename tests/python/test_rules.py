@@ -118,9 +118,8 @@ def test_a_call_describes_its_plan():
     assert call.inputs == arguments
     assert call.scalars == {"init": Scalar(np.dtype("float16"), np.float16(2).tobytes())}
     assert call.functions == {"op": Function("multiplies", np.dtype("float32"))}
-    assert call.options == {"columns": 6, "reverse": True, "accumulator": np.dtype("float32")}
-    assert call.leaves_gaps
-    assert not scan.exclusive_rule(arguments["values"], segment_size=5).leaves_gaps
+    assert call.options == {"columns": 6, "reverse": True, "accumulator": np.dtype("float32"), "clears_gaps": True}
+    assert "clears_gaps" not in scan.exclusive_rule(arguments["values"], segment_size=5).options
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ template <bool Reverse, class Segments, class Columns>
 void describe_kernel(description& plan, const input_operand<input>& values, const output_operand<output>& out,
                      const layout<Segments, Columns>& shape) {
   plan.constant("Reverse", Reverse);
-  COHORT_ALIAS(plan, Call, difference_call<arrays<input, output, recipe, Columns>, Reverse>);
+  COHORT_ALIAS(plan, Call, difference_call<arrays<input, output, recipe>, Columns, Reverse>);
   COHORT_KERNEL(plan.kernels(), adjacent_difference_entry<selector, Call>);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     start_differences(launcher, values(call), out(call), recipe{}, tune{selector{}}, shape.columns,

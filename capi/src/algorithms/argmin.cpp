@@ -22,19 +22,21 @@ void describe(description& plan, const segment_operands& segments, bool greatest
   plan.alias("wide_recipe", "padded<position_recipe<Greatest, index>>");
   const index_format indices{out.type.bytes, out.type.family == family::signed_integer};
 
-  with_layout(plan, segments, [&]<class Segments, class Columns>(const layout<Segments, Columns>& shape) {
-    {
-      COHORT_ALIAS(plan.kernels(), Arrays, arrays<input, output, recipe, Columns>);
-      declare_reduction<Arrays>(plan, plan.kernels(), shape);
-    }
-    kernel_group& wide = plan.rare_kernels();
-    COHORT_ALIAS(wide, Arrays, arrays<input, output, wide_recipe, Columns>);
-    declare_reduction<Arrays>(plan, wide, shape);
-    plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
-      find_positions<recipe, wide_recipe>(launcher, values(call), shape.segments(launcher.name(), call), out(call),
-                                          indices, tune{selector{}}, shape.columns);
-    };
-  });
+  with_layout(plan, with_batches(plan, segments),
+              [&]<class Segments, class Columns>(const layout<Segments, Columns>& shape) {
+                {
+                  COHORT_ALIAS(plan.kernels(), Arrays, arrays<input, output, recipe>);
+                  declare_reduction<Arrays>(plan, plan.kernels(), shape);
+                }
+                kernel_group& wide = plan.rare_kernels();
+                COHORT_ALIAS(wide, Arrays, arrays<input, output, wide_recipe>);
+                declare_reduction<Arrays>(plan, wide, shape);
+                plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
+                  find_positions<recipe, wide_recipe>(launcher, values(call), shape.segments(launcher.name(), call),
+                                                      out(call), indices, tune{selector{}}, shape.columns,
+                                                      shape.batches(launcher.name(), call));
+                };
+              });
 }
 
 const table_row rows[]{

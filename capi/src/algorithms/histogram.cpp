@@ -100,6 +100,10 @@ struct histogram {
   void declare(const auto& bins_of) const {
     COHORT_KERNEL(plan.kernels(), histogram_entry<selector, histogram_call<input, Count, Rule, dense_counters>>);
     COHORT_KERNEL(plan.kernels(), histogram_entry<selector, histogram_call<input, Count, Rule, cached_counters>>);
+    kernel_group& by_slices = plan.rare_kernels();
+    by_slices.include("cohort/kernel/histogram/slices.hpp");
+    COHORT_KERNEL(by_slices, slice_samples_entry<input, Rule>);
+    COHORT_KERNEL(by_slices, count_slices_entry<Count>);
     plan.run = [values = values, out = out, bins_of](plan_launcher& launcher, const cohort_call& call) {
       const auto samples = values(call);
       const auto counts = out(call);

@@ -11,30 +11,32 @@ namespace {
 template <class Segments, class Columns>
 void describe_mean(description& plan, const fold& sum, const layout<Segments, Columns>& shape) {
   plan.alias("mean_output", "means<output_item, " + shape.given.first.type.spelling + ", is_given<Columns>>");
-  COHORT_ALIAS(plan, Arrays, arrays<input, mean_output, recipe, Columns>);
+  COHORT_ALIAS(plan, Arrays, arrays<input, mean_output, recipe>);
   declare_reduction<Arrays>(plan, plan.kernels(), shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     const auto values = sum.values(call);
-    const auto& [first, ends, size, runs] = shape.given;
-    const index columns = count_of(columns_in(shape.columns));
-    mean_place place{.columns = columns};
-    place.segment_size = size ? size(launcher.name(), call) : rows_of(launcher.name(), values, columns);
+    const auto& [first, ends, size, runs, batch_rows] = shape.given;
+    const batches stacked = shape.batches(launcher.name(), call);
+    const row_shape whole = shape_in(launcher.name(), values, shape.columns, stacked);
+    mean_place place{.columns = whole.columns};
+    place.segment_size = size ? size(launcher.name(), call) : whole.rows;
+    if (first && batch_rows) place.segments = static_cast<index>(first(call).size()) - (ends ? 0 : 1);
     if (first) place.begins = call.inputs[first.place].data;
     if (place.begins != nullptr) {
       place.ends = ends ? call.inputs[ends.place].data : static_cast<const char*>(place.begins) + first.type.bytes;
     }
     reduce_by_recipe(launcher, values, shape.segments(launcher.name(), call), means_in(sum.out, call, place), recipe{},
-                     tune{selector{}}, shape.columns);
+                     tune{selector{}}, shape.columns, stacked);
   };
 }
 
 template <class Segments, class Columns>
 void describe_fold(description& plan, const fold& folded, const layout<Segments, Columns>& shape) {
-  COHORT_ALIAS(plan, Arrays, arrays<input, output, recipe, Columns>);
+  COHORT_ALIAS(plan, Arrays, arrays<input, output, recipe>);
   declare_reduction<Arrays>(plan, plan.kernels(), shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     reduce_by_recipe(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
-                     recipe{folded.init, call}, tune{selector{}}, shape.columns);
+                     recipe{folded.init, call}, tune{selector{}}, shape.columns, shape.batches(launcher.name(), call));
   };
 }
 
@@ -42,7 +44,7 @@ void describe(description& plan, const segment_operands& segments) {
   const reduction folded = take_reduction(plan);
   require_start(plan, folded);
   plan.fills(folded.out);
-  with_layout(plan, segments, [&](const auto& shape) {
+  with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
     folded.is_mean ? describe_mean(plan, folded, shape) : describe_fold(plan, folded, shape);
   });
 }

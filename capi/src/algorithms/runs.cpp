@@ -91,10 +91,10 @@ void fold_in_two_passes(description& plan, const run_finder& finder, const fold&
                         const layout<absent, Columns>& shape, const auto& results_of) {
   kernel_group& group = plan.kernels();
   group.include("cohort/kernel/select/first_rows.hpp");
-  COHORT_ALIAS(group, Arrays, arrays<input, first_rows<Results>, recipe, Columns>);
+  COHORT_ALIAS(group, Arrays, arrays<input, first_rows<Results>, recipe>);
   COHORT_ALIAS(group, List, segment_list<const index*>);
   COHORT_ALIAS(group, Selector, default_selector_for<segmented_reduce_policy>);
-  declare_segmented_reduction<Selector, Arrays, List>(group, count_of(columns_in(shape.columns)));
+  declare_segmented_reduction<Selector, Arrays, List>(group, is_given<Columns>, false);
   COHORT_ALIAS(plan, Measure, run_offsets);
   finder.finish<Measure>([=](plan_launcher& launcher, const cohort_call& call, const auto& runs) {
     start_run_folds<false>(launcher, runs, folded.values(call), results_of(call), recipe{folded.init, call},

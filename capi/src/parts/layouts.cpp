@@ -30,6 +30,11 @@ segment_operands take_segments(description& plan) {
   return taken;
 }
 
+segment_operands with_batches(description& plan, segment_operands segments) {
+  if (plan.has_scalar("batch_rows")) segments.batch_rows = plan.take_count("batch_rows");
+  return segments;
+}
+
 void declare_sum_of_lengths(kernel_group& group) {
   group.include("cohort/kernel/scan/scan.hpp");
   COHORT_ALIAS(group, Lengths, mapped<counter, length_of<segment_bounds<offset_array, offset_array>>>);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/device/segments.hpp>
+#include <cohort/device/shapes.hpp>
 
 #include "description.hpp"
 #include "parts/runs.hpp"
@@ -16,10 +17,14 @@ struct segment_operands {
   input_operand<offset_array> ends;
   count_operand size;
   input_operand<key_input> runs;  // only in scans
+  count_operand batch_rows;
 };
 
 // Takes "offsets", or "begins" and "ends", or "segment_size", and declares the kernel that validates them.
 segment_operands take_segments(description& plan);
+
+// Adds the scalar "batch_rows", if that is there.
+segment_operands with_batches(description& plan, segment_operands segments);
 
 // Segments is the kernels' form of them, and Columns is `index`. Either may be `absent`.
 template <class Segments, class Columns>
@@ -28,6 +33,14 @@ struct layout {
 
   segment_operands given;
   choose<is_given<Columns>, cohort::columns, absent> columns;
+
+  // Whether the kernels over rows serve segments of any lengths.
+  [[nodiscard]] bool takes_rows() const { return is_given<Columns> || given.batch_rows; }
+
+  [[nodiscard]] detail::batches batches(std::string_view where, const cohort_call& call) const {
+    return {{},
+            given.batch_rows ? checked_size(given.batch_rows(where, call), where, "batch_rows", 1, longest_array) : 0};
+  }
 
   // The argument that a C++ caller would give.
   [[nodiscard]] auto segments(std::string_view where, const cohort_call& call) const {

@@ -26,37 +26,40 @@ inline view<mean_output> means_in(const output_operand<output>& out, const cohor
 
 // The kernels of start_segmented_reduce. The group defines Selector, Arrays and List.
 template <class Selector, class Arrays, class List>
-void declare_segmented_reduction(kernel_group& group, index columns) {
-  constexpr bool has_bounds = List::kind == segment_kind::by_bounds, has_columns = is_given<decltype(Arrays::columns)>;
-  group.include("cohort/kernel/reduce/segmented.hpp");
+void declare_segmented_reduction(kernel_group& group, bool has_columns, bool has_batches) {
+  constexpr bool has_bounds = List::kind == segment_kind::by_bounds, is_even = List::kind == segment_kind::by_size;
   if constexpr (has_bounds) declare_sum_of_lengths(group);
-  if constexpr (has_columns) {
-    if (has_bounds || columns > most_tiled_columns) {
-      group.include("cohort/kernel/reduce/columns.hpp");
-      COHORT_KERNEL(group, column_reduce_entry<Selector, column_call<Arrays, List>>);
-      COHORT_KERNEL(group, column_seams_entry<column_call<Arrays, List>>);
-      return;
-    }
+  if (has_columns || has_batches || is_even) {
+    group.include("cohort/kernel/reduce/rows.hpp");
+    COHORT_KERNEL(group, row_reduce_entry<Selector, row_reduce_call<Arrays, List>>);
+    COHORT_KERNEL(group, row_seams_entry<row_reduce_call<Arrays, List>>);
+    if (has_columns || !is_even) return;
   }
-  if constexpr (!has_bounds) {
-    COHORT_KERNEL(group, segmented_reduce_entry<Selector, tiled_call<Arrays, List>>);
-  } else if constexpr (!has_columns) {
+  if constexpr (has_bounds) {
     group.include("cohort/kernel/reduce/bounds.hpp");
     COHORT_KERNEL(group, bounds_reduce_entry<Selector, bounds_call<Arrays, List>>);
+  } else {
+    group.include("cohort/kernel/reduce/direct.hpp");
+    COHORT_KERNEL(group, direct_reduce_entry<Selector, direct_call<Arrays, List>>);
+    if constexpr (!is_even) {
+      group.include("cohort/kernel/reduce/segmented.hpp");
+      COHORT_KERNEL(group, segmented_reduce_entry<Selector, tiled_call<Arrays, List>>);
+    }
   }
 }
 
-// Columns without segments are one segment, so they take that policy.
+// Columns or batches without segments are one segment, so they take that policy.
 template <class Arrays, class Segments, class Columns>
 void declare_reduction(description& plan, kernel_group& group, const layout<Segments, Columns>& shape) {
-  if constexpr (!is_given<Segments> && !is_given<Columns>) {
+  if (!is_given<Segments> && !shape.takes_rows()) {
     group.include("cohort/kernel/reduce/whole.hpp");
     COHORT_KERNEL(group, reduce_entry<selector, reduce_call<Arrays>>);
   } else {
     plan.policy = &policy_info_of<segmented_reduce_policy>();
     COHORT_ALIAS(group, List, choose<is_given<Segments>, Segments, segment_list<multiples>>);
     COHORT_ALIAS(group, Selector, selector);
-    declare_segmented_reduction<Selector, Arrays, List>(group, count_of(columns_in(shape.columns)));
+    declare_segmented_reduction<Selector, Arrays, List>(group, is_given<Columns>,
+                                                        static_cast<bool>(shape.given.batch_rows));
   }
 }
 

@@ -84,17 +84,17 @@ COHORT_DEVICE among offsets_within([[maybe_unused]] Group group, [[maybe_unused]
   }
 }
 
-// Some thread calls visit(i, offsets[i] - start) for each of these offsets that lies in the tile, or of equal ones at
-// least for the last.
-template <int N, class Group, class Offsets, class Visit>
-COHORT_DEVICE void visit_offsets(Group group, const Offsets& offsets, among range, index start, Visit visit) {
+// Some thread calls visit(i, offsets[i] - start) for each of these offsets that lies in the `size` items from `start`,
+// or of equal ones at least for the last.
+template <class Group, class Offsets, class Visit>
+COHORT_DEVICE void visit_offsets(Group group, const Offsets& offsets, among range, index start, int size, Visit visit) {
   constexpr int batch = 4;
   const int threads = group.size();
   const auto visit_if_inside = [&](index i, index offset) {
     const size_t position = static_cast<size_t>(offset) - static_cast<size_t>(start);
-    if (position < static_cast<size_t>(threads * N)) visit(i, static_cast<unsigned>(position));
+    if (position < static_cast<size_t>(size)) visit(i, static_cast<unsigned>(position));
   };
-  if (range.last - range.first <= 16 * threads * N) {
+  if (range.last - range.first <= 16 * size) {
     COHORT_NO_UNROLL
     for (index i = range.first + group.rank(); i < range.last; i += batch * threads) {
       items<index, batch> found;
@@ -108,7 +108,7 @@ COHORT_DEVICE void visit_offsets(Group group, const Offsets& offsets, among rang
   } else {
     // So many segments are empty that it is quicker to search for each item.
     COHORT_NO_UNROLL
-    for (index item = start + group.rank(); item < start + threads * N; item += threads) {
+    for (index item = start + group.rank(); item < start + size; item += threads) {
       const index i = partition_point(thread{}, range.first, range.last - 1,
                                       [&](index before) { return offset_at(offsets, before + 1) <= item; });
       if (offset_at(offsets, i) == item) visit_if_inside(i, item);
@@ -132,7 +132,8 @@ struct segment_heads_function {
     const among range =
         offsets_within(group, offsets, static_cast<index>(segments), first, group.size() * N, options...);
     group.sync();
-    visit_offsets<N>(group, offsets, range, first, [&](index /*i*/, unsigned position) { heads.mark(position); });
+    visit_offsets(group, offsets, range, first, group.size() * N,
+                  [&](index /*i*/, unsigned position) { heads.mark(position); });
     group.sync();
     const auto own = heads.own();
     release_scratch<Options...>(group);
@@ -165,7 +166,7 @@ struct segment_ids_function {
     for (Id& id : ids) id = static_cast<Id>(range.first - 1);
     tile.write_grain(group.rank(), ids);
     group.sync();
-    visit_offsets<N>(group, offsets, range, first, [&](index i, unsigned position) {
+    visit_offsets(group, offsets, range, first, group.size() * N, [&](index i, unsigned position) {
       const bool is_empty = i < count && offset_at(offsets, i + 1) == first + position;
       if (!is_empty) tile[static_cast<int>(position)] = static_cast<Id>(i);
     });

@@ -25,8 +25,10 @@ COHORT_ANYWHERE constexpr int slot_words(size_t total_bytes) {
   return static_cast<int>(divide_up(total_bytes, size_t{6}));
 }
 
-// A slot for each tile's total, and one for each batch's.
-COHORT_ANYWHERE constexpr index chain_slot_count(index tiles) { return tiles + divide_up(tiles, index{batch_tiles}); }
+// A slot for each tile's total, one for each whole batch of tiles, one for each whole batch of those, and so on.
+COHORT_ANYWHERE constexpr index chain_slot_count(index tiles, int batch = batch_tiles) {
+  return tiles + tiles / (batch - 1);
+}
 
 // The count of tiles begun, and the slots.
 COHORT_ANYWHERE constexpr index chain_words(index tiles, size_t total_bytes) {

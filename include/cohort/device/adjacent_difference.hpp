@@ -20,18 +20,17 @@ void start_differences(auto& launcher, const view<In>& values, const view<Out>& 
   require_same_size(launcher.name(), values, "values", out);
   refuse_overlap(launcher.name(), values, "values", out);
   if (items == 0) return;
-  using Call = difference_call<arrays<In, Out, Recipe, bare<decltype(columns)>>, has_option<kind::reverse, Options...>>;
+  using Call = difference_call<arrays<In, Out, Recipe>, bare<decltype(columns)>, has_option<kind::reverse, Options...>>;
   const auto kernel = launcher.inspect(adjacent_difference_entry<selector_type<Call, Options...>, Call>{});
   launcher.start(kernel, divide_up(items, index{kernel.tile_items()}),
-                 Call{{values.begin(), out.begin(), recipe, columns}, items});
+                 Call{{values.begin(), out.begin(), recipe}, columns, items});
 }
 
 struct adjacent_difference_algorithm {
   static constexpr std::string_view name = "adjacent_difference";
 
   template <class Values, class Out, class Op, class... Options>
-    requires(!any_option<Op>)
-  static void run(auto& launcher, const Values& values, Out& out, Op op, Options... options) {
+  requires(!any_option<Op>) static void run(auto& launcher, const Values& values, Out& out, Op op, Options... options) {
     accepts<kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
             kind::tune>::check<Options...>();
     const fold_recipe<Op, absent, accumulate_type<absent, Options...>> recipe{op, {}};

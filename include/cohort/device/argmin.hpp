@@ -32,7 +32,7 @@ inline constexpr index most_narrow_rows = std::numeric_limits<unsigned>::max();
 template <class Narrow, class Wide, class In, class Segments, class Out, class... Options>
 void find_positions(auto& launcher, const view<In>& values, const Segments& segments, const view<Out>& out,
                     index_format indices, const Options&... options) {
-  const index rows = rows_of(launcher.name(), values, count_of(columns_in(options...)));
+  const index rows = shape_in(launcher.name(), values, options...).rows;
   require_index_room(launcher.name(), rows, indices);
   if constexpr (is_given<Wide>) {
     if (rows > most_narrow_rows) return reduce_by_recipe(launcher, values, segments, out, Wide{}, options...);

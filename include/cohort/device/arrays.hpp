@@ -108,6 +108,9 @@ auto columns_in(const Options&... options) {
   }
 }
 
+constexpr index count_of(absent /*columns*/) { return 1; }
+constexpr index count_of(index columns) { return columns; }
+
 template <class Iterator>
 index rows_of(std::string_view where, const view<Iterator>& values, index columns) {
   const index size = size_of(values, where, "the size of values");

@@ -8,25 +8,30 @@
 
 namespace cohort::detail {
 
-// Chains that are yet to be cleared.
-inline tile_chains take_chains(auto& launcher, index tiles, std::size_t total_bytes, index columns = 1) {
-  checked_size(tiles * columns, launcher.name(), "the number of tiles that this input takes", 1, 1 << 30);
-  tile_chains chains{static_cast<int>(tiles)};
-  if (tiles == 1) return chains;
-  chains.words_each = chain_words(tiles, total_bytes);
-  launcher.take(chains.words, columns * chains.words_each);
-  return chains;
+inline int checked_tiles(const auto& launcher, index tiles) {
+  return static_cast<int>(
+      checked_size(tiles, launcher.name(), "the number of tiles that this input takes", 1, 1 << 30));
 }
 
-// Clears the chains of `call`, and starts a block for each of their tiles.
-inline void start_chained(auto& launcher, const auto& kernel, const auto& call, index columns = 1) {
-  const tile_chains& chains = call.chains;
-  const index words = columns * chains.words_each;
-  if (words > 0) {
-    launcher.start({divide_up(words, index{clearing_threads}), clearing_threads}, clear_chains_entry<>{}, chains.words,
-                   words);
-  }
-  launcher.start(kernel, chains.tiles * columns, call, words > 0);
+// A chain that is yet to be cleared.
+inline tile_chain take_chain(auto& launcher, index tiles, std::size_t total_bytes) {
+  tile_chain chain{checked_tiles(launcher, tiles)};
+  if (tiles == 1) return chain;
+  chain.word_count = chain_words(tiles, total_bytes);
+  launcher.take(chain.words, chain.word_count);
+  return chain;
+}
+
+inline void start_clearing(auto& launcher, const tile_chain& chain) {
+  if (chain.word_count == 0) return;
+  launcher.start({divide_up(chain.word_count, index{clearing_threads}), clearing_threads}, clear_chains_entry<>{},
+                 chain.words, chain.word_count);
+}
+
+// Clears the chain of `call`, and starts a block for each of its tiles.
+inline void start_chained(auto& launcher, const auto& kernel, const auto& call) {
+  start_clearing(launcher, call.chain);
+  launcher.start(kernel, call.chain.tiles, call, call.chain.tiles > 1);
 }
 
 }  // namespace cohort::detail

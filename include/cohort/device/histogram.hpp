@@ -1,14 +1,12 @@
 // co::device::histogram.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>
 #include <cohort/device/bins.hpp>
+#include <cohort/device/histogram_launch.hpp>
 #include <cohort/device/launcher.hpp>
-#include <cohort/kernel/histogram/histogram.hpp>
 
 namespace cohort {
 namespace detail {
@@ -22,40 +20,6 @@ auto read_histogram(const auto& launcher, const view<In>& samples, const view<Ou
   checked_size(counts.size(), launcher.name(), "the number of bins", 1, most_bins);
   refuse_overlap(launcher.name(), samples, "samples", counts);
   return read_bins(launcher, bins, counts);
-}
-
-template <class Selector, class Call>
-void start_counting(const auto& launcher, const Call& call) {
-  const histogram_entry<Selector, Call> entry{};
-  auto kernel = launcher.inspect(entry);
-  const int threads = kernel.policy.block_threads;
-  kernel.shared_bytes = call.counters.words() * sizeof(unsigned);
-  const index slices = call.counters.slices;
-  const index to_fill = std::max(launcher.blocks_to_fill(entry, threads, kernel.shared_bytes) / slices, index{1});
-  // A block's counters have 32 bits.
-  const index readers = std::max(std::min(to_fill, divide_up(call.items, index{kernel.tile_items()})),
-                                 divide_up(call.items, index{1} << 31));
-  launcher.start(kernel, readers * slices, call);
-}
-
-template <class... Options, class Input, class Count, class Rule>
-void start_histogram(const auto& launcher, Input samples, index items, Count* counts, unsigned bins, const Rule& rule) {
-  using Dense = histogram_call<Input, Count, Rule, dense_counters>;
-  using Cached = histogram_call<Input, Count, Rule, cached_counters>;
-  using Selector = selector_type<Dense, Options...>;
-  launcher.clear(counts, bins * sizeof(Count));
-  if (items == 0) return;
-
-  const int shared_bytes = launcher.machine().most_shared_bytes();
-  const unsigned slices = divide_up(bins, static_cast<unsigned>(shared_bytes) / unsigned{sizeof(unsigned)} - 1);
-  if (static_cast<int>(slices) > launcher.inspect(histogram_entry<Selector, Dense>{}).policy.most_passes) {
-    return start_counting<Selector>(launcher, Cached{samples, items, counts, bins, rule, {}});
-  }
-  constexpr int copied_words = 8192;
-  const int copies = clamp(copied_words / next_power_of_two(static_cast<int>(bins)), 1, target::warp_size);
-  start_counting<Selector>(
-      launcher,
-      Dense{samples, items, counts, bins, rule, {slices, divide_up(bins, slices), static_cast<unsigned>(copies)}});
 }
 
 struct histogram_algorithm {

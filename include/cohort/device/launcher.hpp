@@ -30,14 +30,29 @@ struct tuned_kernel : kernel_facts<policy_type<typename Entry::call>> {
 template <class Machine>
 class basic_launcher {
  public:
-  explicit basic_launcher(const Machine& machine) : machine_(machine) {}
-  basic_launcher(const Machine& machine, void* memory, bool checked)
-      : machine_(machine), memory_(static_cast<char*>(memory)), rehearses_(false), validates_(checked) {}
+  // `allowance` is the size of the caller's workspace.
+  explicit basic_launcher(const Machine& machine, std::size_t allowance = any_workspace)
+      : machine_(machine), allowance_(allowance) {}
+  basic_launcher(const Machine& machine, void* memory, bool checked, std::size_t allowance = any_workspace)
+      : machine_(machine),
+        allowance_(allowance),
+        memory_(static_cast<char*>(memory)),
+        rehearses_(false),
+        validates_(checked) {}
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] std::string_view name() const { return machine_.name; }
   [[nodiscard]] bool validates() const { return validates_; }
   [[nodiscard]] std::size_t bytes_taken() const { return max_of(taken_, most_taken_); }
+
+  // Whether the workspace holds all that take_more() takes. If not, it is given back, and there may be a slower way.
+  [[nodiscard]] bool has_room_for(auto take_more) {
+    const std::size_t before = taken_;
+    take_more();
+    if (workspace_size(taken_) <= allowance_) return true;
+    taken_ = before;
+    return false;
+  }
 
   // Points `array` at room for `count` items in the workspace.
   template <class T>
@@ -103,6 +118,7 @@ class basic_launcher {
 
  private:
   Machine machine_;
+  std::size_t allowance_;
   char* memory_ = nullptr;
   bool rehearses_ = true;
   bool validates_ = false;
@@ -116,8 +132,8 @@ using selector_type = typename choose<has_option<kind::tune, Options...>, option
                                       type_is<typename Call::default_selector>>::type;
 
 template <class Algorithm, class... Arguments>
-std::size_t rehearse(Arguments&... arguments) {
-  basic_launcher launcher{linked_machine{Algorithm::name}};
+std::size_t rehearse(std::size_t allowance, Arguments&... arguments) {
+  basic_launcher launcher{linked_machine{Algorithm::name}, allowance};
   Algorithm::run(launcher, arguments...);
   return launcher.bytes_taken();
 }
@@ -133,13 +149,18 @@ struct device_algorithm {
     if (checked && target::is_capturing(queue))
       fail(Algorithm::name, "co::checked waits, so it cannot be captured in a graph");
 
-    const std::size_t bytes = rehearse<Algorithm>(arguments...);
+    std::size_t allowance = any_workspace;
+    if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
+      allowance = get_option<kind::workspace>(arguments...).bytes;
+    }
+
+    const std::size_t bytes = rehearse<Algorithm>(allowance, arguments...);
     const temporary memory{Algorithm::name, bytes, queue, get_option<kind::workspace>(arguments...)};
     if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
       const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
       (refuse_in_workspace(Algorithm::name, arguments, used), ...);
     }
-    basic_launcher launcher{linked_machine{Algorithm::name, queue}, memory.get(), checked};
+    basic_launcher launcher{linked_machine{Algorithm::name, queue}, memory.get(), checked, allowance};
     Algorithm::run(launcher, arguments...);
   }
 };
@@ -151,7 +172,7 @@ namespace device {
 /// The bytes of co::workspace that `algorithm` needs for these arguments on the current device. It may be 0.
 template <class Algorithm, class... Arguments>
 std::size_t required_workspace(detail::device_algorithm<Algorithm> /*algorithm*/, Arguments&&... arguments) {
-  return detail::workspace_size(detail::rehearse<Algorithm>(arguments...));
+  return detail::workspace_size(detail::rehearse<Algorithm>(detail::any_workspace, arguments...));
 }
 
 }  // namespace device

@@ -17,20 +17,24 @@ namespace detail {
 template <class In, class Segments, class Out, class Recipe, class... Options>
 void reduce_by_recipe(auto& launcher, const view<In>& values, const Segments& given, const view<Out>& out,
                       const Recipe& recipe, const Options&... options) {
-  const auto columns = columns_in(options...);
-  const arrays<In, Out, Recipe, bare<decltype(columns)>> all{values.begin(), out.begin(), recipe, columns};
-  const index rows = rows_of(launcher.name(), values, count_of(columns));
+  const arrays<In, Out, Recipe> all{values.begin(), out.begin(), recipe};
+  const row_shape shape = shape_in(launcher.name(), values, options...);
   refuse_overlap(launcher.name(), values, "values", out);
   if constexpr (is_given<Segments>) {
-    const auto segments = read_segments(launcher, given, rows, out);
-    require_rows(launcher.name(), out, segments.count, count_of(columns), "there are ", segments.count, " segments");
-    start_segmented_reduce<Options...>(launcher, all, segments);
+    const auto segments = read_segments(launcher, given, shape.rows, out);
+    require_results(launcher.name(), out, {shape.batches, segments.count, shape.columns}, "there are ", segments.count,
+                    " segments");
+    start_segmented_reduce(launcher, all, segments, shape, options...);
   } else {
-    require_rows(launcher.name(), out, 1, count_of(columns), "there is one result");
+    require_results(launcher.name(), out, {shape.batches, 1, shape.columns}, "there is one result");
+    const segment_list<multiples> whole{{0, shape.rows}, 1, shape.rows};
     if constexpr (has_option<kind::columns, Options...>) {
-      start_segmented_reduce<Options...>(launcher, all, segment_list<multiples>{{0, rows}, 1, rows});
+      start_segmented_reduce(launcher, all, whole, shape, options...);
     } else {
-      start_reduce<Options...>(launcher, all, rows);
+      if constexpr (has_option<kind::batches, Options...>) {
+        if (batch_rows_in(options...) > 0) return start_segmented_reduce(launcher, all, whole, shape, options...);
+      }
+      start_reduce<Options...>(launcher, all, shape.rows);
     }
   }
 }

@@ -4,9 +4,12 @@
 #include <algorithm>
 
 #include <cohort/device/launcher.hpp>
-#include <cohort/device/scan.hpp>
+#include <cohort/device/row_layout.hpp>
+#include <cohort/device/scan_launch.hpp>
+#include <cohort/device/shapes.hpp>
 #include <cohort/kernel/reduce/bounds.hpp>
-#include <cohort/kernel/reduce/columns.hpp>
+#include <cohort/kernel/reduce/direct.hpp>
+#include <cohort/kernel/reduce/rows.hpp>
 #include <cohort/kernel/reduce/segmented.hpp>
 #include <cohort/kernel/reduce/whole.hpp>
 
@@ -14,12 +17,12 @@ namespace cohort::detail {
 
 // Chunks fill the device a whole number of times. They are few, so that one block can join what they leave.
 template <class Entry>
-index count_chunks(index steps, const tuned_kernel<Entry>& kernel, index columns = 1) {
+index count_chunks(index steps, const tuned_kernel<Entry>& kernel) {
   constexpr index most_chunks = 8192;
-  const index to_fill = std::max(kernel.blocks_to_fill / columns, index{1});
+  const index to_fill = kernel.blocks_to_fill;
   const index tiles = std::max(divide_up(steps, index{kernel.tile_items()}), index{1});
   const index waves =
-      std::min(divide_up(tiles, to_fill * kernel.policy.tiles_per_block), divide_up(most_chunks, to_fill * columns));
+      std::min(divide_up(tiles, to_fill * kernel.policy.tiles_per_block), divide_up(most_chunks, to_fill));
   return std::max(std::min(waves * to_fill, tiles), divide_up(steps, index{longest_chunk / 2}));
 }
 
@@ -39,86 +42,149 @@ void start_reduce(auto& launcher, const Arrays& all, index items) {
   launcher.start(kernel, chunks, call);
 }
 
-template <class... Options, class Arrays, class Segments>
-void start_tiled(auto& launcher, const Arrays& all, const Segments& segments) {
-  using Call = tiled_call<Arrays, Segments>;
-  using Selector = selector_type<Call, Options...>;
-  const auto kernel = launcher.inspect(segmented_reduce_entry<Selector, Call>{});
-  const index columns = count_of(all.columns);
-  const index steps = segments.items + segments.count;
-  const index shares = count_chunks(steps, kernel, columns);
-  const index wave = clamp(kernel.blocks_to_fill / columns, index{1}, shares);
-  // The shortest chunk must have four tiles, to be worth its search.
-  const bool tapers = steps / shares >= index{4} * division::parts * kernel.tile_items() &&
-                      (shares + 2 * wave) * columns <= arrivals::most_blocks;
-  const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
-  Call call{{all, segments, split.chunks()}, split};
-  if (call.chunks > 1) {
-    launcher.take(call.ends, call.chunks * columns, ends_bytes(kernel.accumulator_bytes));
-    launcher.take(call.finished.word, 1);
-  }
-  launcher.start(kernel, call.chunks * columns, call);
-}
-
-// The most steps that the segments can take. Only the device knows how far bounds overlap.
-template <class Segments>
-index most_steps(const Segments& segments) {
-  constexpr index plenty = index{1} << 30;
-  const index copies = Segments::kind == segment_kind::by_bounds ? std::min(segments.count, plenty) : 1;
-  return segments.count + std::max(segments.items, copies * std::min(segments.items, plenty));
-}
-
-template <class... Options, class Arrays, class Segments>
-void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments) {
-  using Call = column_call<Arrays, Segments>;
-  using Selector = selector_type<Call, Options...>;
-  constexpr index fewest_steps = 32;
-  const auto kernel = launcher.inspect(column_reduce_entry<Selector, Call>{});
-  const int threads = kernel.policy.block_threads;
-  const index to_fill = std::max(index{kernel.blocks_to_fill} * threads / all.columns, index{1});
-  const index wanted_steps = index{kernel.policy.tiles_per_block} * kernel.policy.items_per_thread;
-  const index waves = clamp((segments.items + segments.count) / (to_fill * wanted_steps), index{1}, index{4});
-  Call call{{all, segments, std::min(waves * to_fill, divide_up(most_steps(segments), fewest_steps))}};
-  if (call.chunks > 1) launcher.take(call.ends, call.chunks * all.columns, ends_bytes(kernel.accumulator_bytes));
-  launcher.start(kernel, divide_up(call.chunks * all.columns, index{threads}), call);
-  if (call.chunks == 1) return;
-  const index warps = std::min(divide_up(call.chunks, index{target::warp_size}),
-                               index{most_join_threads_for(kernel.accumulator_bytes) / target::warp_size});
-  launcher.start({all.columns, static_cast<int>(warps) * target::warp_size, 0, true}, column_seams_entry<Call>{}, call);
-}
-
-template <class... Options, class Arrays, class Segments>
-void start_by_bounds(auto& launcher, const Arrays& all, const Segments& segments) {
-  using Call = bounds_call<Arrays, Segments>;
-  using Selector = selector_type<Call, Options...>;
-  const auto kernel = launcher.inspect(bounds_reduce_entry<Selector, Call>{});
-  const index blocks =
-      std::min(divide_up(most_steps(segments), index{kernel.tile_items()}), index{kernel.blocks_to_fill});
-  Call call{{all, segments, blocks * kernel.policy.block_threads / target::warp_size}};
+void take_seams(auto& launcher, const auto& kernel, auto& call) {
   launcher.take(call.ends, call.chunks, ends_bytes(kernel.accumulator_bytes));
   launcher.take(call.finished.word, 1);
+}
+
+template <class Selector, class Arrays, class Segments>
+void start_tiled(auto& launcher, const Arrays& all, const Segments& segments) {
+  using Call = tiled_call<Arrays, Segments>;
+  const auto kernel = launcher.inspect(segmented_reduce_entry<Selector, Call>{});
+  const index steps = segments.items + segments.count;
+  const index shares = count_chunks(steps, kernel);
+  const index wave = std::min(index{kernel.blocks_to_fill}, shares);
+  // The shortest chunk must have four tiles, to be worth its search.
+  const bool tapers =
+      steps / shares >= index{4} * division::parts * kernel.tile_items() && shares + 2 * wave <= arrivals::most_blocks;
+  const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
+  Call call{{all, segments, split.chunks()}, split};
+  if (call.chunks > 1) take_seams(launcher, kernel, call);
+  launcher.start(kernel, call.chunks, call);
+}
+
+// Starts a block for each segment, if the segments are few or long enough for that. Gives whether they are.
+template <class Selector, class Arrays, class Segments>
+bool starts_direct(auto& launcher, const Arrays& all, const Segments& segments, index period) {
+  using Call = direct_call<Arrays, Segments>;
+  const auto kernel = launcher.inspect(direct_reduce_entry<Selector, Call>{});
+  const index to_fill = kernel.blocks_to_fill;
+  const auto items_in = [&](index bytes_each) {
+    return divide_up(kernel.policy.block_threads * bytes_each, static_cast<index>(kernel.input_bytes));
+  };
+  // Past a few waves, each block must be worth a full round of reads. Lengths that differ leave blocks idle, so in a
+  // large input equal chunks do better than that.
+  const bool is_small = segments.items <= to_fill * items_in(512);
+  const index spare_blocks = Segments::is_regular ? to_fill : 3 * to_fill;
+  if (segments.count > spare_blocks + segments.items / items_in(KNOB("DIRECT", 32)) ||
+      !(Segments::is_regular || is_small))
+    return false;
+
+  const index most_chunks = Segments::is_regular ? KNOB("WAVES", 2) * to_fill : divide_up(to_fill, index{2});
+  const index chunk_items = round_up(std::max(divide_up(segments.items, most_chunks), items_in(256)), items_in(64));
+  index longest = segments.items;
+  if constexpr (Segments::is_regular) longest = segments.offsets.size;
+  Call call{{all, segments, longest > chunk_items ? divide_up(segments.items, chunk_items) : 0}, chunk_items, period};
+  if (call.chunks > 0) take_seams(launcher, kernel, call);
+  launcher.start(kernel, call.chunks + (Segments::is_regular && call.chunks > 0 ? 0 : segments.count), call);
+  return true;
+}
+
+// The most rows that the segments have together. Only the device knows how far bounds overlap.
+template <class Segments>
+index most_rows_in(const Segments& segments) {
+  constexpr index plenty = index{1} << 30;
+  const index copies = Segments::kind == segment_kind::by_bounds ? std::min(segments.count, plenty) : 1;
+  return std::max(segments.items, copies * std::min(segments.items, plenty));
+}
+
+// One wave of blocks need not be full, since memory limits it. If there are more, the last must be a small part.
+template <class Entry>
+index count_row_chunks(index tiles, index strips, const tuned_kernel<Entry>& kernel) {
+  constexpr index most_waves = 4;
+  const index to_fill = kernel.blocks_to_fill;
+  const index waves =
+      std::min(divide_up(tiles, divide_up(to_fill * kernel.policy.tiles_per_block, strips)), most_waves);
+  const index chunks = waves * to_fill / strips;
+  if (5 * chunks * strips >= 3 * waves * to_fill) return std::min(chunks, divide_up(tiles, index{2}));
+  return std::clamp(tiles / 4, index{1}, divide_up(most_waves * to_fill, strips));
+}
+
+template <class Selector, class Arrays, class Segments>
+void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, const row_shape& shape, index period) {
+  using Call = row_reduce_call<Arrays, Segments>;
+  constexpr bool is_listed = Segments::kind == segment_kind::by_bounds;
+  const auto kernel = launcher.inspect(row_reduce_entry<Selector, Call>{});
+  const row_cells cells{static_cast<int>(kernel.input_bytes)};
+  const row_room room{kernel.policy, cells, kernel.accumulator_bytes, is_listed};
+  const index rows = most_rows_in(segments);
+  const index steps = std::max(rows, segments.count);
+  Call call{all, segments,
+            lay_out_rows(launcher.name(), shape, room, cells,
+                         {.rows = rows,
+                          .band = KNOB("RBAND", room.lanes),
+                          .most_rows = room.most_rows,
+                          .is_listed = is_listed,
+                          .has_gaps = Segments::kind != segment_kind::by_size,
+                          .one_line_each = segments.count > std::max(rows, index{1})}),
+            period};
+  const index strips = call.layout.strips.value();
+  call.chunks = count_row_chunks(divide_up(steps, index{call.layout.height}), strips, kernel);
+  if (call.chunks == 1) return launcher.start(kernel, strips, call);
+  if constexpr (Segments::kind == segment_kind::by_size) {
+    call.chunk_rows = divide_up(rows, call.chunks);
+    call.chunks = divide_up(rows, call.chunk_rows);
+  }
+
+  launcher.take(call.seams.finished, call.chunks);
+  launcher.take(call.seams.firsts, call.chunks * shape.lines(), kernel.accumulator_bytes);
+  launcher.take(call.seams.lasts, call.chunks * shape.lines(), kernel.accumulator_bytes);
+  const int threads = row_seams::threads(kernel.accumulator_bytes);
+  const index teams = divide_up(call.chunks, index{row_seams::chunks_each(kernel.accumulator_bytes)});
+  call.seams.teams = next_power_of_two(static_cast<int>(std::min(teams, index{threads})));
+  launcher.start(kernel, call.chunks * strips, call);
+  launcher.start({divide_up(shape.lines() * call.seams.teams, index{threads}), threads, 0, true},
+                 row_seams_entry<Call>{}, call);
+}
+
+template <class Selector, class Arrays, class Segments>
+void start_by_bounds(auto& launcher, const Arrays& all, const Segments& segments) {
+  using Call = bounds_call<Arrays, Segments>;
+  const auto kernel = launcher.inspect(bounds_reduce_entry<Selector, Call>{});
+  const index tiles = divide_up(most_rows_in(segments) + segments.count, index{kernel.tile_items()});
+  const index blocks = std::min(tiles, index{kernel.blocks_to_fill});
+  Call call{{all, segments, blocks * kernel.policy.block_threads / target::warp_size}};
+  take_seams(launcher, kernel, call);
   launcher.start(kernel, blocks, call);
 }
 
-// With few columns, blocks stream one column each and meet in the L2 cache. With more, threads take one each.
-inline constexpr index most_tiled_columns = 5;
-
-template <class... Options, class Arrays, class Segments>
-void start_segmented_reduce(auto& launcher, const Arrays& all, Segments segments) {
-  if (segments.count == 0) return;
-  constexpr bool has_columns = is_given<decltype(all.columns)>;
-  if constexpr (Segments::kind == segment_kind::by_bounds) {
-    segments.summed_lengths = sum_lengths(launcher, segments);
-    if constexpr (has_columns) {
-      start_by_rows<Options...>(launcher, all, segments);
-    } else {
-      start_by_bounds<Options...>(launcher, all, segments);
+template <class Arrays, class Segments, class... Options>
+void start_segmented_reduce(auto& launcher, const Arrays& all, Segments segments, const row_shape& shape,
+                            const Options&... options) {
+  using Selector = selector_type<chunked_call<Arrays, Segments>, Options...>;
+  constexpr bool has_columns = has_option<kind::columns, Options...>;
+  if (segments.count == 0 || shape.batches == 0) return;
+  if constexpr (Segments::kind == segment_kind::by_size) {
+    // Each segment is a batch of its own.
+    const index size = segments.offsets.size;
+    const index count = shape.batches * segments.count;
+    if constexpr (!has_columns) {
+      if (starts_direct<Selector>(launcher, all, Segments{{0, size}, count, count * size}, shape.rows)) return;
     }
+    start_by_rows<Selector>(launcher, all, Segments{{0, size}, 1, size}, {count, size, shape.columns}, shape.rows);
   } else {
-    if constexpr (has_columns) {
-      if (all.columns > most_tiled_columns) return start_by_rows<Options...>(launcher, all, segments);
+    if constexpr (Segments::kind == segment_kind::by_bounds) segments.summed_lengths = sum_lengths(launcher, segments);
+    if constexpr (has_columns || has_option<kind::batches, Options...>) {
+      if (has_columns || batch_rows_in(options...) > 0)
+        return start_by_rows<Selector>(launcher, all, segments, shape, shape.rows);
     }
-    start_tiled<Options...>(launcher, all, segments);
+    if constexpr (has_columns) {
+      return;
+    } else if constexpr (Segments::kind == segment_kind::by_bounds) {
+      start_by_bounds<Selector>(launcher, all, segments);
+    } else if (!starts_direct<Selector>(launcher, all, segments, shape.rows)) {
+      start_tiled<Selector>(launcher, all, segments);
+    }
   }
 }
 

@@ -36,10 +36,10 @@ struct run_arrays {
     using Call = runs_call<key_runs<Keys, Equal>, KeysOut, Count, Measure>;
     const auto kernel = launcher.inspect(runs_entry<selector_type<Call, Options...>, Call>{});
     const auto items = static_cast<index>(keys.size());
-    const tile_chains chains = take_chains(launcher, items / kernel.tile_items() + 1,
-                                           count_and_carry_bytes(Measure::has_carry ? kernel.accumulator_bytes : 0));
+    const tile_chain chain = take_chain(launcher, items / kernel.tile_items() + 1,
+                                        count_and_carry_bytes(Measure::has_carry ? kernel.accumulator_bytes : 0));
     const short_output<KeysOut> to{keys_out.begin(), room_in(launcher.name(), keys_out, "keys_out")};
-    start_chained(launcher, kernel, Call{chains, to, count.out.begin(), {keys.begin(), items, equal}, measure});
+    start_chained(launcher, kernel, Call{chain, to, count.out.begin(), {keys.begin(), items, equal}, measure});
   }
 };
 
@@ -66,11 +66,12 @@ void start_run_lengths(auto& launcher, const auto& runs, const integer_output<Ou
 
 // Rows and reproducible sums are the segmented reduce's work. It takes a segment for each row of the output. Those
 // past the last run are empty, and their results are dropped.
-template <class In, class Out, class Recipe, class Columns>
-void fold_runs_as_segments(auto& launcher, const auto& runs, const arrays<In, Out, Recipe, Columns>& all, index room,
+template <class In, class Out, class Recipe>
+void fold_runs_as_segments(auto& launcher, const auto& runs, const arrays<In, Out, Recipe>& all, index room,
                            const auto&... options) {
+  const index columns = count_of(columns_in(options...));
   const auto rows = static_cast<index>(runs.keys.size());
-  const index segments = min_of(rows, room / count_of(all.columns));
+  const index segments = min_of(rows, room / columns);
   run_offsets found{{}, {nullptr, segments + 1}, nullptr};
   launcher.take(found.offsets.first, segments + 1);
   launcher.take(found.runs, 1);
@@ -80,9 +81,9 @@ void fold_runs_as_segments(auto& launcher, const auto& runs, const arrays<In, Ou
   Out out = all.out;
   // An output of means divides by the runs' lengths.
   if constexpr (requires { out.use_offsets(found.offsets.first); }) out.use_offsets(found.offsets.first);
-  const arrays<In, first_rows<Out>, Recipe, Columns> guarded{
-      all.values, {out, found.runs, count_of(all.columns), 0}, all.recipe, all.columns};
-  start_segmented_reduce(launcher, guarded, segment_list<const index*>{found.offsets.first, segments, rows});
+  const arrays<In, first_rows<Out>, Recipe> guarded{all.values, {out, found.runs, columns, 0}, all.recipe};
+  start_segmented_reduce(launcher, guarded, segment_list<const index*>{found.offsets.first, segments, rows},
+                         {1, rows, columns}, get_option<kind::columns>(options...));
 }
 
 // Without InOnePass it takes two.
@@ -95,7 +96,7 @@ void start_run_folds(auto& launcher, const auto& runs, const view<In>& values, c
   if (rows != keys)
     fail(launcher.name(), "values has ", rows, count_of(columns) > 1 ? " rows" : " items", ", but keys has ", keys);
   const index room = room_in(launcher.name(), out, "out", count_of(columns));
-  const arrays<In, Out, Recipe, bare<decltype(columns)>> all{values.begin(), out.begin(), recipe, columns};
+  const arrays<In, Out, Recipe> all{values.begin(), out.begin(), recipe};
   if constexpr (InOnePass) {
     runs.start(launcher, run_folds<bare<decltype(all)>>{room, all}, options...);
   } else {

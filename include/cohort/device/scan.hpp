@@ -5,81 +5,58 @@
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>
-#include <cohort/device/chains.hpp>
+#include <cohort/device/scan_launch.hpp>
 #include <cohort/device/segments.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
-#include <cohort/kernel/scan/scan.hpp>
-#include <cohort/kernel/segments/rerouted.hpp>
+#include <cohort/kernel/scan/gaps.hpp>
 
 namespace cohort {
 namespace detail {
 
-template <class Selector, bool Exclusive, bool Reverse, class Arrays, class Segments>
-void start_scan(auto& launcher, const Arrays& all, const Segments& segments, index rows) {
-  using Call = scan_call<Arrays, Segments, Exclusive, Reverse>;
-  const auto kernel = launcher.inspect(scan_entry<Selector, Call>{});
-  const index columns = count_of(all.columns);
-  const index tiles = divide_up(rows, index{kernel.tile_items()});
-  Call call{all, rows, take_chains(launcher, tiles, kernel.accumulator_bytes, columns), nullptr, segments};
-  if constexpr (is_given<Segments> && !is_key_runs<Segments>) {
-    if (tiles > 1) {
-      const index words = columns * call.chains.words_each;
-      const index threads = std::max(words, (tiles + 1) * target::warp_size);
-      launcher.take(call.first_offsets, tiles + 1);
-      launcher.start({divide_up(threads, index{clearing_threads}), clearing_threads},
-                     prepare_scan_entry<Reverse, Segments>{}, call.chains, words, segments, kernel.tile_items(),
-                     call.first_offsets);
-    }
-    launcher.start(kernel, tiles * columns, call, tiles > 1);
-  } else {
-    start_chained(launcher, kernel, call, columns);
-  }
-}
+namespace kind {
+COHORT_OPTION_KIND(clears_gaps);
+}  // namespace kind
 
-// The exclusive sum that other algorithms take of their own tables.
-template <class In, class Out>
-void start_sum(auto& launcher, In in, Out out, index count) {
-  start_scan<default_selector_for<scan_policy>, true, false>(launcher, sum_arrays<In, Out>{in, out, {}, {}}, absent{},
-                                                             count);
-}
+// For libcohort: whether the rows of the output that lie in no segment become zeros.
+struct clears_gaps : option<kind::clears_gaps> {
+  bool is_wanted;
+};
 
-template <class Segments>
-const index* sum_lengths(auto& launcher, const Segments& segments) {
-  index* sums = nullptr;
-  launcher.take(sums, segments.count + 1);
-  start_sum(launcher, mapped<counter, length_of<Segments>>{{0}, {segments}}, sums, segments.count + 1);
-  return sums;
+template <class Out, class Segments>
+void clear_gaps(auto& launcher, const view<Out>& out, const Segments& segments, const row_shape& shape) {
+  const index blocks = std::min(divide_up(static_cast<index>(out.size()), index{16} * gap_threads), index{1024});
+  launcher.start({blocks, gap_threads}, clear_gaps_entry<Out, Segments>{}, out.begin(), segments, shape);
 }
 
 // Checks the sizes of a scan, and starts it. Segments is `absent` for one over all values.
 template <bool Exclusive, class Values, class Segments, class Out, class Recipe, class... Options>
 void scan_by_recipe(auto& launcher, const view<Values>& values, const Segments& given, const view<Out>& out,
                     const Recipe& recipe, const Options&... options) {
-  const auto columns = columns_in(options...);
-  const index rows = rows_of(launcher.name(), values, count_of(columns));
+  const row_shape shape = shape_in(launcher.name(), values, options...);
   require_same_size(launcher.name(), values, "values", out);
   refuse_partial_overlap(launcher.name(), values, "values", out);
-  const auto start = [&]<class In, class To, class List>(In in, To to, const List& segments) {
-    constexpr bool reverses = has_option<kind::reverse, Options...>;
-    using Arrays = arrays<In, To, Recipe, bare<decltype(columns)>>;
-    start_scan<selector_type<scan_call<Arrays, List, Exclusive, reverses>, Options...>, Exclusive, reverses>(
-        launcher, Arrays{in, to, recipe, columns}, segments, rows);
+  const auto start = [&](const auto& segments) {
+    const arrays<Values, Out, Recipe> all{values.begin(), out.begin(), recipe};
+    if (values.size() > 0) start_any_scan<Exclusive>(launcher, all, segments, shape, options...);
   };
   if constexpr (is_runs<Segments>) {
-    const auto segments = read_runs(launcher, given, rows, out);
-    if (rows > 0) start(values.begin(), out.begin(), segments);
+    start(read_runs(launcher, given, shape.rows, out));
   } else if constexpr (is_given<Segments>) {
-    auto segments = read_segments(launcher, given, rows, out);
-    if (rows == 0 || segments.count == 0) return;
-    if constexpr (decltype(segments)::kind == segment_kind::by_bounds) {
-      segments.summed_lengths = sum_lengths(launcher, segments);
-      start(reroute(values.begin(), segments, count_of(columns)), reroute(out.begin(), segments, count_of(columns)),
-            segment_list<const index*>{segments.summed_lengths, segments.count, rows});
-    } else {
-      start(values.begin(), out.begin(), segments);
+    auto segments = read_segments(launcher, given, shape.rows, out);
+    constexpr segment_kind form = decltype(segments)::kind;
+    if (values.size() == 0) return;
+    if constexpr (form == segment_kind::by_bounds) {
+      if (segments.count > 0) segments.summed_lengths = sum_lengths(launcher, segments);
     }
-  } else if (rows > 0) {
-    start(values.begin(), out.begin(), absent{});
+    if constexpr (has_option<kind::clears_gaps, Options...> && form != segment_kind::by_size) {
+      if (get_option<kind::clears_gaps>(options...).is_wanted) {
+        refuse_overlap(launcher.name(), values, "values, whose gaps would be cleared", out);
+        clear_gaps(launcher, out, segments, shape);
+      }
+    }
+    if (segments.count > 0) start(segments);
+  } else {
+    start(absent{});
   }
 }
 

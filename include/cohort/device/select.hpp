@@ -39,11 +39,11 @@ void start_select(auto& launcher, const view<Tested>& tested, const Keep& keep, 
   if constexpr (Partitions) {
     index* all_kept = nullptr;
     launcher.take(all_kept, 1);
-    start_reduce(launcher, sum_arrays<mapped<Tested, one_if<Keep>>, index*>{{tested.begin(), {keep}}, all_kept, {}, {}},
+    start_reduce(launcher, sum_arrays<mapped<Tested, one_if<Keep>>, index*>{{tested.begin(), {keep}}, all_kept, {}},
                  rows);
     call.all_kept = all_kept;
   }
-  call.chains = take_chains(launcher, max_of(tiles, index{1}), posted_bytes<tally>);
+  call.chain = take_chain(launcher, max_of(tiles, index{1}), posted_bytes<tally>);
   start_chained(launcher, kernel, call);
 }
 

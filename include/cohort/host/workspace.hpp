@@ -12,6 +12,7 @@
 namespace cohort::detail {
 
 inline constexpr std::size_t workspace_alignment = 256;
+inline constexpr std::size_t any_workspace = ~std::size_t{0};
 
 // What a caller must provide for `bytes` of temporary data, at whatever alignment.
 constexpr std::size_t workspace_size(std::size_t bytes) { return bytes == 0 ? 0 : bytes + workspace_alignment - 1; }

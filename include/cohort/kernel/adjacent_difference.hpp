@@ -11,15 +11,23 @@
 
 namespace cohort::detail {
 
-template <class Arrays, bool Reverse>
+// Columns is `index`, or `absent` for one.
+template <class Arrays, class Columns, bool Reverse>
 struct difference_call : Arrays {
   using default_selector = default_selector_for<adjacent_difference_policy>;
   static constexpr int direction = Reverse ? 1 : -1;
 
+  Columns columns;
   index items;
 
   // From an item to its neighbour.
-  COHORT_DEVICE index step() const { return direction * count_of(this->columns); }
+  COHORT_DEVICE index step() const {
+    if constexpr (is_given<Columns>) {
+      return direction * columns;
+    } else {
+      return direction;
+    }
+  }
 
   COHORT_ANYWHERE static constexpr size_t shared_bytes(adjacent_difference_policy /*policy*/) { return 0; }
   COHORT_ANYWHERE static constexpr size_t static_bytes(adjacent_difference_policy /*policy*/) { return 0; }

@@ -10,6 +10,9 @@ COHORT_DEVICE void sync_lanes(unsigned mask) { __syncwarp(mask); }
 
 COHORT_DEVICE void sync_block() { __syncthreads(); }
 
+// Also gives the number of the block's threads that vote true.
+COHORT_DEVICE int sync_and_count(bool vote) { return __syncthreads_count(vote); }
+
 // Hardware barrier 0 is the block's own.
 inline constexpr int last_named_barrier = 15;
 

@@ -26,7 +26,7 @@ struct problem {
   COHORT_FIELD(int, offset_bytes, 0);  ///< of an offset, a bound or a key of co::runs; 0 if a call reads none
   COHORT_FIELD(operator_kind, op, operator_kind::other);
   COHORT_FIELD(segment_kind, segments, segment_kind::none);
-  COHORT_FIELD(bool, by_rows, false);  ///< co::columns, where each thread takes one column: many columns, or bounds
+  COHORT_FIELD(bool, by_rows, false);  ///< for a kernel whose threads lie over rows and columns
   COHORT_FIELD(bool, is_reproducible, false);
   COHORT_FIELD(int, value_bytes, 0);  ///< of what moves with each key of a sort, a merge or a grouping
   // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and

@@ -27,6 +27,11 @@ COHORT_ANYWHERE constexpr int scanned_item_bytes(problem p) {
 
 // The policy whose tile fills about this much shared memory.
 COHORT_ANYWHERE constexpr scan_policy scan_tile_of(problem p, int bytes) {
+  if (p.by_rows) {
+    const int threads = widest_item(p) <= 8 ? 384 : threads_that_fit(p, 256);
+    return {threads, row_grain(p.input_bytes + (p.input_bytes == p.output_bytes ? 0 : p.output_bytes)),
+            widest_item(p) <= 8 ? 1152 : threads};
+  }
   const int item_bytes = scanned_item_bytes(p);
   if (p.segments == segment_kind::by_runs) {
     const int grain = min_of(odd_grain(224 / item_bytes, min_of(p.input_bytes, p.offset_bytes)), 48);

@@ -74,6 +74,12 @@ class Jax(Library):
         with self.jax.ensure_compile_time_eval():
             return self.jax.numpy.moveaxis(array, axis, place)
 
+    def is_row_major(self, array: Any) -> bool:
+        return True
+
+    def version(self, array: Any) -> int | None:
+        return 0
+
     def upload(self, beside: Any, array: np.ndarray[Any, Any]) -> Any:
         with self.jax.ensure_compile_time_eval(), self.jax.enable_x64():
             return self.jax.device_put(array, next(iter(beside.devices())))

@@ -58,6 +58,34 @@ class Library(ABC):
         """They share the array's memory only if they are at least a quarter of it."""
         return array[:count] if 4 * count >= len(array) else self.copy(array[:count])
 
+    def memory_order(self, array: Any) -> list[int] | None:
+        """The order of the axes in which a transposed array is row-major. It is None for any other array."""
+        if self.is_row_major(array):
+            return None
+        shape, strides, step = array.shape, self.strides(array), array.dtype.itemsize
+        order = sorted(range(len(shape)), key=lambda axis: -strides[axis])
+        for axis in reversed(order):
+            if shape[axis] > 1 and strides[axis] != step:
+                return None
+            step *= shape[axis]
+        return order
+
+    def is_row_major(self, array: Any) -> bool:
+        """It is also true of an array that cannot be seen in another order."""
+        return bool(array.flags.c_contiguous)
+
+    def permuted(self, array: Any, order: list[int]) -> Any:
+        """A view with the axes in this order."""
+        return array.transpose(order)
+
+    def version(self, array: Any) -> int | None:
+        """A number that changes whenever the array's items do, if the library keeps one."""
+        return None
+
+    def is_capturing(self) -> bool:
+        """Whether a graph is being captured. Only a library with versions is asked."""
+        return False
+
     def strides(self, out: Any) -> tuple[int, ...]:
         """In bytes."""
         return tuple(out.strides)

@@ -67,6 +67,18 @@ class PyTorch(Library):
         memory = beside.new_empty(size, dtype=self.torch.uint8)
         return memory, memory.data_ptr()
 
+    def is_row_major(self, array: Any) -> bool:
+        return bool(array.layout is not self.strided or array.is_nested or array.is_contiguous())
+
+    def permuted(self, array: Any, order: list[int]) -> Any:
+        return array.permute(order)
+
+    def version(self, array: Any) -> int | None:
+        return None if array.is_inference() else array._version
+
+    def is_capturing(self) -> bool:
+        return bool(self.torch.cuda.is_current_stream_capturing())
+
     def strides(self, out: Any) -> tuple[int, ...]:
         return tuple(stride * out.element_size() for stride in out.stride())
 

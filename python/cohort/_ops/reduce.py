@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._execute import execute
+from .._axis import FIRST, execute_along
 from .._operands import number, with_segments
 from .._options import UNLESS_CAPTURED, Check, Op
 from .._rules.call import Call, Number, Spec
@@ -28,15 +28,15 @@ def reduce(
     values: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     dtype: Any = None,
     out: Any = None,
     reproducible: bool = False,
     tune: Tune = None,
 ) -> Any:
-    """Folds the values along their first axis, in order. No values give `init`, or else the operator's identity."""
-    return execute(
-        rule, {"values": values}, out, False, tune, op=op, init=number(init), dtype=dtype, reproducible=reproducible
+    """Folds the values along an axis, in order. No values give `init`, or else the operator's identity."""
+    return execute_along(axis, rule, {"values": values}, out, False, tune, drops_axis=True, op=op, init=number(init), dtype=dtype, reproducible=reproducible
     )
 
 
@@ -45,6 +45,7 @@ def segmented_reduce(
     offsets: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     dtype: Any = None,
     out: Any = None,
@@ -54,9 +55,7 @@ def segmented_reduce(
 ) -> Any:
     """Folds each segment `values[offsets[s]:offsets[s + 1]]`. `offsets` may also be a `fixed_size` or `bounds`."""
     arrays, size = with_segments(values, offsets)
-    return execute(
-        rule,
-        arrays,
+    return execute_along(axis, rule, arrays,
         out,
         check,
         tune,

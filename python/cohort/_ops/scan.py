@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from .._execute import Rule, execute
+from .._axis import FIRST, execute_along
+from .._execute import Rule
 from .._operands import number, with_segments
 from .._options import UNLESS_CAPTURED, Check, Less, Op, runs
 from .._rules.call import Call, Number, Spec
@@ -26,30 +27,31 @@ def _rule(
     **segments: Any,
 ) -> Call:
     rows = rows_of("exclusive_scan" if is_exclusive else "inclusive_scan", values, **segments)
-    call = fold(rows, values.shape, op, init, dtype, out, is_exclusive, reverse=bool(reverse))
+    call = fold(rows, rows.scanned, op, init, dtype, out, is_exclusive, reverse=bool(reverse))
     if keys is not None:
-        return with_runs(call, keys, equal)
+        return with_runs(call, keys, equal, rows.length)
     # Offsets and bounds may leave rows in no segment.
-    return call._replace(leaves_gaps=True) if len(rows.inputs) > 1 else call
+    return call._replace(options={**call.options, "clears_gaps": True}) if len(rows.inputs) > 1 and out is None else call
 
 
 inclusive_rule = partial(_rule, False)
 exclusive_rule = partial(_rule, True)
 
 
-def _scan_segments(rule: Rule, values: Any, segments: Any, out: Any, check: Check, tune: Tune, **options: Any) -> Any:
+def _scan_segments(axis: int | None, rule: Rule, values: Any, segments: Any, out: Any, check: Check, tune: Tune, **options: Any) -> Any:
     if isinstance(segments, runs):
-        return execute(
+        return execute_along(axis, 
             rule, {"values": values, "keys": segments.keys}, out, False, tune, equal=segments.equal, **options
         )
     arrays, size = with_segments(values, segments)
-    return execute(rule, arrays, out, check, tune, segment_size=size, **options)
+    return execute_along(axis, rule, arrays, out, check, tune, segment_size=size, **options)
 
 
 def inclusive_scan(
     values: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     reverse: bool = False,
     dtype: Any = None,
@@ -57,7 +59,7 @@ def inclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """Gives for each row the fold of all rows up to and including it. `out` may be `values`."""
-    return execute(
+    return execute_along(axis, 
         inclusive_rule, {"values": values}, out, False, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )
 
@@ -66,6 +68,7 @@ def exclusive_scan(
     values: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     reverse: bool = False,
     dtype: Any = None,
@@ -73,7 +76,7 @@ def exclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """Gives for each row the fold of all rows before it. `out` may be `values`."""
-    return execute(
+    return execute_along(axis, 
         exclusive_rule, {"values": values}, out, False, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )
 
@@ -83,6 +86,7 @@ def segmented_inclusive_scan(
     offsets: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     reverse: bool = False,
     dtype: Any = None,
@@ -92,7 +96,7 @@ def segmented_inclusive_scan(
 ) -> Any:
     """An inclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""
     return _scan_segments(
-        inclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
+        axis, inclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )
 
 
@@ -101,6 +105,7 @@ def segmented_exclusive_scan(
     offsets: Any,
     op: Op = "sum",
     *,
+    axis: int | None = FIRST,
     init: Any = None,
     reverse: bool = False,
     dtype: Any = None,
@@ -110,5 +115,5 @@ def segmented_exclusive_scan(
 ) -> Any:
     """An exclusive scan of each segment. Rows in no segment are 0 in a new array, and are left alone in `out`."""
     return _scan_segments(
-        exclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
+        axis, exclusive_rule, values, offsets, out, check, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
     )

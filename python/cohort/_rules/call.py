@@ -65,9 +65,8 @@ class Call(NamedTuple):
     scalars: Mapping[str, Scalar] = _NONE
     functions: Mapping[str, Function] = _NONE
     options: Mapping[str, int | Type] = _NONE
-    leaves_gaps: bool = False  # whether items of the outputs may stay unwritten, so that new ones must start as zeros
     renew: Renew | None = None
-    # New outputs that start as something else than zeros: each as a copy of the argument named, or as POSITIONS.
+    # New outputs whose items may stay unwritten start each as a copy of the argument named, or as POSITIONS.
     starts: Mapping[str, str] = _NONE
     # libcohort sees each array with this axis moved from the first place to the second.
     moved_axis: tuple[int, int] | None = None

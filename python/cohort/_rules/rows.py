@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+from numpy.exceptions import AxisError
+
 from .._types import Shape
 from .call import Scalar, Spec, count_scalar, is_known, length_of, require_one_type
 
@@ -14,7 +16,9 @@ class Rows(NamedTuple):
     inputs: dict[str, Spec]
     scalars: dict[str, Scalar]
     options: dict[str, int]
+    length: Any  # of the axis
     reduced: Shape  # the shape with one row for each segment
+    scanned: Shape  # and with one for each row
 
 
 def length_of_integers(array: Spec) -> int:
@@ -51,14 +55,40 @@ def segments_of(
     return Segments({"offsets": offsets}, {}, number)
 
 
-def rows_of(algorithm: str, values: Spec, **given: Any) -> Rows:
-    """Takes the first axis as rows and all others as columns. With segments, the algorithm is the segmented one."""
+def split_at(values: Spec, axis: int | None) -> tuple[Shape, Any, Shape]:
+    """The sizes before an axis, its own, and those after it. The axis None stands for all items in a row."""
+    if axis is None:
+        return (), math.prod(values.shape), ()
     if not values.shape:
         raise ValueError(f"{values.name} has no axis; it must be [items] or [rows, columns]")
-    row = values.shape[1:]
-    options = {"columns": math.prod(row)} if row else {}
-    segments = segments_of(values.shape[0], **given)
+    if not -len(values.shape) <= axis < len(values.shape):
+        raise AxisError(axis, len(values.shape))
+    axis %= len(values.shape)
+    return values.shape[:axis], values.shape[axis], values.shape[axis + 1 :]
+
+
+def rows_of(algorithm: str, values: Spec, axis: int | None = 0, **given: Any) -> Rows:
+    """Takes an axis as rows, those before it as batches, and those after it as columns.
+
+    With segments, the algorithm is the segmented one.
+    """
+    before, length, after = split_at(values, axis)
+    options = {"columns": math.prod(after)} if after else {}
+    scalars = {}
+    if before and is_known(length) and length == 0:
+        # With no rows, batches differ in nothing from columns.
+        options["columns"] = math.prod((*before, *after))
+    elif before and not (is_known(batches := math.prod(before)) and batches == 1):
+        scalars["batch_rows"] = count_scalar(length)
+    segments = segments_of(length, **given)
     if segments is None:
-        return Rows(algorithm, {"values": values}, {}, options, row)
-    inputs = {"values": values, **segments.inputs}
-    return Rows(f"segmented_{algorithm}", inputs, segments.scalars, options, (segments.number, *row))
+        return Rows(algorithm, {"values": values}, scalars, options, length, (*before, *after), (*before, length, *after))
+    return Rows(
+        f"segmented_{algorithm}",
+        {"values": values, **segments.inputs},
+        segments.scalars | scalars,
+        options,
+ length,
+ (*before, segments.number, *after),
+        (*before, length, *after),
+    )

@@ -1,11 +1,12 @@
 """Keys whose runs of equal neighbours count."""
 
+from typing import Any
+
 import numpy as np
 
 from .._options import Less, Operator
 from .._types import computed_as
-from .call import Call, Function, Spec, length_of
-from .orders import columns_beside
+from .call import Call, Function, Spec, are_same, length_of
 
 
 def equality_of(keys: Spec, equal: Less | None) -> dict[str, Function]:
@@ -18,10 +19,11 @@ def equality_of(keys: Spec, equal: Less | None) -> dict[str, Function]:
     return {} if equal is None else {"equal": Function(equal, computed_as(keys.dtype), np.dtype(bool))}
 
 
-def with_runs(call: Call, keys: Spec, equal: Less | None) -> Call:
-    """A scan's call, with the runs of the keys as its segments."""
+def with_runs(call: Call, keys: Spec, equal: Less | None, rows: Any) -> Call:
+    """A scan's call over so many rows, with the runs of the keys as its segments."""
     functions = equality_of(keys, equal)
-    columns_beside(keys, call.inputs["values"])
+    if not are_same(keys.shape, (rows,)):
+        raise ValueError(f"keys has {keys.shape[0]} items, but values has {rows} rows")
     return call._replace(
         algorithm=f"segmented_{call.algorithm}",
         inputs={**call.inputs, "runs": keys},

@@ -57,7 +57,7 @@ def chain_words(tiles: int, dtype: Any) -> int:
     """How many words of np.uint64 a chain needs, whose totals have this type. A tuple of types is a record's."""
     count = whole_number("tiles", tiles, 0, _MOST_TILES)
     total_bytes = _layout(_item_named(described(_host_type(dtype)))).itemsize
-    return 1 + (count + -(-count // _BATCH_TILES)) * -(-total_bytes // 6)
+    return 1 + (count + count // (_BATCH_TILES - 1)) * -(-total_bytes // 6)
 
 
 @collective

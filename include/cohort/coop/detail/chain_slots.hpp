@@ -12,8 +12,26 @@ namespace cohort::detail {
 // An open total has no head. A closed one owes nothing to earlier tiles.
 enum class posted : unsigned { not_yet, open, closed };  // NOLINT(performance-enum-size): fills a register
 
-// A batch's slot holds its own total while that is open, and then the running total. Each word carries the state beside
-// its part of the total, so a reader needs no fence.
+// The totals form a tree. Its lowest level has those of the tiles, and each node above is a whole batch of the level
+// below. So all that lies before a tile is the earlier siblings of its node, of that node's parent, and so on.
+template <int Batch>
+struct chain_node {
+  int level_size;
+  int number;  // within its level
+  int level_start = 0;
+
+  COHORT_DEVICE int slot() const { return level_start + number; }
+  COHORT_DEVICE int place() const { return static_cast<int>(static_cast<unsigned>(number) % Batch); }
+  COHORT_DEVICE int sibling(int at) const { return slot() - place() + at; }
+  COHORT_DEVICE bool ends_batch() const { return place() == Batch - 1; }
+
+  COHORT_DEVICE chain_node parent() const {
+    const auto above = [](int below) { return static_cast<int>(static_cast<unsigned>(below) / Batch); };
+    return {above(level_size), above(number), level_start + level_size};
+  }
+};
+
+// A slot is posted once. Each word carries the state beside its part of the total, so a reader needs no fence.
 //
 // All waiting tiles poll the same few lines of the L2 cache, which can limit the whole chain. So words are few, and the
 // slots' first words lie side by side, then their second words, and so on.
@@ -32,10 +50,10 @@ class chain_slots {
     posted state;
   };
 
-  COHORT_DEVICE explicit chain_slots(const chain<T>& memory)
-      : first_(memory.words + 1), slots_(chain_slot_count(memory.tiles)) {}
+  // The first of the words is not a slot's: it counts the tiles begun.
+  COHORT_DEVICE chain_slots(target::signal* memory, index slots) : first_(memory + 1), slots_(slots) {}
 
-  COHORT_DEVICE void post(int slot, const flagged<T>& total) const {
+  COHORT_DEVICE void post(index slot, const flagged<T>& total) const {
     parts value{};
     COHORT_COPY_BYTES(value.word, static_cast<const void*>(&total.value), sizeof(T));
     const auto state = static_cast<unsigned>(total.has_head != 0 ? posted::closed : posted::open);
@@ -47,7 +65,7 @@ class chain_slots {
   }
 
   // Not yet posted, unless all of the slot's words come from one post.
-  COHORT_DEVICE content read(int slot) const {
+  COHORT_DEVICE content read(index slot) const {
     parts value{};
     unsigned state = 0;
     COHORT_UNROLL
@@ -63,7 +81,7 @@ class chain_slots {
   }
 
  private:
-  COHORT_DEVICE target::signal* word(int slot, int i) const { return first_ + (i * slots_ + slot); }
+  COHORT_DEVICE target::signal* word(index slot, int i) const { return first_ + (i * slots_ + slot); }
 
   target::signal* first_;
   index slots_;

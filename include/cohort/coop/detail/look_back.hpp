@@ -1,13 +1,12 @@
 // Finds the total of a chain's earlier tiles, grouped the same way on every run.
 //
-// 32 tiles make a batch, whose totals are scanned by a fixed tree. Batches fold strictly from the left. A tile starts
-// from the nearest batch whose running total is known and folds the later ones itself, which repeats the very steps
-// that those batches take. So timing changes who computes a total, but never its bits. Sums of integers need no
-// fixed order, and take a shorter way.
+// The totals form a fixed tree (see chain_slots.hpp), and the tile that ends a batch posts the batch's total. So timing
+// changes no bits, and a float sum's error grows with the logarithm of its length.
 #pragma once
 
 #include <cohort/coop/broadcast.hpp>
 #include <cohort/coop/detail/chain_slots.hpp>
+#include <cohort/coop/detail/fold.hpp>
 #include <cohort/coop/detail/restarts.hpp>
 #include <cohort/coop/detail/scan_ranks.hpp>
 #include <cohort/coop/reduce.hpp>
@@ -22,7 +21,7 @@ namespace cohort::detail {
 // A sum of integers is the same in any order, so a warp's own reduction can take the place of the steps below. That
 // matters, since a whole block waits for each instruction here.
 template <class T, class Op>
-inline constexpr bool sums_exactly = (integer<T> || is_same<T, tally>) && !is_same<T, bool> &&
+inline constexpr bool sums_exactly = (integer<T> || is_same<T, tally>)&&!is_same<T, bool> &&
                                      sizeof(T) <= sizeof(index) && is_same<bare<Op>, plus_operator>;
 
 // The sum of the lanes that count.
@@ -64,70 +63,49 @@ COHORT_DEVICE folded<T> fold_batch(const T& seen, unsigned closed, int place, co
   }
 }
 
-// Lane i has the total of the batch i + 1 before this one, and lane `nearest` a running total.
-template <class T, class Op>
-COHORT_DEVICE folded<T> fold_batches(const T& seen, int nearest, const flagged<T>& own, restarting<Op> op) {
-  if constexpr (sums_exactly<T, Op>) {
-    const T before = sum_lanes(seen, warp::rank() <= nearest);
-    return {before, op(flagged<T>{before, 1}, own)};
-  } else {
-    // One loop takes every step, this batch's too, so that the compiler cannot round two copies differently.
-    const auto lanes = lanes_of(warp{});
-    flagged<T> running{lanes.broadcast(seen, nearest), 1};
-    T before = running.value;
-    COHORT_NO_UNROLL
-    for (int i = nearest - 1; i >= -1; --i) {
-      before = running.value;
-      running = op(running, i < 0 ? own : flagged<T>{lanes.broadcast(seen, i), 0});
-    }
-    return {before, running};
-  }
-}
-
 // One warp posts its tile's total, and waits for that of all tiles before it. The first tile's total has a head, and
 // what that tile gets is a placeholder.
 template <class T, class Op>
-COHORT_DEVICE T look_back(const chain_link<T>& link, const flagged<T>& own, restarting<Op> op) {
+COHORT_DEVICE T look_back(const chain_link<T>& link, flagged<T> own, restarting<Op> op) {
   static_assert(batch_tiles == target::warp_size);
   using content = typename chain_slots<T>::content;
-  const chain_slots<T> slots{link.chain};
-  const int batch = link.tile / batch_tiles;
-  const int place = link.tile % batch_tiles;
-  const int batch_slot = link.chain.tiles + batch;
+  const chain_slots<T> slots{link.chain.words, chain_slot_count(link.chain.tiles)};
   const int lane = warp::rank();
-  if (lane == 0) slots.post(link.tile, own);
-
-  // Lane i watches tile i of this batch, and the batch i + 1 before it, until a nearer one is closed.
-  auto in_batch = blank<content>();
-  auto earlier = blank<content>();
+  const auto post = [&](chain_node<batch_tiles> at) {
+    if (lane == 0) slots.post(at.slot(), own);
+  };
+  // Lane i watches sibling i. Levels above are read meanwhile, so that each need not wait for the memory in turn.
+  const auto poll = [&](content& seen, chain_node<batch_tiles> of) {
+    if (lane < of.place() && seen.state == posted::not_yet) seen = slots.read(of.sibling(lane));
+  };
   const auto lanes_with = [](const content& seen, posted state) {
     return target::ballot(target::all_lanes, seen.state == state);
   };
-  const auto poll = [&] {
-    const bool is_needed = lanes_with(earlier, posted::closed) << (31 - lane) == 0;
-    if (lane < place && in_batch.state == posted::not_yet) in_batch = slots.read(link.tile - place + lane);
-    if (lane < batch && is_needed) earlier = slots.read(batch_slot - 1 - lane);
-  };
 
-  unsigned closed = 0;
-  do {
-    poll();
-    closed = lanes_with(in_batch, posted::closed);
-  } while ((lanes_with(in_batch, posted::not_yet) & ((1U << place) - 1)) > closed);
-  const folded<T> near = fold_batch(in_batch.value, closed, place, own, op.op);
-  const bool ends_batch = place == batch_tiles - 1 && lane == 0;
-  if (ends_batch) slots.post(batch_slot, near.through);
-  if (closed != 0 || batch == 0) return near.before;
-
-  int nearest = 0;
-  for (;; poll()) {
-    closed = lanes_with(earlier, posted::closed);
-    nearest = target::lowest_bit(closed | 1U << 31);
-    if (closed != 0 && (lanes_with(earlier, posted::not_yet) & ((1U << nearest) - 1)) == 0) break;
+  chain_node<batch_tiles> node{link.chain.tiles, link.tile};
+  post(node);
+  auto seen = blank<items<content, 3>>();
+  poll(seen[2], node.parent().parent());
+  optional<T> before;
+  bool ends_all = true;
+  COHORT_NO_UNROLL
+  for (;; node = node.parent()) {
+    unsigned closed = 0;
+    do {
+      poll(seen[0], node);
+      poll(seen[1], node.parent());
+      closed = lanes_with(seen[0], posted::closed);
+    } while ((lanes_with(seen[0], posted::not_yet) & ((1U << node.place()) - 1)) > closed);
+    const folded<T> batch = fold_batch(seen[0].value, closed, node.place(), own, op.op);
+    before = join(op.op, optional<T>{batch.before, node.place() > 0}, before);
+    own = batch.through;
+    if (closed != 0 || node.number == 0) break;
+    ends_all &= node.ends_batch();
+    if (ends_all) post(node.parent());
+    seen = {{seen[1], seen[2], blank<content>()}};
   }
-  const folded<T> far = fold_batches(earlier.value, nearest, near.through, op);
-  if (ends_batch && near.through.has_head == 0) slots.post(batch_slot, far.through);
-  return place > 0 ? combine(op.op, far.before, near.before) : far.before;
+  for (; ends_all && node.ends_batch(); node = node.parent()) post(node.parent());
+  return *before;
 }
 
 namespace kind {
@@ -156,8 +134,8 @@ struct earlier_tiles : option<kind::earlier_tiles> {
   }
 
   template <class A, class Op>
-    requires(!is_restarting<Op>)
-  COHORT_DEVICE optional<A> operator()(const A& own, Op& op) const {
+  requires(!is_restarting<Op>) COHORT_DEVICE optional<A>
+  operator()(const A& own, Op& op) const {
     static_assert(is_same<A, T>, "cohort: a chain must hold the type in which the scan computes");
     const auto before = (*this)(flagged<T>{convert<T>(own), 0}, restarting<Op>{op});
     return optional<A>{convert<A>(before->value), before.has_value()};

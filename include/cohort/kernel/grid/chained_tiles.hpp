@@ -1,4 +1,4 @@
-// What the kernels that make one pass share: a chain of tiles for each column, and the order in which blocks take them.
+// What the kernels that make one pass share: a chain of tiles, and the order in which blocks take them.
 #pragma once
 
 #include <cohort/coop/chain.hpp>
@@ -9,15 +9,15 @@
 
 namespace cohort::detail {
 
-struct tile_chains {
-  int tiles = 1;                    // in each column
+struct tile_chain {
+  int tiles = 1;
   target::signal* words = nullptr;  // null if there is one tile
-  index words_each = 0;
+  index word_count = 0;
 
-  // The kernel before this one clears the chains, and may still be running.
+  // The kernel before this one clears the chain, and may still be running.
   template <class Total, int Threads>
-  COHORT_DEVICE chain_link<Total> take(block<Threads> group, index column = 0) const {
-    const chain<Total> own{words + column * words_each, tiles};
+  COHORT_DEVICE chain_link<Total> take(block<Threads> group) const {
+    const chain<Total> own{words, tiles};
     if (tiles == 1) return {own, 0};
     target::wait_for_previous_kernel();
     return next_tile(group, own);

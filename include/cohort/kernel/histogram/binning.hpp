@@ -90,17 +90,15 @@ struct even_bins {
   }
 };
 
+// lookup.hpp searches these.
 template <class Edges>
 struct edge_bins {
   Edges edges;
-
-  template <class Sample>
-  COHORT_DEVICE unsigned operator()(Sample sample, unsigned bins) const {
-    static_assert(arithmetic<Sample>, "cohort: a histogram's samples are numbers");
-    const auto edge = [&](unsigned i) -> value_at<Edges> { return edges[i]; };
-    if (!at_most(edge(0), sample) || !at_most(sample, edge(bins))) return no_bin;
-    return partition_point(thread{}, 0U, bins - 1, [&](unsigned bin) { return at_most(edge(bin + 1), sample); });
-  }
 };
+
+template <class Rule>
+inline constexpr bool has_edges = false;
+template <class Edges>
+inline constexpr bool has_edges<edge_bins<Edges>> = true;
 
 }  // namespace cohort::detail

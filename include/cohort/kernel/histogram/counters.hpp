@@ -25,13 +25,14 @@ struct dense_counters {
     target::atomic_add(own_copy + min_of(bin - first_bin(), slice_bins) * copies, 1U);
   }
 
-  template <int Threads, class Count>
-  COHORT_DEVICE void flush(block<Threads> group, unsigned bins, Count* counts) const {
+  // Calls add(bin, total) for each counter that is not zero.
+  template <int Threads, class Add>
+  COHORT_DEVICE void flush(block<Threads> group, Add add) const {
     for (auto place = static_cast<unsigned>(group.rank()); place < slice_bins; place += Threads) {
       const unsigned* first = dynamic_shared<unsigned>() + place * copies;
       unsigned total = 0;
       for (unsigned i = 0; i < copies; ++i) total += first[(i + place) & (copies - 1)];
-      if (total != 0 && first_bin() + place < bins) target::atomic_add(counts + first_bin() + place, Count{total});
+      if (total != 0) add(first_bin() + place, total);
     }
   }
 
@@ -61,11 +62,11 @@ struct cached_counters {
     }
   }
 
-  template <int Threads, class Count>
-  COHORT_DEVICE static void flush(block<Threads> group, unsigned /*bins*/, Count* counts) {
+  template <int Threads, class Add>
+  COHORT_DEVICE static void flush(block<Threads> group, Add add) {
     for (const unsigned* owner = dynamic_shared<unsigned>() + group.rank(); owner < dynamic_shared<unsigned>() + slots;
          owner += Threads) {
-      if (*owner != 0) target::atomic_add(counts + (*owner - 1), Count{owner[slots]});
+      if (*owner != 0) add(*owner - 1, owner[slots]);
     }
   }
 };

@@ -18,6 +18,8 @@ struct kernel_facts {
   Policy policy;
   size_t shared_bytes = 0;
   size_t accumulator_bytes = 0;
+  size_t input_bytes = 0;
+  size_t output_bytes = 0;
 };
 
 // A digest of the architecture and the policy by which the host planned a launch.
@@ -53,6 +55,8 @@ struct tuned_entry {
   static constexpr kernel_facts<policy_type<Call>> facts(int arch) {
     kernel_facts<policy_type<Call>> found{usable_selector<Selector, Call>{}(Call::describe(arch))};
     found.shared_bytes = Call::shared_bytes(found.policy);
+    found.input_bytes = static_cast<size_t>(Call::describe(arch).input_bytes);
+    found.output_bytes = static_cast<size_t>(Call::describe(arch).output_bytes);
     if constexpr (requires { typename Call::planned_accumulator; }) {
       found.accumulator_bytes = sizeof(typename Call::planned_accumulator);
     }

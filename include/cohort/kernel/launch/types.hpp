@@ -4,7 +4,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/traits.hpp>
-#include <cohort/kernel/rows/columns.hpp>
+
 #include <cohort/target/lambdas.hpp>
 #include <cohort/target/thread.hpp>
 #include <cohort/tuning/problem.hpp>
@@ -20,23 +20,23 @@ inline constexpr bool hides_value<mapped<Source, F>> = target::hides_result<F> |
 template <class Iterator, class Guess>
 using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, iterator_value<Iterator>>::type;
 
-// What every kernel gets: the arrays, and a recipe (see recipes/fold.hpp). Columns is `index`, or `absent` for one.
+// What every kernel gets: the arrays, and a recipe (see recipes/fold.hpp).
 // Host and kernel both plan with the `planned` types, which they agree on even if only the kernel knows the input's
 // type, and which are at least as large as the real ones.
-template <class Input, class Output, class Recipe, class Columns = absent>
+template <class Input, class Output, class Recipe>
 struct arrays {
   using input = Input;
   using recipe_type = Recipe;
   using declared_output = output_at<Output, absent>;
   using guess = choose<arithmetic<declared_output> || !is_given<declared_output>, double, declared_output>;
-  using planned_item = typename Recipe::template item<known_value<Input, guess>, declared_output>;
+  using planned_input = known_value<Input, guess>;
+  using planned_item = typename Recipe::template item<planned_input, declared_output>;
   using output = output_at<Output, typename Recipe::template result<planned_item>>;
   using planned_accumulator = typename Recipe::template accumulator<planned_item>;
 
   Input values;
   Output out;
   Recipe recipe;
-  Columns columns;
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     using stored = choose<lies_in_memory<Input>, value_at<source_type<Input>>, planned_item>;
@@ -56,6 +56,7 @@ template <class Call>
 struct kernel_types {
   using item =
       typename Call::recipe_type::template item<value_at<typename Call::input>, typename Call::declared_output>;
+  using grain_item = typename Call::recipe_type::template grain_item<value_at<typename Call::input>, item>;
   using accumulator = typename Call::recipe_type::template accumulator<item>;
   static_assert(is_given<typename Call::declared_output> ? sizeof(item) <= sizeof(typename Call::planned_item)
                                                          : is_same<item, typename Call::planned_item>,
@@ -64,6 +65,8 @@ struct kernel_types {
 
 template <class Call>
 using item_in = typename kernel_types<Call>::item;
+template <class Call>
+using grain_item_in = typename kernel_types<Call>::grain_item;
 template <class Call>
 using accumulator_in = typename kernel_types<Call>::accumulator;
 

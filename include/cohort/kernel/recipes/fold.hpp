@@ -3,6 +3,8 @@
 // A recipe converts each input value to its `item` type, lifts an item and its position to an `accumulator`, combines
 // those with `op`, and finishes a total, which may be missing, as an output. That is a `result` if the output does not
 // say. One that `sums_grains` has no lift: its `sum_grain` takes a whole grain at once, and zero stands for no item.
+// Within a grain it may compute in a cheaper `grain_item`. If it `takes_any_order`, `any_order_op` joins totals that
+// come out of order.
 #pragma once
 
 #include <cohort/coop/detail/fold.hpp>
@@ -42,6 +44,11 @@ template <class Op, class Init, class Requested>
 struct fold_recipe {
   template <class In, class Out>
   using item = accumulator_for<Requested, In, Out>;
+  // A grain of small integers adds up in 32 bits.
+  template <class In, class Item>
+  using grain_item =
+      choose<is_same<Op, plus_operator> && integer<In> && sizeof(In) <= 2 && arithmetic<Item> && sizeof(Item) == 8, int,
+             Item>;
   template <class Item>
   using accumulator = Item;
   template <class Item>
@@ -53,6 +60,8 @@ struct fold_recipe {
 
   Op op;
   Init init;
+
+  COHORT_DEVICE Op& any_order_op() { return op; }
 
   template <class A>
   COHORT_DEVICE static A lift(const A& item, index /*position*/) {

@@ -19,12 +19,14 @@ template <bool Greatest, class Index>
 struct position_recipe {
   template <class In, class Out>
   using item = widened<In>;
+  template <class In, class Item>
+  using grain_item = Item;
   template <class Item>
   using accumulator = located<Item, Index>;
   template <class Item>
   using result = index;
   template <class A>
-  static constexpr bool takes_any_order = false;
+  static constexpr bool takes_any_order = true;
   static constexpr bool sums_grains = false;
   static constexpr operator_kind kind = operator_kind::extremum;
 
@@ -38,6 +40,15 @@ struct position_recipe {
       }
     }
   } op;
+
+  struct by_position {
+    template <class T>
+    COHORT_DEVICE located<T, Index> operator()(const located<T, Index>& a, const located<T, Index>& b) const {
+      return a.position < b.position ? first_best{}(a, b) : first_best{}(b, a);
+    }
+  };
+
+  COHORT_DEVICE static by_position any_order_op() { return {}; }
 
   template <class T>
   COHORT_DEVICE static located<T, Index> lift(const T& item, index position) {

@@ -13,6 +13,8 @@ template <class Init, class Requested>
 struct reproducible_recipe {
   template <class In, class Out>
   using item = accumulator_for<Requested, In, Out>;
+  template <class In, class Item>
+  using grain_item = Item;
   template <class Item>
   using accumulator = binned_sum<choose<is_same<Item, double>, double, float>>;
   template <class Item>
@@ -24,6 +26,8 @@ struct reproducible_recipe {
 
   plus_operator op;
   Init init;
+
+  COHORT_DEVICE plus_operator& any_order_op() { return op; }
 
   // The sum of the items in [begin, end).
   template <class T, int N>

@@ -2,13 +2,12 @@
 // short segment by itself, and the whole warp folds each longer one.
 #pragma once
 
-#include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/grid/arrivals.hpp>
 #include <cohort/kernel/launch/entry.hpp>
-#include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/reduce/range.hpp>
 #include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/target/transfer.hpp>
@@ -19,33 +18,6 @@ template <class Arrays, class Segments>
 struct bounds_call : chunked_call<Arrays, Segments> {
   arrivals finished{};
 };
-
-// Reads up to N items from `position` on, straight into one thread's registers, and folds them.
-template <class Item, int N, class Recipe, class Input>
-COHORT_DEVICE auto read_and_fold(Recipe& recipe, const Input& input, int count, index position) {
-  const Input first = input + position;
-  auto x = blank<items<Item, N>>();
-  COHORT_UNROLL
-  for (int i = 0; i < N; ++i) {
-    if (i < count) x[i] = convert<Item, value_at<Input>>(first[i]);
-  }
-  return fold_grain(recipe, x, count, position);
-}
-
-// The total of a range, in every thread of the group, which is one thread or a warp.
-template <class Item, int N, class Group, class Recipe, class Input>
-COHORT_DEVICE auto fold_range(Group group, Recipe& recipe, const Input& values, item_range range) {
-  using A = typename Recipe::template accumulator<Item>;
-  optional<A> total;
-  COHORT_NO_UNROLL
-  for (index first = range.begin; first < range.end; first += group.size() * N) {
-    const auto count = static_cast<int>(min_of(range.end - first, index{group.size() * N}));
-    const A grain = read_and_fold<Item, N>(recipe, values, count - group.rank() * N, first + group.rank() * N);
-    total = optional<A>{
-        append(recipe.op, total, reduce(group, grain, recipe.op, valid{divide_up(count, N)}, accumulate<A>))};
-  }
-  return total;
-}
 
 // Asks for the first cache lines of a range that will soon be read.
 template <class Input>
@@ -65,11 +37,11 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   constexpr int n = policy_of<Selector, Call>.items_per_thread;
   constexpr int longest_for_lane = n * policy_of<Selector, Call>.segments_per_thread;
   const warp group;
-  const even_cut from = find_cut(group, call.segments.end_to_end(), number, call.chunks);
-  const even_cut to = find_cut(group, call.segments.end_to_end(), number + 1, call.chunks);
+  const cut from = find_cut(group, call.segments.end_to_end(), number, call.chunks);
+  const cut to = find_cut(group, call.segments.end_to_end(), number + 1, call.chunks);
   const index last = to.segment + (to.taken > 0 ? 1 : 0);
-  auto& ends = call.template ends_of<A>(0, number);
-  if (group.rank() == 0) ends.describe(from.taken > 0, to.segment > from.segment, from.segment);
+  auto& ends = call.template ends_of<A>(number);
+  if (group.rank() == 0) ends.finished = ends.finishing(from.taken > 0, to.segment > from.segment, from.segment);
 
   const auto range_of = [&](index segment) { return segment < last ? call.segments.range(segment) : item_range{}; };
   item_range next = range_of(from.segment + group.rank());
@@ -81,13 +53,12 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
     if (segment == from.segment) own.begin += from.taken;
 
     const bool is_long = own.end - own.begin > longest_for_lane;
-    auto total = fold_range<item_in<Call>, n>(thread{}, call.recipe, call.values, is_long ? item_range{} : own);
+    auto total = fold_alone<n>(call, is_long ? item_range{} : own);
     prefetch_range(call.values, next);
     for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
       const int owner = target::lowest_bit(lanes);
-      const auto shared =
-          fold_range<item_in<Call>, n>(group, call.recipe, call.values, lanes_of(group).broadcast(own, owner));
-      if (group.rank() == owner) total = shared;
+      const A shared = lanes_of(group).broadcast(*fold_range(group, call, lanes_of(group).broadcast(own, owner)), 0);
+      if (group.rank() == owner) total = optional<A>{shared};
     }
 
     if (segment >= last) continue;
@@ -107,9 +78,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto group = checked_block<Selector, Call>(stamp);
   call.finished.enter(group);
   reduce_bounds<Selector>(call, (index{target::block_index()} * group.size() + group.rank()) / target::warp_size);
-  if (call.finished.is_last(group)) {
-    join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), static_cast<int>(call.chunks));
-  }
+  if (call.finished.is_last(group)) join_seams(group, call);
 }
 
 template <class Selector, class Call>

@@ -17,16 +17,15 @@ struct chunk_results {
   Call& call;
   const tile_chunk& chunk;
   Output out;  // that of the chunk's first segment
-  index column;
   int number;
 
-  COHORT_DEVICE chunk_ends<A>& ends() const { return call.template ends_of<A>(column, number); }
+  COHORT_DEVICE chunk_ends<A>& ends() const { return call.template ends_of<A>(number); }
 
   // A chunk that has no seams counts as finished at once.
   template <int Threads>
   COHORT_DEVICE void announce(block<Threads> group) const {
     if (call.chunks == 1 || group.rank() != Threads - 1) return;
-    ends().describe(chunk.continues_segment, chunk.segments > 0, chunk.first_segment * count_of(call.columns) + column);
+    ends().finished = chunk_ends<A>::finishing(chunk.continues_segment, chunk.segments > 0, chunk.first_segment);
     if (chunk.has_seams()) {
       call.finished.will_leave_something();
     } else {
@@ -40,6 +39,13 @@ struct chunk_results {
   COHORT_DEVICE void store_finished(const Cursor& cursor, const Totals& totals, const chunk_tile& tile) const {
     if (target::thread_in_block() == 0) cursor.prefetch();
     cursor.revisit(tile.origin, [&](int segment, unsigned end, auto length) {
+      if constexpr (Totals::may_round) {
+        if (const auto rounded = totals.rounded_before(end, length);
+            rounded && !(segment == 0 && chunk.continues_segment)) {
+          out[segment] = convert<typename Call::output>(*rounded);
+          return;
+        }
+      }
       const optional<A> total{total_before(totals, tile, end, length), length != 0};
       if (segment == 0 && chunk.continues_segment) {
         ends().first = *total;

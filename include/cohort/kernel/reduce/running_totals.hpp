@@ -9,29 +9,34 @@
 #include <cohort/group/shared_tile.hpp>
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/recipes/long_total.hpp>
 #include <cohort/target/memory.hpp>
 
 namespace cohort::detail {
+
+template <class Recipe, class Item>
+using kept_in_grain = choose<Recipe::sums_grains, Item, typename Recipe::template accumulator<Item>>;
 
 // The tile is scanned in parts that stay apart: each thread's grain by itself, and each warp's grains' totals. A
 // look-up joins the parts that its segment reaches. That costs about one operation a segment where a full scan would
 // cost one an item, and it takes one barrier. For a recipe that sums grains, a grain keeps its items, and a look-up
 // sums those that it needs.
-template <class Recipe, class Item, int Threads, int N>
+template <class Recipe, class Item, class A, int Threads, int N>
 class running_totals {
-  using A = typename Recipe::template accumulator<Item>;
-  using grain_tile = shared_tile<choose<Recipe::sums_grains, Item, A>, N>;
+  using Kept = kept_in_grain<Recipe, Item>;
+  using grain_tile = shared_tile<Kept, N>;
   static constexpr int warps = Threads / target::warp_size;
 
   struct across_grains {
     // For each grain, the total from the last head before it, or from the start of the earlier grain's warp. For the
     // first grain it is what the earlier tiles carry in.
     A before_grain[Threads + 1];
-    bool warp_has_head[warps];
+    unsigned char warp_has_head[warps];
   };
 
  public:
   static constexpr int tile_items = Threads * N;
+  static constexpr bool may_round = false;  // see exact_totals.hpp
 
   // `grains` holds a tile of what the grains keep.
   COHORT_DEVICE explicit running_totals(unsigned char* grains)
@@ -40,7 +45,14 @@ class running_totals {
             target::static_shared<sizeof(across_grains), alignof(across_grains), running_totals>())} {}
 
   // The thread's grain starts at `position`. The first tile has a head.
-  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
+  COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
+                          bool /*is_inner*/) {
+    post(recipe, x, heads, position);
+    finish_scan(recipe);
+  }
+
+  // The two steps of a scan. A warp may leave out the first if no look-up reaches it, and a later warp has a head.
+  COHORT_DEVICE void post(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
     const block<Threads> group;
     const int lane = warp::rank();
     const unsigned lanes_with_heads = target::ballot(target::all_lanes, heads.any());
@@ -54,9 +66,13 @@ class running_totals {
     }
     shared_.before_grain[group.rank() + 1] = total;
     if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
-    if (group.rank() == Threads - 1) shared_.before_grain[0] = carry_;
+  }
+
+  COHORT_DEVICE void finish_scan(Recipe& recipe) {
+    const block<Threads> group;
+    if (group.rank() == Threads - 1) shared_.before_grain[0] = *carry_.get();
     group.sync();
-    if (group.rank() == Threads - 1) carry_ = total_at_end(recipe);
+    if (group.rank() == Threads - 1) carry_on(recipe);
   }
 
   // The total of the `length` items before `end`, which may reach back past the tile. A placeholder if there are none.
@@ -85,10 +101,10 @@ class running_totals {
       return Recipe::sum_grain(x, N - 1 - heads.template places_before_first<true>(), N);
     } else {
       const auto lifted = lift_grain<Recipe>(x, position);
-      if (!warp_has_head) return reduce(thread{}, lifted, recipe.op, accumulate<A>);
-      const auto grain = inclusive_scan(thread{}, lifted, recipe.op, restart_at{heads}, accumulate<A>);
+      if (!warp_has_head) return convert<A>(reduce(thread{}, lifted, recipe.op, accumulate<Kept>));
+      const auto grain = inclusive_scan(thread{}, lifted, recipe.op, restart_at{heads}, accumulate<Kept>);
       if (heads.any()) within_grain_.write_grain(rank, grain);
-      return grain[N - 1];
+      return convert<A>(grain[N - 1]);
     }
   }
 
@@ -98,25 +114,31 @@ class running_totals {
       return Recipe::sum_grain(within_grain_.read_grain(static_cast<int>(end / N)),
                                length < in_grain ? static_cast<int>(in_grain - length) : 0, static_cast<int>(in_grain));
     } else {
-      return within_grain_[static_cast<int>(end - 1)];
+      return convert<A, Kept>(within_grain_[static_cast<int>(end - 1)]);
     }
   }
 
-  COHORT_DEVICE A total_at_end(Recipe& recipe) const {
+  COHORT_DEVICE void carry_on(Recipe& recipe) {
     A total = shared_.before_grain[Threads];
-    bool reaches = true;
+    bool reaches = shared_.warp_has_head[warps - 1] == 0;
     COHORT_UNROLL
-    for (int later = warps - 1; later >= 0; --later) {
-      const A earlier = shared_.before_grain[later * target::warp_size];
-      reaches &= !shared_.warp_has_head[later];
-      if (reaches) total = combine(recipe.op, earlier, total);
+    for (int earlier = warps - 2; earlier >= 0; --earlier) {
+      const A part = shared_.before_grain[(earlier + 1) * target::warp_size];
+      if (reaches) total = combine(recipe.op, part, total);
+      reaches &= shared_.warp_has_head[earlier] == 0;
     }
-    return total;
+    if (reaches) {
+      carry_.add(recipe.op, optional<A>{total});
+    } else {
+      carry_ = carry{optional<A>{total}};
+    }
   }
+
+  using carry = long_total<A, decltype(Recipe::op)>;
 
   grain_tile within_grain_;
   across_grains& shared_;
-  A carry_ = blank<A>();  // in the last thread
+  carry carry_{optional<A>{blank<A>()}};  // in the last thread
 };
 
 }  // namespace cohort::detail

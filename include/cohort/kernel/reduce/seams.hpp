@@ -16,12 +16,12 @@ struct alignas(max_of(alignof(A), size_t{16})) chunk_ends {
   static constexpr index starts_fresh = -1;    // no segment crosses into the chunk
   static constexpr index passes_through = -2;  // one does, and crosses out again
 
-  index finished;  // the output of the segment that crosses in and ends here, or one of the above
+  index finished;  // the segment that crosses in and ends here, or one of the above
   A first;         // the total of that segment's items in this chunk
   A last;          // likewise for a segment that crosses out
 
-  COHORT_DEVICE void describe(bool continues_segment, bool ends_any, index first_output) {
-    finished = !continues_segment ? starts_fresh : ends_any ? first_output : passes_through;
+  COHORT_DEVICE static index finishing(bool continues_segment, bool ends_any, index first_segment) {
+    return !continues_segment ? starts_fresh : ends_any ? first_segment : passes_through;
   }
 };
 
@@ -37,8 +37,8 @@ struct chunked_call : Arrays {
   using default_selector = default_selector_for<segmented_reduce_policy>;
 
   Segments segments;
-  index chunks = 0;      // in each column
-  void* ends = nullptr;  // a chunk_ends for each chunk, column by column, if a column has several
+  index chunks = 0;
+  void* ends = nullptr;  // a chunk_ends for each chunk, if there are several
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     return with_segments<Segments>(Arrays::describe(arch));
@@ -48,9 +48,9 @@ struct chunked_call : Arrays {
   COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy /*policy*/) { return 0; }
 
   template <class A>
-  COHORT_DEVICE chunk_ends<A>& ends_of(index column, index chunk) const {
+  COHORT_DEVICE chunk_ends<A>& ends_of(index chunk) const {
     static_assert(sizeof(chunk_ends<A>) <= ends_bytes(sizeof(typename Arrays::planned_accumulator)));
-    return static_cast<chunk_ends<A>*>(ends)[column * chunks + chunk];
+    return static_cast<chunk_ends<A>*>(ends)[chunk];
   }
 
   template <class A>
@@ -59,9 +59,12 @@ struct chunked_call : Arrays {
   }
 };
 
-// One block finishes the segments that cross the seams of `count` chunks, the first of which starts a column.
-template <class A, class Group, class Call>
-COHORT_DEVICE void join_seams(Group group, Call& call, const chunk_ends<A>* ends, int count) {
+// One block finishes the segments that cross the seams of all chunks.
+template <class Group, class Call>
+COHORT_DEVICE void join_seams(Group group, Call& call) {
+  using A = accumulator_in<Call>;
+  const chunk_ends<A>* ends = &call.template ends_of<A>(0);
+  const auto count = static_cast<int>(call.chunks);
   constexpr int n = sizeof(A) <= 4 ? 3 : sizeof(A) <= 8 ? 2 : 1;
   const restarting<decltype(call.recipe.op)> op{call.recipe.op};
   auto carry = blank<flagged<A>>();
@@ -74,8 +77,9 @@ COHORT_DEVICE void join_seams(Group group, Call& call, const chunk_ends<A>* ends
       own[i].finished = own[i].starts_fresh;
       if (at < count) own[i] = ends[at];
     }
-    const auto parts = transform(
-        own, [](const chunk_ends<A>& e) { return flagged<A>{e.last, e.finished == e.passes_through ? 0U : 1U}; });
+    const auto parts = transform(own, [](const chunk_ends<A>& e) {
+      return flagged<A>{e.last, e.finished == e.passes_through ? 0U : 1U};
+    });
     const auto before = exclusive_scan(group, parts, op, init{carry}, with_aggregate);
     carry = op(carry, before.aggregate);
     COHORT_UNROLL

@@ -9,7 +9,7 @@
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/reduce/chunk_results.hpp>
-#include <cohort/kernel/reduce/running_totals.hpp>
+#include <cohort/kernel/reduce/exact_totals.hpp>
 #include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/segments/cursor.hpp>
 #include <cohort/kernel/segments/tile_chunk.hpp>
@@ -26,7 +26,9 @@ struct tiled_call : chunked_call<Arrays, Segments> {
     return shared_step(tile_bytes(policy, Arrays::describe(0).input_bytes));
   }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(segmented_reduce_policy policy) {
-    return input_tile_bytes(policy) + tile_bytes(policy, Arrays::describe(0).accumulator_bytes);
+    using Recipe = typename Arrays::recipe_type;
+    using Item = typename Recipe::template grain_item<typename Arrays::planned_input, typename Arrays::planned_item>;
+    return input_tile_bytes(policy) + tile_bytes(policy, sizeof(kept_in_grain<Recipe, Item>));
   }
   COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy policy) {
     using A = typename Arrays::planned_accumulator;
@@ -44,10 +46,10 @@ COHORT_DEVICE int first_owned(block<Threads> group, const tile_chunk& work) {
 
 // Gives whether it falls to this block to join the seams.
 template <class Selector, class Call, int Threads>
-COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, int number) {
+COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, int number) {
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr int n = policy.items_per_thread;
-  const auto values = column_of(call.values, column, call.columns);
+  const auto& values = call.values;
   unsigned char* memory = dynamic_shared<unsigned char>();
   if (call.chunks > 1) call.finished.enter(group);
   tile_heads<Threads, n> heads;
@@ -55,35 +57,33 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, 
   // Find the block's part of the merge path, and start to read its items and its offsets.
   const tile_chunk chunk = find_tile_chunk<Threads * n>(group, call.segments, values, number, call.split);
   auto tiles = stream<n>(group, values + chunk.origin, chunk.end, scratch{memory, Call::input_tile_bytes(policy)},
-                         accumulate<item_in<Call>>, option_if<policy.evicts_input>(evict_first));
+                         accumulate<grain_item_in<Call>>, option_if<policy.evicts_input>(evict_first));
   segment_cursor<Threads, policy.segments_per_thread, decltype(call.segments.offsets)> cursor{
       call.segments.offsets + chunk.first_segment, chunk.segments, first_owned(group, chunk)};
 
   // Say what the chunk will leave at its seams.
-  const auto out = column_of(call.out, column, call.columns) + chunk.first_segment;
-  const chunk_results<Call, bare<decltype(out)>> results{call, chunk, out, column, number};
+  const auto out = call.out + chunk.first_segment;
+  const chunk_results<Call, bare<decltype(out)>> results{call, chunk, out, number};
   results.announce(group);
 
-  running_totals<typename Call::recipe_type, item_in<Call>, Threads, n> totals{memory + Call::input_tile_bytes(policy)};
+  tile_totals<typename Call::recipe_type, grain_item_in<Call>, accumulator_in<Call>, Threads, n> totals{
+      memory + Call::input_tile_bytes(policy)};
   for (;;) {
     // Mark where segments start, scan within them, and store those that end here.
     const chunk_tile tile = chunk.tile_at(tiles.start(), tiles.count());
     const auto flags = heads.mark(group, cursor, tile);
-    totals.scan(call.recipe, tiles.take().values, flags, chunk.origin + tile.start + group.rank() * n);
+    totals.scan(call.recipe, tiles.take().values, flags, chunk.origin + tile.start + group.rank() * n,
+                tile.start > 0 && tile.count == Threads * n);
     results.store_finished(cursor, totals, tile);
     if (!tiles) return results.leave_unfinished(group, totals, tile);
   }
 }
 
-// Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     segmented_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
-  const auto columns = static_cast<int>(count_of(call.columns));
-  if (reduce_chunk<Selector>(group, call, target::block_index() % columns, target::block_index() / columns)) {
-    join_seams(group, call, &call.template ends_of<accumulator_in<Call>>(0, 0), target::block_count());
-  }
+  if (reduce_chunk<Selector>(group, call, target::block_index())) join_seams(group, call);
 }
 
 template <class Selector, class Call>

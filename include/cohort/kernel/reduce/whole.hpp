@@ -10,6 +10,7 @@
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/reduce/range.hpp>
 #include <cohort/tuning/reduce.hpp>
 
 namespace cohort::detail {
@@ -32,23 +33,22 @@ struct reduce_call : Arrays {
 };
 
 // The total, at rank 0, of the tiles that start every `step` items within `count` items. fold_own(start, n) folds the
-// first n items of the thread's grain in the tile at `start`.
-template <int N, class A, int Threads, class Recipe, class FoldOwn>
-COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Recipe& recipe, index count, index step, FoldOwn fold_own) {
-  constexpr bool any_order = Recipe::template takes_any_order<A>;
+// first n items of the thread's grain in the tile at `start`. `op` joins a thread's own totals.
+template <int N, class A, bool AnyOrder, int Threads, class Op, class AcrossOp, class FoldOwn>
+COHORT_DEVICE optional<A> fold_tiles(block<Threads> group, Op& op, AcrossOp& across_op, index count, index step,
+                                     FoldOwn fold_own) {
   const auto items_at = [&](index start) { return static_cast<int>(min_of(count - start, index{Threads * N})); };
   const auto across_threads = [&](const A& value, index start) {
-    return *reduce_to_root(group, value, recipe.op, valid{divide_up(items_at(start), N)}, accumulate<A>);
+    return *reduce_to_root(group, value, across_op, valid{divide_up(items_at(start), N)}, accumulate<A>);
   };
   optional<A> total;
   for (index start = 0; start < count; start += step) {
     const int own = clamp(items_at(start) - group.rank() * N, 0, N);
     const A grain = fold_own(start, own);
-    total =
-        join(recipe.op, total,
-             any_order ? optional<A>{grain, own > 0} : optional<A>{across_threads(grain, start), group.rank() == 0});
+    total = join(op, total,
+                 AnyOrder ? optional<A>{grain, own > 0} : optional<A>{across_threads(grain, start), group.rank() == 0});
   }
-  return any_order ? optional<A>{across_threads(*total, 0), count > 0} : total;
+  return AnyOrder ? optional<A>{across_threads(*total, 0), count > 0} : total;
 }
 
 template <class Selector, class Call>
@@ -61,16 +61,24 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto group = checked_block<Selector, Call>(stamp);
   const bool alone = target::block_count() == 1;
 
+  // Narrow items move slowly unless their tiles are aligned, so the few before the first piece are folded apart.
+  constexpr bool is_narrow = Call::describe(0).input_bytes < 4;
+  const index lead = is_narrow ? min_of(index{items_before_piece(call.values, 0)}, call.items) : 0;
+
   // Where order does not matter, blocks take turns, so that together they move through memory in one front.
   constexpr bool takes_turns = Call::recipe_type::template takes_any_order<A>;
-  const index first = index{target::block_index()} * (takes_turns ? threads * n : call.chunk_items);
+  auto&& across_op = call.recipe.any_order_op();
+  const index first = lead + index{target::block_index()} * (takes_turns ? threads * n : call.chunk_items);
   const index count = takes_turns ? call.items - first : min_of(call.items - first, call.chunk_items);
   const index step = index{threads * n} * (takes_turns ? target::block_count() : 1);
-  auto tiles = stream<n>(group, call.values + first, count, stride{step}, accumulate<item_in<Call>>,
+  auto tiles = stream<n>(group, call.values + first, count, stride{step}, accumulate<grain_item_in<Call>>,
                          scratch{dynamic_shared<unsigned char>(), Call::shared_bytes(policy)});
   if (!alone) call.finished.enter(group);
-  auto total = fold_tiles<n, A>(group, call.recipe, count, step, [&](index start, int own) {
-    return fold_grain(call.recipe, tiles.take().values, own, first + start + group.rank() * n);
+  auto total = fold_tiles<n, A, takes_turns>(group, call.recipe.op, across_op, count, step, [&](index start, int own) {
+    const auto x = tiles.take().values;
+    const index position = first + start + group.rank() * n;
+    return is_narrow && own == n ? fold_grain<A>(call.recipe, x, n, position)
+                                 : fold_grain<A>(call.recipe, x, own, position);
   });
 
   if (!alone) {
@@ -78,12 +86,20 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     A* totals = static_cast<A*>(call.totals);
     if (group.rank() == 0) totals[target::block_index()] = *total;
     if (!call.finished.is_last(group)) return;
-    total = fold_tiles<grain, A>(group, call.recipe, target::block_count(), threads * grain, [&](index start, int own) {
-      return fold(load<grain>(group, totals + start, valid{target::block_count() - start}), call.recipe.op,
-                  limit<false>{own});
-    });
+    // The lead may leave the last block no items.
+    const int blocks =
+        is_narrow &&
+                lead + (target::block_count() - index{1}) * (takes_turns ? threads * n : call.chunk_items) >= call.items
+            ? target::block_count() - 1
+            : target::block_count();
+    total = fold_tiles<grain, A, takes_turns>(
+        group, across_op, across_op, blocks, threads * grain, [&](index start, int own) {
+          return fold(load<grain>(group, totals + start, valid{blocks - start}), across_op, limit<false>{own});
+        });
   }
-  if (group.rank() == 0) call.out[0] = call.recipe.template finish<typename Call::output>(total);
+  if (group.rank() != 0) return;
+  if constexpr (is_narrow) total = join(call.recipe.op, fold_alone<4>(call, {0, lead}), total);
+  call.out[0] = call.recipe.template finish<typename Call::output>(total);
 }
 
 template <class Selector, class Call>

@@ -11,16 +11,16 @@
 
 namespace cohort::detail {
 
-// Clears the chains. For each tile, and for the end, a warp finds the first offset that may give it a head.
+// Clears the chain. For each tile, and for the end, a warp finds the first offset that may give it a head.
 template <bool Reverse, class Segments>
 __global__ void __launch_bounds__(clearing_threads)
-    prepare_scan_kernel(tile_chains chains, index words, Segments segments, int tile_items, index* first_offsets) {
+    prepare_scan_kernel(tile_chain chain, Segments segments, index tiles, int tile_items, index* first_offsets) {
   target::assume_flat_block();
   target::let_next_kernel_start();
   const index rank = index{target::block_index()} * clearing_threads + block<clearing_threads>::rank();
-  if (rank < words) chains.words[rank] = 0;
+  if (rank < chain.word_count) chain.words[rank] = 0;
   const index tile = rank / target::warp_size;
-  if (tile > chains.tiles) return;
+  if (tile > tiles) return;
   // In a reverse scan, an offset gives a head to the item before it.
   const index start = tile * tile_items + (Reverse ? 1 : 0);
   const index first = partition_point(warp{}, 0, segments.count + 1, [&](index i) { return segments[i] < start; });

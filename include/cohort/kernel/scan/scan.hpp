@@ -10,11 +10,15 @@
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/scan/late_prefix.hpp>
 #include <cohort/kernel/scan/prepare.hpp>
 #include <cohort/kernel/segments/runs.hpp>
 #include <cohort/tuning/scan.hpp>
 
 namespace cohort::detail {
+#ifndef PREFETCH_TILES
+#define PREFETCH_TILES 512
+#endif
 
 // Segments is a segment_list, a key_runs, or `absent`.
 template <class Arrays, class Segments, bool Exclusive, bool Reverse>
@@ -23,7 +27,7 @@ struct scan_call : Arrays {
   static constexpr bool exclusive = Exclusive, reverse = Reverse;
 
   index rows;
-  tile_chains chains;
+  tile_chain chain;
   index* first_offsets;  // see prepare.hpp
   Segments segments;
 
@@ -52,7 +56,6 @@ struct scan_call : Arrays {
 // A block's tile. Its places count from its start, and stop just outside its ends.
 template <class A, int Items>
 struct scan_tile {
-  index column;
   chain_link<A> link;
   int number;  // in memory's order, which a reverse scan's chain goes against
 
@@ -62,13 +65,15 @@ struct scan_tile {
   }
 };
 
-// Blocks with neighbouring numbers take different columns, so that they share what they read.
 template <int N, int Threads, class Call>
 COHORT_DEVICE auto take_tile(block<Threads> group, const Call& call) {
   using A = accumulator_in<Call>;
-  const index column = target::block_index() % static_cast<int>(count_of(call.columns));
-  const auto link = call.chains.template take<A>(group, column);
-  return scan_tile<A, Threads * N>{column, link, Call::reverse ? link.chain.tiles - 1 - link.tile : link.tile};
+  // In a small input the wait for a ticket is a large share of the time. Some block will take this tile.
+  if (group.rank() == 0 && call.chain.tiles > 1 && call.chain.tiles <= PREFETCH_TILES) {
+    prefetch_items(call.values, index{target::block_index()} * Threads * N, Threads * N, call.rows);
+  }
+  const auto link = call.chain.template take<A>(group);
+  return scan_tile<A, Threads * N>{link, Call::reverse ? link.chain.tiles - 1 - link.tile : link.tile};
 }
 
 // The places [begin, end) of a tile lie in the segments.
@@ -92,7 +97,7 @@ COHORT_DEVICE tile_segments<N> find_segments(block<Threads> group, Call& call, c
     found.begin = tile.place_of(list[0]);
     found.end = tile.place_of(list[list.count]);
     const among near =
-        call.chains.tiles == 1 ? among{0, list.count + 1} : among{first[tile.number], first[tile.number + 1]};
+        call.chain.tiles == 1 ? among{0, list.count + 1} : among{first[tile.number], first[tile.number + 1]};
     found.heads =
         segment_heads<N>(group, list.offsets, list.count, tile.start(), near, option_if<Call::reverse>(reverse));
   }
@@ -129,7 +134,7 @@ COHORT_DEVICE A scan_grain(Call& call, const Input& input, const flag_bits<N>& h
 template <class Call, int N, class A, int P>
 COHORT_DEVICE auto finish_part(Call& call, const tile_segments<N>& segments, int first, const items<A, P>& part) {
   using Out = typename Call::output;
-  constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
+  constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>)&&commutes<decltype(call.recipe.op), A>;
   const int own = target::thread_in_block() * N;
   auto results = blank<items<Out, P>>();
   COHORT_UNROLL
@@ -152,7 +157,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   // Take the next tile, and find its heads while its items arrive.
   const auto tile = take_tile<n>(group, call);
   auto input =
-      stream<n>(group, column_of(call.values, tile.column, call.columns) + tile.start(), tile.place_of(call.rows),
+      stream<n>(group, call.values + tile.start(), tile.place_of(call.rows),
                 scratch{memory, Call::shared_bytes(policy)}, accumulate<A>, room_of<typename Call::planned_item>{});
   const auto segments = find_segments<n>(group, call, tile, memory + shared_step(Call::keys_at(policy)));
   input.narrow(segments.begin, segments.end);
@@ -167,11 +172,12 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
 
   // Scan each grain again from there, and write the results by way of shared memory.
   auto* results = reinterpret_cast<typename Call::output*>(memory + Call::results_at(policy));
-  scan_grain(call, input, segments.heads, optional<A>{before.value}, [&](int first, const auto& part) {
+  late_prefix<A, decltype(call.recipe.op)> earlier{optional<A>{before.value}};
+  scan_grain(call, input, segments.heads, earlier.start(), [&](int first, const auto& own) {
+    const auto part = earlier.template applied<Call::reverse>(own, part_heads<n>{segments.heads, first});
     target::write_wide(results + (group.rank() * n + first), finish_part(call, segments, first, part));
   });
-  write_out<n>(group, results, column_of(call.out, tile.column, call.columns) + tile.start(), segments.begin,
-               segments.end);
+  write_out<n>(group, results, call.out + tile.start(), segments.begin, segments.end);
 }
 
 template <class Selector, class Call>

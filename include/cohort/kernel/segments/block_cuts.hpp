@@ -4,10 +4,12 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/math.hpp>
+#include <cohort/group/block.hpp>
 #include <cohort/group/lanes.hpp>
 #include <cohort/group/warp.hpp>
 #include <cohort/kernel/segments/chunks.hpp>
 #include <cohort/kernel/segments/forms.hpp>
+#include <cohort/target/memory.hpp>
 #include <cohort/target/warp.hpp>
 
 namespace cohort::detail {
@@ -50,7 +52,7 @@ COHORT_DEVICE cut snapped(const segment_list<Offsets>& list, const cut& found, i
 }
 
 // A warp finds where chunk `number` starts. The segments, of which there is at least one, start at item `first`.
-template <class Offsets>
+template <bool Snaps, class Offsets>
 COHORT_DEVICE cut find_block_cut(const segment_list<Offsets>& list, index first, division split, int number) {
   // A cut moves by a quarter of a share at most, and in a large input by far less.
   constexpr index longest_reach = 4096;
@@ -67,7 +69,29 @@ COHORT_DEVICE cut find_block_cut(const segment_list<Offsets>& list, index first,
   const index low = passed > 0 ? lanes.broadcast(probe, passed - 1) + 1 : 0;
   const index high = passed < target::warp_size ? lanes.broadcast(probe, passed) : list.count;
   if (number == 0) return {0, first, 0};
-  return snapped(list, cut_at(warp{}, list, goal, low, high), min_of(part * division::parts / 4, longest_reach));
+  const cut found = cut_at(warp{}, list, goal, low, high);
+  return Snaps ? snapped(list, found, min_of(part * division::parts / 4, longest_reach)) : found;
+}
+
+struct chunk_cuts {
+  cut ends[2];
+  index lowest_item;  // of all segments
+};
+
+// Two warps search for a chunk's two ends. This ends with a barrier.
+template <bool Snaps, int Threads, class Offsets>
+COHORT_DEVICE chunk_cuts find_chunk_cuts(block<Threads> group, const segment_list<Offsets>& list, int number,
+                                         division split) {
+  auto& found = *reinterpret_cast<chunk_cuts*>(target::static_shared<sizeof(chunk_cuts), alignof(chunk_cuts), cut>());
+  COHORT_NO_UNROLL
+  for (int side = group.rank() / target::warp_size; side < 2; side += Threads / target::warp_size) {
+    const index first = list.offset(0);
+    const cut own = find_block_cut<Snaps>(list, first, split, number + side);
+    if (warp::rank() == 0) found.ends[side] = own;
+    if (group.rank() == 0) found.lowest_item = first;
+  }
+  group.sync();
+  return found;
 }
 
 }  // namespace cohort::detail

@@ -35,18 +35,13 @@ COHORT_DEVICE cut cut_at(Group group, const segment_list<Offsets>& list, index g
   return {found.segment, found.item - excess, found.taken - excess};
 }
 
-struct even_cut : cut {
-  index steps;  // up to the next cut, or one less
-};
-
 // A thread or a warp finds where chunk `number` of `chunks` equal ones starts.
 template <class Group, class Offsets>
-COHORT_DEVICE even_cut find_cut(Group group, const segment_list<Offsets>& list, index number, index chunks) {
+COHORT_DEVICE cut find_cut(Group group, const segment_list<Offsets>& list, index number, index chunks) {
   const index first = list.offset(0);
   const index length = divide_up(count_steps(list, first), chunks);
   const index goal = first + number * length;
-  const cut found = cut_at(group, list, goal, 0, number > 0 ? list.count : 0);
-  return {found, goal + length - found.item - found.segment};
+  return cut_at(group, list, goal, 0, number > 0 ? list.count : 0);
 }
 
 }  // namespace cohort::detail

@@ -46,10 +46,7 @@ struct segment_list {
     return {begin, max_of(begin, offset(segment + 1))};
   }
 
-  // Every item from a segment up to here lies in some segment.
-  COHORT_DEVICE index gapless_end() const { return offset(count); }
-
-  COHORT_DEVICE const segment_list& end_to_end() const { return *this; }
+  COHORT_ANYWHERE const segment_list& end_to_end() const { return *this; }
 };
 
 // Segments that lie anywhere.
@@ -71,11 +68,18 @@ struct segment_bounds {
     return {first, clamp(static_cast<index>(end), first, items)};
   }
 
-  COHORT_DEVICE static index gapless_end() { return 0; }
-
   // The same lengths, laid end to end. Work is divided by these.
-  COHORT_DEVICE segment_list<const index*> end_to_end() const { return {summed_lengths, count, index{1} << 61}; }
+  COHORT_ANYWHERE segment_list<const index*> end_to_end() const { return {summed_lengths, count, index{1} << 61}; }
 };
+
+// Whether these segments can be laid end to end as offsets.
+template <class Segments>
+inline constexpr bool has_offsets = requires(const Segments& segments) {
+  segments.end_to_end();
+};
+
+template <class Segments>
+using end_to_end_of = bare<decltype(some<Segments>().end_to_end())>;
 
 // The lengths of the segments, and then 0.
 template <class Segments>
@@ -87,6 +91,11 @@ struct length_of {
     return segment < segments.count ? items.end - items.begin : 0;
   }
 };
+
+// The position of the first row of a segment of `size` rows, if positions start again after each `period`.
+COHORT_DEVICE index position_of_row(index row, index size, index period) {
+  return row < period ? row : size == period ? 0 : row % period;
+}
 
 template <class Segments>
 COHORT_ANYWHERE constexpr problem with_segments(problem p) {

@@ -87,28 +87,14 @@ COHORT_DEVICE void prefetch_if_small(block<Threads> group, const segment_list<Of
   }
 }
 
-// Two warps search for the chunk's two ends. This ends with a barrier.
+// This ends with a barrier.
 template <int TileItems, int Threads, class Offsets, class Input>
 COHORT_DEVICE tile_chunk find_tile_chunk(block<Threads> group, const segment_list<Offsets>& list, const Input& input,
                                          int number, division split) {
   constexpr int period = line_period<TileItems, Input>();
   prefetch_if_small(group, list, input);
-  struct findings {
-    cut cuts[2];
-    index lowest_item;
-  };
-  auto& found = *reinterpret_cast<findings*>(target::static_shared<sizeof(findings), alignof(findings), cut>());
-  COHORT_NO_UNROLL
-  for (int side = group.rank() / target::warp_size; side < 2; side += Threads / target::warp_size) {
-    const index first = list.offset(0);
-    const cut own = find_block_cut(list, first, split, number + side);
-    if (warp::rank() == 0) found.cuts[side] = own;
-    if (group.rank() == 0) found.lowest_item = first;
-  }
-  group.sync();
-
-  const cut from = found.cuts[0];
-  const cut to = found.cuts[1];
+  const chunk_cuts found = find_chunk_cuts<true>(group, list, number, split);
+  const auto [from, to] = found.ends;
   const auto length = [](index difference) {
     return static_cast<int>(clamp(difference, index{0}, index{longest_chunk}));
   };

@@ -19,7 +19,7 @@ struct runs_call {
   using default_selector = default_selector_for<select_policy>;
   using planned_accumulator = typename Measure::planned_carry;
 
-  tile_chains chains;
+  tile_chain chain;
   short_output<KeysOut> keys_out;
   Count count;
   Runs runs;
@@ -58,7 +58,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   unsigned char* memory = dynamic_shared<unsigned char>();
 
   // Take the next tile. Memory stays busy with a later one while this one waits for others.
-  const auto link = call.chains.template take<tally>(group);
+  const auto link = call.chain.template take<tally>(group);
   const index start = index{link.tile} * threads * n;
   run_tile<threads, n, decltype(call.runs)> keys{group, call.runs, start, memory};
   Meter meter{call.measure, start, keys.size(), memory + Call::measure_at(policy)};

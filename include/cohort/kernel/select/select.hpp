@@ -42,7 +42,7 @@ struct select_call {
   index rows;
   short_output<Out> out;
   Count count;
-  tile_chains chains;
+  tile_chain chain;
   const index* all_kept;  // where a partition's other items begin
   Values values;
   Rows tiling;
@@ -144,7 +144,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   unsigned char* memory = dynamic_shared<unsigned char>();
 
   // Take the next tile. Memory stays busy with a later one while this one waits for others.
-  const auto link = call.chains.template take<tally>(group);
+  const auto link = call.chain.template take<tally>(group);
   const selected_tile tile = locate_tile<tile_items>(call, link.tile);
   auto input = stream_tile<n>(group, call.tested + tile.start, tile.size, memory);
   if (prefetches && !Call::has_rows)

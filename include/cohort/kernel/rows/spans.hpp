@@ -1,0 +1,88 @@
+// Moves spans of bytes between global and shared memory, in aligned 16-byte pieces wherever they start.
+//
+// A span lies in shared memory at its global address modulo 16, so its pieces are aligned on both sides.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/target/memory.hpp>
+#include <cohort/target/transfer.hpp>
+#include <cohort/target/warp.hpp>
+
+namespace cohort::detail {
+
+inline constexpr int piece_bytes = target::widest_access;
+
+COHORT_DEVICE int phase_of(const void* address) { return static_cast<int>(target::address_of(address) % piece_bytes); }
+
+// The threads that move one span together.
+struct span_crew {
+  int rank;
+  int size;
+};
+
+// Calls move(span, crew) for the thread's share of the spans, which have about so many units each. Crews are small, so
+// that a thread moves several units for each address that it works out, but large enough to fill cache lines.
+template <int Threads, class Move>
+COHORT_DEVICE void share_spans(block<Threads> group, int spans, int units, int units_in_line, Move move) {
+  const auto bits_to_hold = [](int count) {
+    return target::highest_bit(static_cast<unsigned>(2 * max_of(count, 1) - 1));
+  };
+  constexpr int most_bits = bits_for(Threads & -Threads);
+  const int bits =
+      min_of(max_of(most_bits - bits_to_hold(spans), bits_to_hold(min_of(units, units_in_line))), most_bits);
+  const bool is_alone = spans == 1;
+  const span_crew crew{is_alone ? group.rank() : group.rank() & ((1 << bits) - 1), is_alone ? Threads : 1 << bits};
+  COHORT_NO_UNROLL
+  for (int span = is_alone ? 0 : group.rank() >> bits; span < spans; span += Threads >> bits) move(span, crew);
+}
+
+// Calls move(offset) for the thread's share of the pieces in [begin, end).
+template <class Move>
+COHORT_DEVICE void for_whole_pieces(span_crew crew, int begin, int end, Move move) {
+  constexpr int batch = 4;
+  const int step = crew.size * piece_bytes;
+  COHORT_NO_UNROLL
+  for (int at = begin + crew.rank * piece_bytes; at < end; at += batch * step) {
+    COHORT_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      if (i == 0 || at + i * step < end) move(static_cast<unsigned>(at + i * step));
+    }
+  }
+}
+
+// Starts to copy. It may overwrite the rest of the span's first and last pieces.
+COHORT_DEVICE void load_span(span_crew crew, unsigned char* to_shared, const void* from, int bytes) {
+  const auto* source = static_cast<const unsigned char*>(from);
+  const int head = min_of(-phase_of(from) & (piece_bytes - 1), bytes);
+  const int tail = (bytes - head) & (piece_bytes - 1);
+  for_whole_pieces(crew, head, bytes - tail,
+                   [&](unsigned at) { target::start_copy<piece_bytes>(to_shared + at, source + at); });
+  if (head + tail == 0) return;
+  if (head > 0 && crew.rank == 0) {
+    const int skipped = phase_of(from);
+    target::start_partial_copy(to_shared - skipped, source - skipped, skipped, skipped + head);
+  }
+  if (tail > 0 && crew.rank == crew.size - 1)
+    target::start_partial_copy(to_shared + (bytes - tail), source + (bytes - tail), 0, tail);
+}
+
+// What fills no whole piece goes in units of Width bytes.
+template <size_t Width>
+COHORT_DEVICE void store_span(span_crew crew, void* to, const unsigned char* from_shared, int bytes) {
+  constexpr int width = Width;
+  auto* goal = static_cast<unsigned char*>(to);
+  const int head = min_of(-phase_of(to) & (piece_bytes - 1), bytes);
+  const int body = (bytes - head) & -piece_bytes;
+  for_whole_pieces(crew, head, head + body, [&](unsigned at) {
+    target::write_piece(goal + at, target::read_piece<piece_bytes>(from_shared + at));
+  });
+  COHORT_NO_UNROLL
+  for (int edge = crew.rank * width; edge < bytes - body; edge += crew.size * width) {
+    const int at = edge < head ? edge : edge + body;
+    target::write_piece(goal + at, target::read_piece<Width>(from_shared + at));
+  }
+}
+
+}  // namespace cohort::detail
