@@ -60,7 +60,8 @@ class timed_case {
         row_{.name = name, .floor_us = floor_us(static_cast<double>(input_bytes + expected.size() * sizeof(Out)))} {}
 
   template <class Algorithm, class... Arguments>
-  requires(sizeof...(Arguments) > 0) void ours(Algorithm algorithm, Arguments&&... arguments) {
+    requires(sizeof...(Arguments) > 0)
+  void ours(Algorithm algorithm, Arguments&&... arguments) {
     co::buffer<char> memory(co::device::required_workspace(algorithm, arguments...));
     run_.note(row_.name, "workspace_bytes", static_cast<long long>(memory.size()), "1% of the input + 64 KiB",
               static_cast<long long>(input_bytes_ / 100 + 65536));
@@ -75,8 +76,7 @@ class timed_case {
 
   // `call(workspace, bytes)` follows CUB's convention: with a null workspace it only sets the size. `collect` brings
   // results of another form to `out`, and is not timed.
-  void cub(
-      const std::function<cudaError_t(void*, std::size_t&)>& call, const std::function<void()>& collect = [] {}) {
+  void cub(const std::function<cudaError_t(void*, std::size_t&)>& call, const std::function<void()>& collect = [] {}) {
     std::size_t bytes = 0;
     check(call(nullptr, bytes));
     co::buffer<char> memory(bytes + 1);

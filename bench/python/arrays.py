@@ -57,7 +57,9 @@ def main() -> None:
     print("suite,case,ours_us,floor_us,peer,peer_us")
     values = small_numbers(ITEMS)
     compare_sums(f"segmented_sum/f32/2^28/{file.stem}", values, lengths, check=False)
-    compare_sums("segmented_sum/f32/2^28/uniform_4096", values, np.random.default_rng(1).integers(1, 4097, 2**18), check=False)
+    compare_sums(
+        "segmented_sum/f32/2^28/uniform_4096", values, np.random.default_rng(1).integers(1, 4097, 2**18), check=False
+    )
     compare_sums(f"columns_sum/f32/2^28/{file.stem}/64", values.view(-1, 64), lengths, check=False)
     compare("cumsum/f32/2^28", lambda: cohort.inclusive_scan(values), lambda: torch.cumsum(values, 0))
     samples = torch.randint(16384, (ITEMS,), device="cuda", dtype=torch.int32)

@@ -67,11 +67,17 @@ class Problem:
     def _exact_sums(self) -> Any:
         """They are differences of one running sum of 64 bits over all items."""
         lines = self.values.movedim(self.axis, -1)
-        running = lines.flatten().cumsum(0, dtype=torch.float64 if lines.is_floating_point() else torch.int64).view(lines.shape)
+        running = (
+            lines.flatten()
+            .cumsum(0, dtype=torch.float64 if lines.is_floating_point() else torch.int64)
+            .view(lines.shape)
+        )
         begins, ends = self.offsets[:-1].long(), self.offsets[1:].long()
         before = running[..., begins] - lines[..., begins]
         if self.fold.call.endswith("scan"):
-            return running.sub_(before.repeat_interleave(ends - begins, -1, output_size=self.length)).movedim(-1, self.axis)
+            return running.sub_(before.repeat_interleave(ends - begins, -1, output_size=self.length)).movedim(
+                -1, self.axis
+            )
         totals = running[..., ends - 1].sub_(before)
         return totals[..., 0] if self.fold.call == "sum" else totals.movedim(-1, self.axis)
 

@@ -51,7 +51,14 @@ def random_folds(seed: int, count: int) -> Iterator[tuple[str, Fold]]:
             left = -(-left // shape[-1])
         shape.append(left)
         source.shuffle(shape)
-        fold = Fold(call, dtype, tuple(shape), source.randrange(len(shape)), source.choice([0, source.randrange(16)]), source.random() < 1 / 4)
+        fold = Fold(
+            call,
+            dtype,
+            tuple(shape),
+            source.randrange(len(shape)),
+            source.choice([0, source.randrange(16)]),
+            source.random() < 1 / 4,
+        )
         layout = f"{'x'.join(map(str, shape))}/axis_{fold.axis}/skips_{fold.skipped}"
         yield f"{call}/{dtype}/{layout}{'/transposed' if fold.is_transposed else ''}", fold
 

@@ -16,7 +16,9 @@ def _spare_memory() -> Any:
 
 def _time_once(launch: Callable[[], object]) -> float:
     start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    _spare_memory().sum()  # evicts the L2 cache
+    # One sum evicts the L2 cache. Four last until even a slow host has queued the whole call.
+    for _ in range(4):
+        _spare_memory().sum()
     start.record()
     launch()
     stop.record()

@@ -34,8 +34,9 @@ __device__ char named_after;
 
 template <class... Parameters>
 void unpack(void (*kernel)(Parameters...), void** arguments) {
-  [&]<size_t... I>(std::index_sequence<I...>) { kernel(*static_cast<const Parameters*>(arguments[I])...); }
-  (std::index_sequence_for<Parameters...>{});
+  [&]<size_t... I>(std::index_sequence<I...>) {
+    kernel(*static_cast<const Parameters*>(arguments[I])...);
+  }(std::index_sequence_for<Parameters...>{});
 }
 
 template <class Entry>

@@ -26,7 +26,16 @@ def _fits_beside(out: Any, shape: tuple[int, ...], axis: int, drops_axis: bool) 
 
 
 def execute_along(
-    axis: int | None, rule: Rule, arrays: dict[str, Any], out: Any, check: Check, tune: Tune, /, *, drops_axis: bool = False, **options: Any
+    axis: int | None,
+    rule: Rule,
+    arrays: dict[str, Any],
+    out: Any,
+    check: Check,
+    tune: Tune,
+    /,
+    *,
+    drops_axis: bool = False,
+    **options: Any,
 ) -> Any:
     """As `execute`, and the rule gets `axis`. With `drops_axis`, the result lacks that axis."""
     values = arrays["values"]
@@ -53,5 +62,7 @@ def execute_along(
         assert owner is not None
         execute(rule, arrays, owner.permuted(out, order), check, tune, **options)
         return out
-    result = library.permuted(execute(rule, arrays, None, check, tune, **options), sorted(range(len(order)), key=order.__getitem__))
+    result = library.permuted(
+        execute(rule, arrays, None, check, tune, **options), sorted(range(len(order)), key=order.__getitem__)
+    )
     return library.packed(result) if axis is FIRST else result

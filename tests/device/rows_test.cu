@@ -211,7 +211,7 @@ TEST(RowScan, WidensBytes) { check_scans<std::uint8_t, false, false, false>(90, 
 TEST(RowScan, TakesAWorkspaceOfOnePercentOfTheInputPlus64KiB) {
   support::random source(1);
   const int columns = 100;
-  const int rows = 12'000;
+  const int rows = 30'000;
   const auto values = random_values<std::uint8_t>(source, std::size_t{rows} * columns);
   const co::buffer in{values};
   co::buffer<std::uint64_t> out(values.size());

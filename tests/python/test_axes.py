@@ -48,7 +48,9 @@ def test_segments_along_an_axis(kind, random):
     def for_each(f, dtype):
         shape = [*values.shape]
         shape[axis] = 0
-        return np.concatenate([np.empty(shape, dtype), *(np.expand_dims(f(part), axis) for part in parts)], axis, dtype=dtype)
+        return np.concatenate(
+            [np.empty(shape, dtype), *(np.expand_dims(f(part), axis) for part in parts)], axis, dtype=dtype
+        )
 
     def mean(part):
         with np.errstate(invalid="ignore"):

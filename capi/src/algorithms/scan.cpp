@@ -35,6 +35,8 @@ void declare_scan(kernel_group& group, const layout<Segments, Columns>& shape) {
   } else {
     COHORT_ALIAS(group, List, Segments);
     declare_preparation<Reverse, List>(group);
+    if constexpr (!is_given<Segments>)
+      COHORT_KERNEL(group, scan_entry<smaller_tiles<selector>, scan_call<Arrays, List, Exclusive, Reverse>>);
     COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, List, Exclusive, Reverse>>);
   }
 }

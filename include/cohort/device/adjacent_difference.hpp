@@ -30,7 +30,8 @@ struct adjacent_difference_algorithm {
   static constexpr std::string_view name = "adjacent_difference";
 
   template <class Values, class Out, class Op, class... Options>
-  requires(!any_option<Op>) static void run(auto& launcher, const Values& values, Out& out, Op op, Options... options) {
+    requires(!any_option<Op>)
+  static void run(auto& launcher, const Values& values, Out& out, Op op, Options... options) {
     accepts<kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
             kind::tune>::check<Options...>();
     const fold_recipe<Op, absent, accumulate_type<absent, Options...>> recipe{op, {}};

@@ -72,12 +72,11 @@ bool starts_direct(auto& launcher, const Arrays& all, const Segments& segments, 
   const auto items_in = [&](index bytes_each) {
     return divide_up(kernel.policy.block_threads * bytes_each, static_cast<index>(kernel.input_bytes));
   };
-  // Past a few waves, each block must be worth a full round of reads. Lengths that differ leave blocks idle, so in a
+  // Past one wave, each block must be worth a full round of reads. Lengths that differ leave blocks idle, so in a
   // large input equal chunks do better than that.
   const bool is_small = segments.items <= to_fill * items_in(512);
-  const index spare_blocks = Segments::is_regular ? to_fill : 3 * to_fill;
-  if (segments.count > spare_blocks + segments.items / items_in(KNOB("DIRECT", 32)) ||
-      !(Segments::is_regular || is_small))
+
+  if (segments.count > to_fill + segments.items / items_in(KNOB("DIRECT", 64)) || !(Segments::is_regular || is_small))
     return false;
 
   const index most_chunks = Segments::is_regular ? KNOB("WAVES", 2) * to_fill : divide_up(to_fill, index{2});
@@ -113,18 +112,18 @@ index count_row_chunks(index tiles, index strips, const tuned_kernel<Entry>& ker
 template <class Selector, class Arrays, class Segments>
 void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, const row_shape& shape, index period) {
   using Call = row_reduce_call<Arrays, Segments>;
-  constexpr bool is_listed = Segments::kind == segment_kind::by_bounds;
+
   const auto kernel = launcher.inspect(row_reduce_entry<Selector, Call>{});
-  const row_cells cells{static_cast<int>(kernel.input_bytes)};
-  const row_room room{kernel.policy, cells, kernel.accumulator_bytes, is_listed};
+  const row_room room{kernel.policy, kernel.input_bytes, kernel.accumulator_bytes, !Call::has_one_segment};
   const index rows = most_rows_in(segments);
   const index steps = std::max(rows, segments.count);
   Call call{all, segments,
-            lay_out_rows(launcher.name(), shape, room, cells,
-                         {.rows = rows,
+            lay_out_rows(launcher.name(), shape, room,
+                         {.item_bytes = static_cast<int>(kernel.input_bytes),
+                          .rows = rows,
                           .band = KNOB("RBAND", room.lanes),
-                          .most_rows = room.most_rows,
-                          .is_listed = is_listed,
+                          .most_rows = row_room::most_rows,
+                          .is_listed = Segments::kind == segment_kind::by_bounds,
                           .has_gaps = Segments::kind != segment_kind::by_size,
                           .one_line_each = segments.count > std::max(rows, index{1})}),
             period};

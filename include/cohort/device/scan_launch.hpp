@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <cohort/device/chains.hpp>
 #include <cohort/device/row_layout.hpp>
@@ -10,8 +9,6 @@
 #include <cohort/kernel/recipes/fold.hpp>
 #include <cohort/kernel/scan/rows.hpp>
 #include <cohort/kernel/scan/scan.hpp>
-
-#define KNOB(name, usual) (std::getenv("K_" name) ? std::atoi(std::getenv("K_" name)) : (usual))
 
 namespace cohort::detail {
 
@@ -47,19 +44,24 @@ template <class Selector, bool Exclusive, bool Reverse, class Arrays, class Segm
 void start_row_scan(auto& launcher, const Arrays& all, const Segments& segments, const row_shape& shape) {
   using Call = row_scan_call<Arrays, Segments, Exclusive, Reverse>;
   const auto kernel = launcher.inspect(row_scan_entry<Selector, Call>{});
-  const row_cells cells{static_cast<int>(kernel.input_bytes), static_cast<int>(kernel.output_bytes)};
-  const row_room room{kernel.policy, cells, kernel.accumulator_bytes, Call::is_listed};
-  // Each line of a tile has a slot in the chain, so tiles are tall. Their rows are still at least a sector wide.
-  const int band = std::max({room.tile_bytes / cells.bytes() / KNOB("TALL", 192), 32 / cells.input_bytes, 1});
-  row_needs needs{.rows = shape.rows,
+  const row_room room{kernel.policy, kernel.input_bytes, kernel.accumulator_bytes, is_given<Segments>};
+  const auto item_bytes = static_cast<int>(kernel.input_bytes);
+  // Each line of a tile has a slot in the chain, so tiles are tall.
+  const int band = std::max(room.tile_bytes / std::max(item_bytes, 2) / KNOB("TALL", 192), 1);
+  // Results that go straight out would fill only parts of sectors, if their rows are narrow.
+  const bool has_own_tile = kernel.output_bytes != kernel.input_bytes &&
+                            shape.columns * static_cast<index>(kernel.output_bytes) < KNOB("STAGE", 128);
+  row_needs needs{.item_bytes = item_bytes,
+                  .result_bytes = has_own_tile ? static_cast<int>(kernel.output_bytes) : 0,
+                  .rows = shape.rows,
                   .band = shape.columns <= 2 * index{band} ? 2 * band : band,
-                  .most_rows = is_given<Segments> ? std::min(room.most_rows, most_marked_rows) : room.most_rows,
-                  .is_listed = Call::is_listed,
+                  .most_rows = is_given<Segments> ? most_marked_rows : row_room::most_rows,
+                  .is_listed = with_segments<Segments>({}).segments == segment_kind::by_bounds,
                   .has_gaps = has_offsets<Segments>,
                   .one_line_each = false};
   Call call{all, {}, 1, {}, nullptr, segments};
   const auto plan = [&] {
-    call.layout = lay_out_rows(launcher.name(), shape, room, cells, needs);
+    call.layout = lay_out_rows(launcher.name(), shape, room, needs);
     const index tiles = divide_up(shape.rows, index{call.layout.height});
     call.chain = {checked_tiles(launcher, tiles * call.layout.strips.value())};
     call.tiles = static_cast<int>(tiles);
@@ -70,7 +72,8 @@ void start_row_scan(auto& launcher, const Arrays& all, const Segments& segments,
   };
   // Narrower tiles are slower, but taller, so their chain takes less of a workspace that is too small.
   bool fits = launcher.has_room_for(plan);
-  for (; !fits && call.layout.width > 1; fits = launcher.has_room_for(plan)) needs.band = call.layout.width / 2;
+  for (; !fits && call.layout.width.value() > 1; fits = launcher.has_room_for(plan))
+    needs.band = call.layout.width.value() / 2;
   if (!fits) plan();
 
   if (call.tiles > 1)
@@ -123,6 +126,13 @@ void start_any_scan(auto& launcher, const Arrays& all, const Segments& segments,
         } else {
           return by_rows(segments, shape);
         }
+      }
+    }
+    if constexpr (form == segment_kind::none) {
+      // Until the tiles fill the device, their latency counts for more than the length of their chain.
+      const auto kernel = launcher.inspect(scan_entry<Selector, scan_call<Arrays, Segments, Exclusive, reverses>>{});
+      if (4 * items <= index{3} * kernel.blocks_to_fill * kernel.tile_items()) {
+        return start_scan<smaller_tiles<Selector>, Exclusive, reverses>(launcher, all, segments, items);
       }
     }
     start_scan<Selector, Exclusive, reverses>(launcher, all, segments, items);

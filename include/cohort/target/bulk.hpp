@@ -1,5 +1,6 @@
 // Copies of any length between global and shared memory. From sm_90 on, one lane hands each to the copy engine.
-// Addresses and lengths are multiples of 16 bytes, and a whole warp makes each call.
+// Addresses and lengths are multiples of 16 bytes, and a whole warp makes each call but those named `own`. These are
+// for one thread, and are slow unless there is such an engine.
 #pragma once
 
 #include <cohort/core/config.hpp>
@@ -9,6 +10,8 @@
 #include <cohort/target/transfer.hpp>
 
 namespace cohort::detail::target {
+
+inline constexpr bool has_copy_engine = COHORT_ARCH >= 90;
 
 // Calls f with the offset of each 16-byte piece that is this lane's to move.
 template <class F>
@@ -30,19 +33,46 @@ class bulk_loads {
   }
 
   COHORT_DEVICE void start(void* to_shared, const void* from, unsigned bytes) const {
-    if (lane() != 0 || bytes == 0) return;
-    asm volatile("mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;" ::"r"(barrier_), "r"(bytes) : "memory");
-    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                     static_cast<unsigned>(__cvta_generic_to_shared(to_shared))),
-                 "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_)
-                 : "memory");
+    if (lane() == 0) start_own<false>(to_shared, from, bytes);
   }
+
+  // With Evicts, the L2 cache drops these bytes before others.
+  template <bool Evicts>
+  COHORT_DEVICE void start_own(void* to_shared, const void* from, unsigned bytes) const {
+    if (bytes == 0) return;
+    asm volatile("mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;" ::"r"(barrier_), "r"(bytes) : "memory");
+    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(to_shared));
+    if constexpr (Evicts) {
+      unsigned long long hint;
+      asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(hint));
+      asm volatile(
+          "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint [%0], [%1], %2, [%3], "
+          "%4;" ::"r"(to),
+          "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_), "l"(hint)
+          : "memory");
+    } else {
+      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(to),
+                   "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_)
+                   : "memory");
+    }
+  }
+
+  // The warp calls this before and after its threads start their own.
+  COHORT_DEVICE static void meet() { sync_lanes(all_lanes); }
 #else
   COHORT_DEVICE void start(void* to_shared, const void* from, unsigned bytes) const {
     for_own_pieces(bytes, [&](unsigned at) {
       start_copy<widest_access>(static_cast<char*>(to_shared) + at, static_cast<const char*>(from) + at);
     });
   }
+
+  template <bool Evicts>
+  COHORT_DEVICE void start_own(void* to_shared, const void* from, unsigned bytes) const {
+    for (unsigned at = 0; at < bytes; at += widest_access)
+      start_copy<widest_access>(static_cast<char*>(to_shared) + at, static_cast<const char*>(from) + at);
+  }
+
+  COHORT_DEVICE static void meet() {}
 #endif
 
   // After this the warp sees its copies, those of start_copy too.
@@ -81,21 +111,35 @@ class bulk_stores {
 
   COHORT_DEVICE void start(void* to, const void* from_shared, unsigned bytes) const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    if (lane() != 0 || bytes == 0) return;
+    if (lane() == 0) start_own(to, from_shared, bytes);
+#else
+    for_own_pieces(bytes, [&](unsigned at) {
+      start_own(static_cast<char*>(to) + at, static_cast<const char*>(from_shared) + at, widest_access);
+    });
+#endif
+  }
+
+  COHORT_DEVICE void start_own(void* to, const void* from_shared, unsigned bytes) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    if (bytes == 0) return;
     asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(__cvta_generic_to_global(to)),
                  "r"(static_cast<unsigned>(__cvta_generic_to_shared(from_shared))), "r"(bytes)
                  : "memory");
 #else
-    for_own_pieces(bytes, [&](unsigned at) {
+    for (unsigned at = 0; at < bytes; at += widest_access) {
       write_piece(static_cast<char*>(to) + at, read_piece<widest_access>(static_cast<const char*>(from_shared) + at));
-    });
+    }
 #endif
   }
 
   // After this and a barrier, the shared memory is free. The bytes have arrived when the kernel ends.
   COHORT_DEVICE void wait() const {
+    if (lane() == 0) wait_for_own();
+  }
+
+  COHORT_DEVICE void wait_for_own() const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    if (lane() == 0) asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
+    asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
 #endif
   }
 };

@@ -41,6 +41,20 @@ COHORT_DEVICE T* as_computed(T* global) {
 #endif
 }
 
+// Keeps the compiler from knowing how a value came about, so that it neither keeps what it derived from that before,
+// nor splits a loop by it.
+template <class T>
+  requires(sizeof(T) <= sizeof(unsigned))
+COHORT_DEVICE T as_computed(T value) {
+#if defined(__CUDA_ARCH__)
+  auto word = static_cast<unsigned>(value);
+  asm volatile("" : "+r"(word));
+  return static_cast<T>(word);
+#else
+  return value;
+#endif
+}
+
 // Starts to copy Width bytes, aligned to their size. They have arrived when the same thread calls wait_for_copies.
 template <size_t Width>
 COHORT_DEVICE void start_copy(void* to_shared, const void* from) {

@@ -45,10 +45,6 @@ COHORT_ANYWHERE constexpr int odd_grain(int most, int item_bytes) {
   return most < piece ? max_of(most, 1) : (most / piece - 1 + most / piece % 2) * piece;
 }
 
-// In a kernel over rows: the items of this size that fill one turn of the banks, and one more. Narrower ones count by
-// the word.
-COHORT_ANYWHERE constexpr int row_grain(int item_bytes) { return 128 / max_of(item_bytes, 4) + 1; }
-
 // `most` threads, or fewer where an accumulator for each would crowd shared memory.
 COHORT_ANYWHERE constexpr int threads_that_fit(problem p, int most) { return clamp(8192 / widest_item(p), 32, most); }
 

@@ -28,9 +28,13 @@ COHORT_ANYWHERE constexpr int scanned_item_bytes(problem p) {
 // The policy whose tile fills about this much shared memory.
 COHORT_ANYWHERE constexpr scan_policy scan_tile_of(problem p, int bytes) {
   if (p.by_rows) {
-    const int threads = widest_item(p) <= 8 ? 384 : threads_that_fit(p, 256);
-    return {threads, row_grain(p.input_bytes + (p.input_bytes == p.output_bytes ? 0 : p.output_bytes)),
-            widest_item(p) <= 8 ? 1152 : threads};
+    const int threads = threads_that_fit(p, 256);
+    return {threads, clamp(bytes / 256 / max_of(p.input_bytes, 4), 1, 49), widest_item(p) <= 8 ? 1024 : threads};
+  }
+  // Wider results leave in rounds of about a cache line for each thread.
+  if (p.segments != segment_kind::by_runs && p.input_bytes < p.output_bytes && p.output_bytes <= 8 &&
+      widest_item(p) <= 8 && is_power_of_two(p.input_bytes) && is_power_of_two(p.output_bytes)) {
+    return {bytes < 50 * 1024 ? 128 : 224, p.input_bytes < 4 ? 48 : 36, 896};
   }
   const int item_bytes = scanned_item_bytes(p);
   if (p.segments == segment_kind::by_runs) {
@@ -46,6 +50,22 @@ COHORT_ANYWHERE constexpr scan_policy scan_tile_of(problem p, int bytes) {
   return {threads, grain, p.accumulator_bytes > 8 ? threads : 1536};
 }
 
+// The selector for an input that would not fill the device with Selector's tiles.
+template <class Selector>
+struct smaller_tiles {
+  constexpr scan_policy operator()(problem p) const {
+    if constexpr (is_same<decltype(Selector{}(p)), scan_policy>) {
+      scan_policy policy = Selector{}(p);
+      policy.block_threads = policy.block_threads % 32 == 0 ? min_of(policy.block_threads, 256) : policy.block_threads;
+      if (policy.items_per_thread > 8 && policy.items_per_thread <= 64)
+        policy.items_per_thread = odd_grain(policy.items_per_thread * 5 / 9, p.input_bytes);
+      return policy;
+    } else {
+      return {32, 1, 32};
+    }
+  }
+};
+
 }  // namespace detail
 
 /// The policy that a call takes without co::tune.
@@ -55,6 +75,7 @@ COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   const default_row<scan_policy> table[]{
       {sm_range{0, 79}, true, scan_tile_of(p, 36 * 1024)},
 
+      {any_sm(), p.by_rows, scan_tile_of(p, 49 * 1024)},
       {any_sm(), scanned_item_bytes(p) == 4, scan_tile_of(p, 54 * 1024)},
       {any_sm(), true, scan_tile_of(p, 72 * 1024)},
   };

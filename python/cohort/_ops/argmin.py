@@ -32,7 +32,14 @@ def argmax(values: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any
 
 
 def segmented_argmin(
-    values: Any, offsets: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, check: Check = UNLESS_CAPTURED, tune: Tune = None
+    values: Any,
+    offsets: Any,
+    *,
+    axis: int | None = FIRST,
+    dtype: Any = None,
+    out: Any = None,
+    check: Check = UNLESS_CAPTURED,
+    tune: Tune = None,
 ) -> Any:
     """argmin of each segment, counted from the start of the axis. An empty segment gives -1."""
     arrays, size = with_segments(values, offsets)
@@ -40,7 +47,14 @@ def segmented_argmin(
 
 
 def segmented_argmax(
-    values: Any, offsets: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, check: Check = UNLESS_CAPTURED, tune: Tune = None
+    values: Any,
+    offsets: Any,
+    *,
+    axis: int | None = FIRST,
+    dtype: Any = None,
+    out: Any = None,
+    check: Check = UNLESS_CAPTURED,
+    tune: Tune = None,
 ) -> Any:
     """argmax of each segment, counted from the start of the axis. An empty segment gives -1."""
     arrays, size = with_segments(values, offsets)

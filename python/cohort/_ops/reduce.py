@@ -36,7 +36,18 @@ def reduce(
     tune: Tune = None,
 ) -> Any:
     """Folds the values along an axis, in order. No values give `init`, or else the operator's identity."""
-    return execute_along(axis, rule, {"values": values}, out, False, tune, drops_axis=True, op=op, init=number(init), dtype=dtype, reproducible=reproducible
+    return execute_along(
+        axis,
+        rule,
+        {"values": values},
+        out,
+        False,
+        tune,
+        drops_axis=True,
+        op=op,
+        init=number(init),
+        dtype=dtype,
+        reproducible=reproducible,
     )
 
 
@@ -55,7 +66,10 @@ def segmented_reduce(
 ) -> Any:
     """Folds each segment `values[offsets[s]:offsets[s + 1]]`. `offsets` may also be a `fixed_size` or `bounds`."""
     arrays, size = with_segments(values, offsets)
-    return execute_along(axis, rule, arrays,
+    return execute_along(
+        axis,
+        rule,
+        arrays,
         out,
         check,
         tune,

@@ -31,17 +31,21 @@ def _rule(
     if keys is not None:
         return with_runs(call, keys, equal, rows.length)
     # Offsets and bounds may leave rows in no segment.
-    return call._replace(options={**call.options, "clears_gaps": True}) if len(rows.inputs) > 1 and out is None else call
+    return (
+        call._replace(options={**call.options, "clears_gaps": True}) if len(rows.inputs) > 1 and out is None else call
+    )
 
 
 inclusive_rule = partial(_rule, False)
 exclusive_rule = partial(_rule, True)
 
 
-def _scan_segments(axis: int | None, rule: Rule, values: Any, segments: Any, out: Any, check: Check, tune: Tune, **options: Any) -> Any:
+def _scan_segments(
+    axis: int | None, rule: Rule, values: Any, segments: Any, out: Any, check: Check, tune: Tune, **options: Any
+) -> Any:
     if isinstance(segments, runs):
-        return execute_along(axis, 
-            rule, {"values": values, "keys": segments.keys}, out, False, tune, equal=segments.equal, **options
+        return execute_along(
+            axis, rule, {"values": values, "keys": segments.keys}, out, False, tune, equal=segments.equal, **options
         )
     arrays, size = with_segments(values, segments)
     return execute_along(axis, rule, arrays, out, check, tune, segment_size=size, **options)
@@ -59,8 +63,17 @@ def inclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """Gives for each row the fold of all rows up to and including it. `out` may be `values`."""
-    return execute_along(axis, 
-        inclusive_rule, {"values": values}, out, False, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
+    return execute_along(
+        axis,
+        inclusive_rule,
+        {"values": values},
+        out,
+        False,
+        tune,
+        op=op,
+        init=number(init),
+        dtype=dtype,
+        reverse=reverse,
     )
 
 
@@ -76,8 +89,17 @@ def exclusive_scan(
     tune: Tune = None,
 ) -> Any:
     """Gives for each row the fold of all rows before it. `out` may be `values`."""
-    return execute_along(axis, 
-        exclusive_rule, {"values": values}, out, False, tune, op=op, init=number(init), dtype=dtype, reverse=reverse
+    return execute_along(
+        axis,
+        exclusive_rule,
+        {"values": values},
+        out,
+        False,
+        tune,
+        op=op,
+        init=number(init),
+        dtype=dtype,
+        reverse=reverse,
     )
 
 

@@ -82,13 +82,15 @@ def rows_of(algorithm: str, values: Spec, axis: int | None = 0, **given: Any) ->
         scalars["batch_rows"] = count_scalar(length)
     segments = segments_of(length, **given)
     if segments is None:
-        return Rows(algorithm, {"values": values}, scalars, options, length, (*before, *after), (*before, length, *after))
+        return Rows(
+            algorithm, {"values": values}, scalars, options, length, (*before, *after), (*before, length, *after)
+        )
     return Rows(
         f"segmented_{algorithm}",
         {"values": values, **segments.inputs},
         segments.scalars | scalars,
         options,
- length,
- (*before, segments.number, *after),
+        length,
+        (*before, segments.number, *after),
         (*before, length, *after),
     )

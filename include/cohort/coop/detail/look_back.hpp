@@ -21,7 +21,7 @@ namespace cohort::detail {
 // A sum of integers is the same in any order, so a warp's own reduction can take the place of the steps below. That
 // matters, since a whole block waits for each instruction here.
 template <class T, class Op>
-inline constexpr bool sums_exactly = (integer<T> || is_same<T, tally>)&&!is_same<T, bool> &&
+inline constexpr bool sums_exactly = (integer<T> || is_same<T, tally>) && !is_same<T, bool> &&
                                      sizeof(T) <= sizeof(index) && is_same<bare<Op>, plus_operator>;
 
 // The sum of the lanes that count.
@@ -134,8 +134,8 @@ struct earlier_tiles : option<kind::earlier_tiles> {
   }
 
   template <class A, class Op>
-  requires(!is_restarting<Op>) COHORT_DEVICE optional<A>
-  operator()(const A& own, Op& op) const {
+    requires(!is_restarting<Op>)
+  COHORT_DEVICE optional<A> operator()(const A& own, Op& op) const {
     static_assert(is_same<A, T>, "cohort: a chain must hold the type in which the scan computes");
     const auto before = (*this)(flagged<T>{convert<T>(own), 0}, restarting<Op>{op});
     return optional<A>{convert<A>(before->value), before.has_value()};

@@ -41,18 +41,18 @@ COHORT_DEVICE items<unsigned, N> find_bins(block<Threads> group, const Input& ti
   items<unsigned, N> bins;
   COHORT_UNROLL
   for (int first = 0; first < N; first += n) {
-    const auto place = [&](int i) { return (first + i) * Threads + group.rank(); };
+    const auto exists = [&](int i) { return (first + i) * Threads < count - group.rank(); };
     auto x = blank<items<value_at<Source>, n>>();
     if (is_whole) {
       x = reader::read(group, source + first * Threads);
     } else {
       COHORT_UNROLL
       for (int i = 0; i < n; ++i) {
-        if (place(i) < count) x[i] = source[place(i)];
+        if (exists(i)) x[i] = (source + group.rank())[(first + i) * Threads];
       }
     }
     COHORT_UNROLL
-    for (int i = 0; i < n; ++i) bins[first + i] = place(i) < count ? find(apply_maps(tile, x[i])) : no_bin;
+    for (int i = 0; i < n; ++i) bins[first + i] = exists(i) ? find(apply_maps(tile, x[i])) : no_bin;
   }
   return bins;
 }
@@ -72,9 +72,15 @@ __global__ void __launch_bounds__(slicing_threads, 2)
   unsigned* totals = cursors + slice_counters;
   const auto find = guided<value_at<Input>>(group, rule, bins, sizes, dynamic_shared<unsigned char>() + slicing_bytes);
   const int copy_bits = min_of(target::highest_bit(static_cast<unsigned>(slice_counters / (to.slices + 1))), 5);
-  const auto cursor_of = [&](unsigned bin) {
+  // A sample's place in its slice, and below that the byte at which its counter lies.
+  const auto pack = [&](unsigned bin) {
     const unsigned slice = bin < bins ? bin >> to.slice_bits : static_cast<unsigned>(to.slices);
-    return cursors + (slice << copy_bits | (static_cast<unsigned>(target::lane()) & ((1U << copy_bits) - 1)));
+    const unsigned counter = slice << copy_bits | (static_cast<unsigned>(target::lane()) & ((1U << copy_bits) - 1));
+    return (bin & ((1U << to.slice_bits) - 1)) << 16 | counter * unsigned{sizeof(unsigned)};
+  };
+  const auto count_in = [&](unsigned packed) {
+    return target::atomic_add(
+        reinterpret_cast<unsigned*>(reinterpret_cast<char*>(cursors) + (target::as_computed(packed) & 0xffff)), 1U);
   };
   for (int slice = group.rank(); slice < to.slices; slice += slicing_threads) totals[slice] = 0;
 
@@ -84,9 +90,11 @@ __global__ void __launch_bounds__(slicing_threads, 2)
     if (group.rank() == 0)
       prefetch_items(samples + first, start + index{target::block_count()} * tile_items, tile_items, count);
     target::write_wide(cursors + group.rank() * each, items<unsigned, each>{});
-    const auto own = find_bins<n>(group, samples + (first + start), min_of(count - start, int{tile_items}), find);
+    const auto own =
+        transform(find_bins<n>(group, samples + (first + start), min_of(count - start, int{tile_items}), find), pack);
     group.sync();
-    for (const unsigned bin : own) target::atomic_add(cursor_of(bin), 1U);
+    COHORT_UNROLL
+    for (int i = 0; i < n; ++i) count_in(own[i]);
     group.sync();
     const auto starts = exclusive_sum(group, target::read_wide<items<unsigned, each>>(cursors + group.rank() * each));
     target::write_wide(cursors + group.rank() * each, starts);
@@ -99,8 +107,14 @@ __global__ void __launch_bounds__(slicing_threads, 2)
     group.sync();
 
     // Put the samples in that order, and write them.
-    for (const unsigned bin : own)
-      ordered[target::atomic_add(cursor_of(bin), 1U)] = static_cast<unsigned short>(bin & ((1U << to.slice_bits) - 1));
+    COHORT_UNROLL
+    for (int first_own = 0; first_own < n; first_own += 8) {
+      items<unsigned, 8> places;
+      COHORT_UNROLL
+      for (int i = 0; i < 8; ++i) places[i] = count_in(own[first_own + i]);
+      COHORT_UNROLL
+      for (int i = 0; i < 8; ++i) ordered[places[i]] = static_cast<unsigned short>(own[first_own + i] >> 16);
+    }
     group.sync();
     COHORT_UNROLL
     for (int at = 0; at < tile_items; at += 8 * slicing_threads) {

@@ -5,11 +5,13 @@
 // bins just below the largest number that it has met. So dropping a bin early or late gives the same result.
 #pragma once
 
+#include <cohort/coop/reduce.hpp>
 #include <cohort/core/bytes.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/operators.hpp>
+#include <cohort/group/warp.hpp>
 #include <cohort/target/arithmetic.hpp>
 
 namespace cohort::detail {
@@ -27,12 +29,14 @@ class binned_sum {
   using bits = unsigned_of_size<sizeof(T)>;
 
  public:
-  template <int N>
-  COHORT_DEVICE static binned_sum of(const items<T, N>& x) {
+  // The sum of the items of a thread, or of a warp that has fewer than 1,024.
+  template <int N, class Group = thread>
+  COHORT_DEVICE static binned_sum of(const items<T, N>& x, Group group = {}) {
     binned_sum sum{};
-    const int exponent = largest_exponent(x);
+    const int exponent = reduce(group, largest_exponent(x), maximum);
     if (exponent > 2 * bias) {
       for (const T item : x) sum.special_ |= kind_of_special(item);
+      sum.special_ = reduce(group, sum.special_, bit_or);
       return sum;
     }
     // The highest kept bin is the lowest in which every item is less than 2^21 units.
@@ -54,7 +58,7 @@ class binned_sum {
       }
     }
     COHORT_UNROLL
-    for (int bin = 0; bin < kept; ++bin) sum.bins_[bin] = static_cast<int>(slices[bin]);
+    for (int bin = 0; bin < kept; ++bin) sum.bins_[bin] = static_cast<int>(reduce(group, slices[bin], plus));
     return sum;
   }
 

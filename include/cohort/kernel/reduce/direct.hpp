@@ -93,8 +93,16 @@ COHORT_DEVICE void reduce_long_segments(block<Threads> group, Call& call, int nu
   if (call.finished.is_last(group, static_cast<int>(call.chunks))) join_seams(group, call);
 }
 
+// A block has no tile to hold and soon ends, so twice as many are resident, where its items and totals take one
+// register each.
 template <class Selector, class Call>
-__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+inline constexpr int direct_blocks_of = resident_blocks_for(
+    COHORT_ARCH, threads_of<Selector, Call>,
+    policy_of<Selector, Call>.resident_threads*(
+        Call::describe(0).input_bytes == 4 && sizeof(typename Call::planned_accumulator) == 4 ? 2 : 1));
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (direct_blocks_of<Selector, Call>))
     direct_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
   const index segment = target::block_index() - call.chunks;

@@ -5,11 +5,13 @@
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/iterators.hpp>
+#include <cohort/group/warp.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/recipes/grains.hpp>
 #include <cohort/kernel/recipes/long_total.hpp>
 #include <cohort/kernel/segments/forms.hpp>
 #include <cohort/target/memory.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -84,6 +86,11 @@ class range_fold {
     COHORT_NO_UNROLL
     for (index first = begin; first < end; first += Group::size() * pieces * run) {
       const auto count = static_cast<int>(min_of((end - first) / run, index{Group::size() * pieces}));
+      if constexpr (run > 1 && is_same<Group, warp>) {
+        // A warp has few reads under way, so it asks for its next round too.
+        const auto* next = source_of(call_.values) + first + count * run;
+        if (Group::rank() == 0) target::prefetch(next, next + min_of(end - first - count * run, index{count * run}));
+      }
       body.add(op(), across(fold_round(first, count), divide_up(count, pieces)));
     }
     const auto total = join(op(), join(op(), fold_edge(head), body.get()), fold_edge(tail));

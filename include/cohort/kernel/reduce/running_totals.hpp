@@ -27,36 +27,43 @@ class running_totals {
   using grain_tile = shared_tile<Kept, N>;
   static constexpr int warps = Threads / target::warp_size;
 
+ public:
   struct across_grains {
     // For each grain, the total from the last head before it, or from the start of the earlier grain's warp. For the
     // first grain it is what the earlier tiles carry in.
     A before_grain[Threads + 1];
-    unsigned char warp_has_head[warps];
+    bool warp_has_head[warps];
   };
 
- public:
   static constexpr int tile_items = Threads * N;
   static constexpr bool may_round = false;  // see exact_totals.hpp
 
   // `grains` holds a tile of what the grains keep.
-  COHORT_DEVICE explicit running_totals(unsigned char* grains)
-      : within_grain_{grains},
-        shared_{*reinterpret_cast<across_grains*>(
-            target::static_shared<sizeof(across_grains), alignof(across_grains), running_totals>())} {}
+  COHORT_DEVICE explicit running_totals(unsigned char* grains, across_grains& shared = own_memory())
+      : within_grain_{grains}, shared_{shared} {}
+
+  COHORT_DEVICE static across_grains& own_memory() {
+    return *reinterpret_cast<across_grains*>(
+        target::static_shared<sizeof(across_grains), alignof(across_grains), running_totals>());
+  }
 
   // The thread's grain starts at `position`. The first tile has a head.
   COHORT_DEVICE void scan(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
-                          bool /*is_inner*/) {
-    post(recipe, x, heads, position);
-    finish_scan(recipe);
+                          bool /*is_worth_a_try*/) {
+    const block<Threads> group;
+    post(recipe, x, heads, position, true);
+    if (group.rank() == Threads - 1) shared_.before_grain[0] = *carry_.get();
+    group.sync();
+    if (group.rank() == Threads - 1) carry_on(recipe);
   }
 
-  // The two steps of a scan. A warp may leave out the first if no look-up reaches it, and a later warp has a head.
-  COHORT_DEVICE void post(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position) {
+  // After this and a barrier, look-ups work that stay within the tile.
+  COHORT_DEVICE void post(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
+                          bool writes_grain) {
     const block<Threads> group;
     const int lane = warp::rank();
     const unsigned lanes_with_heads = target::ballot(target::all_lanes, heads.any());
-    A total = scan_grain(recipe, x, heads, position, lanes_with_heads != 0);
+    A total = scan_grain(recipe, x, heads, position, lanes_with_heads != 0, writes_grain);
     if (lanes_with_heads == 0) {
       // Look-ups pass over this warp whole.
       total = reduce(warp{}, total, recipe.op, accumulate<A>);
@@ -66,13 +73,6 @@ class running_totals {
     }
     shared_.before_grain[group.rank() + 1] = total;
     if (lane == 0) shared_.warp_has_head[group.rank() / target::warp_size] = lanes_with_heads != 0;
-  }
-
-  COHORT_DEVICE void finish_scan(Recipe& recipe) {
-    const block<Threads> group;
-    if (group.rank() == Threads - 1) shared_.before_grain[0] = *carry_.get();
-    group.sync();
-    if (group.rank() == Threads - 1) carry_on(recipe);
   }
 
   // The total of the `length` items before `end`, which may reach back past the tile. A placeholder if there are none.
@@ -91,13 +91,17 @@ class running_totals {
     return total;
   }
 
+ protected:
+  using carry = long_total<A, decltype(Recipe::op)>;
+  carry carry_{optional<A>{blank<A>()}};  // in the last thread
+
  private:
   // The total from the grain's last head on. No look-up falls within a grain that has none.
   COHORT_DEVICE A scan_grain(Recipe& recipe, const items<Item, N>& x, const flag_bits<N>& heads, index position,
-                             [[maybe_unused]] bool warp_has_head) const {
+                             [[maybe_unused]] bool warp_has_head, [[maybe_unused]] bool writes_grain) const {
     const int rank = block<Threads>::rank();
     if constexpr (Recipe::sums_grains) {
-      if (heads.any()) within_grain_.write_grain(rank, x);
+      if (writes_grain && heads.any()) within_grain_.write_grain(rank, x);
       return Recipe::sum_grain(x, N - 1 - heads.template places_before_first<true>(), N);
     } else {
       const auto lifted = lift_grain<Recipe>(x, position);
@@ -120,12 +124,12 @@ class running_totals {
 
   COHORT_DEVICE void carry_on(Recipe& recipe) {
     A total = shared_.before_grain[Threads];
-    bool reaches = shared_.warp_has_head[warps - 1] == 0;
+    bool reaches = !shared_.warp_has_head[warps - 1];
     COHORT_UNROLL
     for (int earlier = warps - 2; earlier >= 0; --earlier) {
       const A part = shared_.before_grain[(earlier + 1) * target::warp_size];
       if (reaches) total = combine(recipe.op, part, total);
-      reaches &= shared_.warp_has_head[earlier] == 0;
+      reaches &= !shared_.warp_has_head[earlier];
     }
     if (reaches) {
       carry_.add(recipe.op, optional<A>{total});
@@ -134,11 +138,8 @@ class running_totals {
     }
   }
 
-  using carry = long_total<A, decltype(Recipe::op)>;
-
   grain_tile within_grain_;
   across_grains& shared_;
-  carry carry_{optional<A>{blank<A>()}};  // in the last thread
 };
 
 }  // namespace cohort::detail

@@ -77,9 +77,8 @@ COHORT_DEVICE void join_seams(Group group, Call& call) {
       own[i].finished = own[i].starts_fresh;
       if (at < count) own[i] = ends[at];
     }
-    const auto parts = transform(own, [](const chunk_ends<A>& e) {
-      return flagged<A>{e.last, e.finished == e.passes_through ? 0U : 1U};
-    });
+    const auto parts = transform(
+        own, [](const chunk_ends<A>& e) { return flagged<A>{e.last, e.finished == e.passes_through ? 0U : 1U}; });
     const auto before = exclusive_scan(group, parts, op, init{carry}, with_aggregate);
     carry = op(carry, before.aggregate);
     COHORT_UNROLL

@@ -68,12 +68,13 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, int number) {
 
   tile_totals<typename Call::recipe_type, grain_item_in<Call>, accumulator_in<Call>, Threads, n> totals{
       memory + Call::input_tile_bytes(policy)};
+  const bool has_short_segments = chunk.segments > chunk.end / 256;
   for (;;) {
     // Mark where segments start, scan within them, and store those that end here.
     const chunk_tile tile = chunk.tile_at(tiles.start(), tiles.count());
     const auto flags = heads.mark(group, cursor, tile);
     totals.scan(call.recipe, tiles.take().values, flags, chunk.origin + tile.start + group.rank() * n,
-                tile.start > 0 && tile.count == Threads * n);
+                has_short_segments && tile.start > 0 && tile.count == Threads * n);
     results.store_finished(cursor, totals, tile);
     if (!tiles) return results.leave_unfinished(group, totals, tile);
   }

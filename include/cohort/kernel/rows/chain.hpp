@@ -1,4 +1,4 @@
-// A chain for each line, through the tiles of its strip. One thread looks back for each, so batches are small.
+// A chain for each line, through the tiles of its strip. One thread reads a whole batch, so batches are small.
 #pragma once
 
 #include <cohort/coop/detail/chain_slots.hpp>
@@ -6,14 +6,12 @@
 #include <cohort/core/chain.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
+#include <cohort/kernel/rows/teams.hpp>
 #include <cohort/target/signals.hpp>
 
 namespace cohort::detail {
 
-#ifndef LINE_BATCH
-#define LINE_BATCH 8
-#endif
-COHORT_ANYWHERE constexpr int line_batch(size_t total_bytes) { return total_bytes <= 8 ? LINE_BATCH : 2; }
+COHORT_ANYWHERE constexpr int line_batch(size_t total_bytes) { return total_bytes <= 4 ? 8 : total_bytes <= 8 ? 4 : 2; }
 
 // The count of tiles begun, and the slots. Those of neighbouring lines lie side by side.
 COHORT_ANYWHERE constexpr index line_chain_words(index tiles, index lines, size_t total_bytes) {
@@ -29,24 +27,25 @@ class line_chain {
   COHORT_DEVICE line_chain(target::signal* words, int tiles, index lines, index line)
       : slots_{words + line, chain_slot_count(tiles, Batch) * lines}, tiles_(tiles), lines_(lines) {}
 
-  // Posts the tile's total, and gives that of the tiles before it unless `needs_none`. The first tile's total has a
-  // head.
+  // Each of `readers` threads gives the total of some levels of the tree, and a later reader's lie before an earlier
+  // one's. Reader 0 also posts the tile's total, which has a head if it `needs_none` of the others, as the first does.
   template <class Op>
-  COHORT_DEVICE optional<A> look_back(int tile, flagged<A> own, bool needs_none, Op& op) const {
+  COHORT_DEVICE team_total<A> look_back(int tile, int reader, int readers, flagged<A> own, bool needs_none,
+                                        Op& op) const {
     node at{tiles_, tile};
-    slots_.post(at.slot() * lines_, own);
-    optional<A> before;
-    bool is_known = needs_none;
+    if (reader == 0) slots_.post(at.slot() * lines_, own);
+    team_total<A> before{{}, needs_none};
+    bool ends_all = true;
     COHORT_NO_UNROLL
-    for (bool ends_all = true; !is_known || ends_all; at = at.parent()) {
-      if (!is_known && at.place() > 0) {
+    for (int turn = 0; ends_all || (at.number > 0 && turn <= reader && !before.is_closed()); at = at.parent()) {
+      if (turn == reader && !before.is_closed() && at.place() > 0) {
         const flagged<A> siblings = wait_for_siblings(at, op);
-        before = join(op, optional<A>{siblings.value}, before);
-        own = restarting<Op>{op}(siblings, own);
-        is_known = siblings.has_head != 0;
+        before = team_total<A>{optional<A>{siblings.value}, siblings.has_head != 0}.then(op, before);
+        if (ends_all) own = restarting<Op>{op}(siblings, own);
       }
       ends_all &= at.ends_batch();
-      if (ends_all) slots_.post(at.parent().slot() * lines_, own);
+      if (ends_all && reader == 0) slots_.post(at.parent().slot() * lines_, own);
+      if (!ends_all) turn = min_of(turn + 1, readers - 1);
     }
     return before;
   }

@@ -36,15 +36,18 @@ struct row_layout {
   row_shape shape;
   int depth = 1;  // a tile's batches, rows and columns
   int height = 1;
-  int width = 1;
+  divisor width{};
   divisor bands{};  // strips side by side in a batch
   divisor strips{};
   divisor teams{};
   divisor lanes_deep{};  // a team's threads, over the batches and over the columns
   divisor lanes_across{};
   span_kind spans = span_kind::tile;
-  tile_pitches input{}, results{};
-  int results_at = 0;  // where a scan's results lie in shared memory
+  tile_pitches input{};
+  tile_pitches results{};  // of a scan, if they have a tile of their own
+  int results_at = 0;      // where that lies, counted from the input's
+  int list_at = 0;         // likewise, where listed rows are named
+  int bulk = 0, ahead = 0;
 
   COHORT_ANYWHERE constexpr int lanes() const { return lanes_deep.value() * lanes_across.value(); }
 };
@@ -58,9 +61,9 @@ struct row_strip {
 
   COHORT_DEVICE row_strip(const row_layout& layout, int number)
       : first_batch(index{number / layout.bands} * layout.depth),
-        first_column(index{number % layout.bands} * layout.width),
+        first_column(index{number % layout.bands} * layout.width.value()),
         depth(static_cast<int>(min_of(layout.shape.batches - first_batch, index{layout.depth}))),
-        width(static_cast<int>(min_of(layout.shape.columns - first_column, index{layout.width}))) {}
+        width(static_cast<int>(min_of(layout.shape.columns - first_column, index{layout.width.value()}))) {}
 };
 
 // A line of a strip.
@@ -72,9 +75,6 @@ struct strip_line {
     return {batch + steps * step.batch, column + steps * step.column};
   }
 };
-
-// A thread that has many lines, which are then short, takes this many at once.
-COHORT_ANYWHERE constexpr int lines_at_once(size_t widest_bytes) { return widest_bytes <= 8 ? 4 : 1; }
 
 // Ranks 0 to `lanes` - 1 are the first team, and so on.
 struct team_place {
@@ -109,7 +109,7 @@ class row_seat {
   // For a thread that has a line. It calls several(line, step) for K lines at once while it can, and then one(line).
   template <int K, class Several, class One>
   COHORT_DEVICE void for_own_lines(Several several, One one) const {
-    const bool goes_across = layout_.width > layout_.lanes_across.value();
+    const bool goes_across = layout_.width.value() > layout_.lanes_across.value();
     const strip_line step{goes_across ? 0 : layout_.lanes_deep.value(), goes_across ? layout_.lanes_across.value() : 0};
     const auto exists = [&](strip_line line) { return line.batch < strip_.depth && line.column < strip_.width; };
     strip_line line = first_;

@@ -1,11 +1,10 @@
 // Which rows a tile has. They follow each other in the values, or else a list in shared memory names them.
 #pragma once
 
-#include <cohort/coop/partition_point.hpp>
+#include <cohort/coop/load_balance.hpp>
+#include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/group/warp.hpp>
-#include <cohort/kernel/rows/room.hpp>
 #include <cohort/kernel/segments/forms.hpp>
 
 namespace cohort::detail {
@@ -26,35 +25,40 @@ struct listed_rows {
   COHORT_DEVICE index operator[](int row) const { return list[row]; }
 };
 
-// The `count` rows from `first` on, of segments laid end to end. They lie in the segments from `low` to `high`.
+// The `count` rows from `first` on, of the segments laid end to end. They lie in the segments `within`.
 template <int Threads, class Segments>
 COHORT_DEVICE neighbouring_rows find_rows(block<Threads> /*group*/, const Segments& /*segments*/, index first,
-                                          int count, index /*low*/, index /*high*/, unsigned char* /*memory*/) {
+                                          int count, among /*within*/, unsigned char* /*memory*/) {
   return {first, count};
 }
 
-// A thread lists some neighbouring rows, and searches only where it crosses the end of a segment. This ends with a
-// barrier.
+// Each segment notes at its first row how far its rows are shifted, and a scan hands that on to the others. This ends
+// with a barrier.
 template <int Threads, class Begins, class Ends>
 COHORT_DEVICE listed_rows find_rows(block<Threads> group, const segment_bounds<Begins, Ends>& bounds, index first,
-                                    int count, index low, index high, unsigned char* memory) {
+                                    int count, among within, unsigned char* memory) {
+  constexpr index none = index{1} << 62;
+  const auto latest = [](index earlier, index later) { return later == none ? earlier : later; };
   auto* list = reinterpret_cast<index*>(memory);
+  for (int row = group.rank(); row < count; row += Threads) list[row] = none;
+  group.sync();
   const index* sums = bounds.summed_lengths;
-  const int each = divide_up(count, Threads) | 1;
-  index end = 0;
-  index shift = 0;
-  COHORT_NO_UNROLL
-  for (int i = group.rank() * each; i < min_of(group.rank() * each + each, count); ++i) {
-    const index row = first + i;
-    if (row >= end) {
-      if (sums[low + 1] <= row)
-        low = partition_point(thread{}, low + 1, high, [&](index s) { return sums[s + 1] <= row; });
-      end = sums[low + 1];
-      shift = bounds.range(low).end - end;
-      ++low;
-    }
-    list[i] = row + shift;
-  }
+  const auto note = [&](index segment, unsigned row) {
+    const item_range range = bounds.range(segment);
+    if (range.end > range.begin) list[row] = range.begin - sums[segment];
+  };
+  if (group.rank() == Threads - 1 && count > 0 && sums[within.first] < first && first < sums[within.first + 1])
+    note(within.first, 0);
+  visit_offsets(group, sums, {within.first, min_of(within.last, bounds.count)}, first, count, note);
+  group.sync();
+
+  // An odd share meets no bank conflicts.
+  const int begin = group.rank() * (divide_up(count, Threads) | 1);
+  const int end = min_of(begin + (divide_up(count, Threads) | 1), count);
+  index shift = none;
+  for (int row = begin; row < end; ++row) shift = latest(shift, list[row]);
+  shift = exclusive_scan(group, shift, latest, init{index{0}});
+  for (int row = begin; row < end; ++row) list[row] = first + row + (shift = latest(shift, list[row]));
   group.sync();
   return {list, count};
 }

@@ -22,17 +22,18 @@ struct head_bits {
 template <class Segments, bool Reverse>
 class row_heads {
  public:
+  COHORT_DEVICE explicit row_heads(unsigned char* memory) : words_(reinterpret_cast<unsigned*>(memory)) {}
+
   // The tile has rows [first, first + count), and the offsets `near` may lie in it. The block must sync before it reads
   // the heads.
   template <int Threads>
-  COHORT_DEVICE row_heads(block<Threads> group, Segments& segments, index first, int count, [[maybe_unused]] among near,
-                          unsigned char* memory)
-      : words_(reinterpret_cast<unsigned*>(memory)) {
+  COHORT_DEVICE void mark(block<Threads> group, Segments& segments, index first, int count,
+                          [[maybe_unused]] among near) const {
     for (int i = group.rank(); i < count / 32 + 2; i += Threads) words_[i] = 0;
     group.sync();
     // A reverse scan starts each segment at its last row, which lies just before an offset.
     const index start = first + (Reverse ? 1 : 0);
-    const auto mark = [&](unsigned place) {
+    const auto set = [&](unsigned place) {
       const unsigned row = Reverse ? static_cast<unsigned>(count) - 1 - place : place;
       target::set_bits(words_ + row / 32, 1U << row % 32);
     };
@@ -43,11 +44,10 @@ class row_heads {
         if (later == 0 || later == segments.items) continue;
         const Key left = segments.keys[later - 1];
         const Key right = segments.keys[later];
-        if (!static_cast<bool>(segments.equal(left, right))) mark(static_cast<unsigned>(place));
+        if (!static_cast<bool>(segments.equal(left, right))) set(static_cast<unsigned>(place));
       }
     } else {
-      visit_offsets(group, segments.end_to_end(), near, start, count,
-                    [&](index /*i*/, unsigned place) { mark(place); });
+      visit_offsets(group, segments.end_to_end(), near, start, count, [&](index /*i*/, unsigned place) { set(place); });
     }
   }
 
@@ -63,8 +63,10 @@ class row_heads {
 template <bool Reverse>
 class row_heads<absent, Reverse> {
  public:
+  COHORT_DEVICE explicit row_heads(unsigned char* /*memory*/) {}
+
   template <class... Unused>
-  COHORT_DEVICE explicit row_heads(const Unused&... /*unused*/) {}
+  COHORT_DEVICE static void mark(const Unused&... /*unused*/) {}
 
   COHORT_DEVICE static unsigned from(int /*row*/) { return 0; }
 };

@@ -12,13 +12,11 @@
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/scan/late_prefix.hpp>
 #include <cohort/kernel/scan/prepare.hpp>
+#include <cohort/kernel/scan/results.hpp>
 #include <cohort/kernel/segments/runs.hpp>
 #include <cohort/tuning/scan.hpp>
 
 namespace cohort::detail {
-#ifndef PREFETCH_TILES
-#define PREFETCH_TILES 512
-#endif
 
 // Segments is a segment_list, a key_runs, or `absent`.
 template <class Arrays, class Segments, bool Exclusive, bool Reverse>
@@ -41,7 +39,9 @@ struct scan_call : Arrays {
     return p.input_bytes == p.output_bytes ? 0 : shared_step(tile_bytes(policy, p.input_bytes));
   }
   COHORT_ANYWHERE static constexpr size_t keys_at(scan_policy policy) {
-    return results_at(policy) + tile_bytes(policy, describe(0).output_bytes);
+    const int round = round_items(policy.items_per_thread, describe(0).input_bytes, describe(0).output_bytes);
+    return results_at(policy) + static_cast<size_t>(policy.block_threads * round_pitch(policy.items_per_thread, round,
+                                                                                       describe(0).output_bytes));
   }
   COHORT_ANYWHERE static constexpr size_t shared_bytes(scan_policy policy) {
     if (!is_key_runs<Segments>) return keys_at(policy);
@@ -68,8 +68,9 @@ struct scan_tile {
 template <int N, int Threads, class Call>
 COHORT_DEVICE auto take_tile(block<Threads> group, const Call& call) {
   using A = accumulator_in<Call>;
+  constexpr int few_tiles = 1024;
   // In a small input the wait for a ticket is a large share of the time. Some block will take this tile.
-  if (group.rank() == 0 && call.chain.tiles > 1 && call.chain.tiles <= PREFETCH_TILES) {
+  if (group.rank() == 0 && call.chain.tiles > 1 && call.chain.tiles <= few_tiles) {
     prefetch_items(call.values, index{target::block_index()} * Threads * N, Threads * N, call.rows);
   }
   const auto link = call.chain.template take<A>(group);
@@ -134,7 +135,7 @@ COHORT_DEVICE A scan_grain(Call& call, const Input& input, const flag_bits<N>& h
 template <class Call, int N, class A, int P>
 COHORT_DEVICE auto finish_part(Call& call, const tile_segments<N>& segments, int first, const items<A, P>& part) {
   using Out = typename Call::output;
-  constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>)&&commutes<decltype(call.recipe.op), A>;
+  constexpr bool harmless = arithmetic<Out> && (floating<Out> || integer<A>) && commutes<decltype(call.recipe.op), A>;
   const int own = target::thread_in_block() * N;
   auto results = blank<items<Out, P>>();
   COHORT_UNROLL
@@ -171,13 +172,14 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
                      prefix{tile.link}, option_if<Call::reverse>(reverse));
 
   // Scan each grain again from there, and write the results by way of shared memory.
-  auto* results = reinterpret_cast<typename Call::output*>(memory + Call::results_at(policy));
+  const scan_results<typename Call::output, n, Call::describe(0).input_bytes> results{memory +
+                                                                                      Call::results_at(policy)};
   late_prefix<A, decltype(call.recipe.op)> earlier{optional<A>{before.value}};
   scan_grain(call, input, segments.heads, earlier.start(), [&](int first, const auto& own) {
     const auto part = earlier.template applied<Call::reverse>(own, part_heads<n>{segments.heads, first});
-    target::write_wide(results + (group.rank() * n + first), finish_part(call, segments, first, part));
+    results.template write<Call::reverse>(group, first, finish_part(call, segments, first, part),
+                                          call.out + tile.start(), segments.begin, segments.end);
   });
-  write_out<n>(group, results, call.out + tile.start(), segments.begin, segments.end);
 }
 
 template <class Selector, class Call>

@@ -74,9 +74,7 @@ struct segment_bounds {
 
 // Whether these segments can be laid end to end as offsets.
 template <class Segments>
-inline constexpr bool has_offsets = requires(const Segments& segments) {
-  segments.end_to_end();
-};
+inline constexpr bool has_offsets = requires(const Segments& segments) { segments.end_to_end(); };
 
 template <class Segments>
 using end_to_end_of = bare<decltype(some<Segments>().end_to_end())>;

@@ -28,10 +28,14 @@ class segment_window {
         rows_left_(max_of(to.item - from.item, index{0})) {}
 
   // Moves on to the next tile, which has up to `height` rows. The block must have finished with the last.
-  COHORT_DEVICE void advance(block<Threads> group, int height) {
+  COHORT_DEVICE void advance(int height) {
     first_segment_ += segments_;
     first_row_ += rows_;
     rows_ = static_cast<int>(min_of(rows_left_, index{height}));
+  }
+
+  // Finds the segments that end in it, and may take rows from its end.
+  COHORT_DEVICE void find_ends([[maybe_unused]] block<Threads> group) {
     if constexpr (List::is_regular) {
       segments_ = rows_ == rows_left_ ? static_cast<int>(segments_left_) : 0;
     } else {
@@ -39,14 +43,6 @@ class segment_window {
     }
     segments_left_ -= segments_;
     rows_left_ -= rows_;
-  }
-
-  // Asks for the offsets of the next tile.
-  COHORT_DEVICE void prefetch(block<Threads> group) const {
-    if constexpr (is_plain_pointer<decltype(list_.offsets)>) {
-      if (group.rank() < segments_left_)
-        target::prefetch_line(list_.offsets + (first_segment_ + segments_ + group.rank() + 1));
-    }
   }
 
   COHORT_DEVICE bool is_last() const { return segments_left_ == 0 && rows_left_ == 0; }
