@@ -19,6 +19,7 @@ def wanted_files(root: Path) -> dict[Path, str]:
     pictures = {
         "segmented_sum": charts.segmented_sum(results),
         "collectives": charts.collectives(results),
+        "sweep": charts.sweep(results),
         "layouts": diagrams.layouts(),
         "tile_split": diagrams.tile_split(),
     }

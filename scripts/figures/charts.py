@@ -4,8 +4,8 @@ import math
 
 from . import wording
 from .results import Results
-from .svg import BLUE, ORANGE, Picture
-from .tables import LARGE_INT_SUM, split, timed_collectives
+from .svg import BLUE, HEAT, ON_TINT, ORANGE, Picture
+from .tables import LARGE_INT_SUM, split, sweep_cells, timed_collectives
 
 WIDTH = 760
 
@@ -86,4 +86,35 @@ def collectives(results: Results) -> Picture:
         x, anchor = (start - 5, "end") if wording.is_loss(speedup) else (end + 5, "start")
         picture.text(x, middle, wording.ratio(speedup), anchor, fill=colour)
     picture.line(x_of(1), top - 2, x_of(1), bottom)
+    return picture
+
+
+def sweep(results: Results) -> Picture:
+    """A heat map, with a row for each call and type and a column for each layout."""
+    title = "Reductions and scans of 512 MiB on an H100"
+    rows, layouts, cases = sweep_cells(results)
+    if not cases:
+        return not_measured(title)
+    left, top, pitch = 160, 66, 22
+    width = (WIDTH - left) / len(layouts)
+    picture = Picture(title, WIDTH, top + pitch * len(rows) + 4)
+    picture.heading(0, 10, f"{title}: share of the memory floor")
+    family_before = ""
+    for number, layout in enumerate(layouts):
+        family, _, size = layout.rpartition("_")
+        if family != family_before:
+            picture.line(left + width * number, top - 36, left + width * number, top - 2)
+            picture.text(left + width * number + 6, top - 30, family.replace("_", " "), font_style="italic")
+        picture.text(left + width * (number + 0.5), top - 12, size, "middle")
+        family_before = family
+    for place, row in enumerate(rows):
+        y = top + pitch * place
+        picture.text(left - 10, y + pitch / 2, row, "end")
+        for number, layout in enumerate(layouts):
+            if (case := cases.get((row, layout))) and case.share:
+                tint = next(tint for least, tint in HEAT if round(case.share, 2) >= least)
+                picture.box(left + width * number + 1, y + 1, width - 2, pitch - 2, tint)
+                picture.text(
+                    left + width * (number + 0.5), y + pitch / 2, wording.percent(case.share), "middle", fill=ON_TINT
+                )
     return picture

@@ -9,6 +9,7 @@ from .results import Case, Results
 # These follow bench/group/loop.hpp. A cooperative grid is one wave.
 ROUNDS = 500
 WAVES = 4
+WORST_SHOWN = 10
 INT_SUM = "i32_sum/"
 LARGE_INT_SUM = INT_SUM + "2^28/"
 FRONT_ENDS = ["c", "python", "numba-cuda", "numba-cuda-mlir", "rust"]
@@ -207,7 +208,7 @@ def sort_page(results: Results) -> dict[str, str]:
 
 
 def select_page(results: Results) -> dict[str, str]:
-    from_cpp, from_python = results.suite("select", "h200"), results.timed("h200-select-torch.csv")
+    from_cpp, from_python = results.suite("select"), results.timed("h100-select-torch.csv")
     selections, runs = split(from_cpp, "select", "partition")
     return {
         "losses": losses(from_cpp + from_python),
@@ -217,12 +218,50 @@ def select_page(results: Results) -> dict[str, str]:
     }
 
 
+def sweep_cells(results: Results) -> tuple[list[str], list[str], dict[tuple[str, str], Case]]:
+    """The rows of the sweep, which name a call and a type; its layouts; and the case for each pair of those."""
+    cells = {}
+    for case in results.timed("h100-sweep-torch.csv"):
+        row, _, layout = case.name.rpartition("/")
+        cells[row, layout] = case
+    calls = [row.partition("/")[0] for row, _ in cells]
+    rows = sorted(dict.fromkeys(row for row, _ in cells), key=lambda row: calls.index(row.partition("/")[0]))
+    return rows, [*dict.fromkeys(layout for _, layout in cells)], cells
+
+
+def sweep_speedups(results: Results) -> str:
+    rows, layouts, cases = sweep_cells(results)
+    cells = [
+        [f"`{row}`", *(cell(cases.get((row, layout), Case("")).speedup, marked_ratio) for layout in layouts)]
+        for row in rows
+    ]
+    header = ["Call", *(layout.replace("_", " ") for layout in layouts)]
+    return with_caption([*cases.values()], grid(header, [row for row in cells if any(row[1:])]))
+
+
+def worst(cases: Sequence[Case], figure: Callable[[Case], float | None]) -> str:
+    ranked = sorted((case for case in cases if figure(case)), key=lambda case: figure(case) or 0)
+    shown = ranked[:WORST_SHOWN]
+    return f"The worst {len(shown)} of {len(ranked)}. {table(shown, TIMES)}" if shown else NOT_MEASURED
+
+
+def sweep_page(results: Results) -> dict[str, str]:
+    drawn = results.timed("h100-random-torch.csv")
+    return {
+        "speed-ups": sweep_speedups(results),
+        "least-speed-ups": worst(drawn, lambda case: case.speedup),
+        "least-shares": worst(drawn, lambda case: case.share),
+        "edges": table(results.suite("edges"), DEVICE_WIDE),
+    }
+
+
 def pages(results: Results) -> dict[str, dict[str, str]]:
     """For each page, its tables by name."""
     return {
         "README.md": {"headline": headline(results)},
         "docs/performance.md": device_wide_page(results),
         "docs/collectives/performance.md": collectives_page(results),
+        "docs/sweep_performance.md": sweep_page(results),
         "docs/sort_performance.md": sort_page(results),
         "docs/select_performance.md": select_page(results),
     }

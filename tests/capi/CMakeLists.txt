@@ -10,7 +10,8 @@ function(cohort_add_c_test name)
   set_tests_properties(capi_${name} PROPERTIES ENVIRONMENT COHORT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endfunction()
 
-cohort_add_c_test(test calls_test.cpp named_calls_test.cpp named_refusals_test.cpp policies_test.cpp refusals_test.cpp)
+cohort_add_c_test(test batches_test.cpp calls_test.cpp named_calls_test.cpp named_refusals_test.cpp policies_test.cpp
+                  refusals_test.cpp)
 cohort_add_c_test(selection_test selection_test.cpp)
 cohort_add_c_test(sorting_test sorting_test.cpp)
 

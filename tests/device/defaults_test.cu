@@ -27,6 +27,8 @@ template <class Arrays>
 void expect_reductions_fit() {
   expect_fit<reduce_call<Arrays>>();
   expect_fit<tiled_call<Arrays, segment_list<const int*>>>();
+  expect_fit<direct_call<Arrays, segment_list<const int*>>>();
+  expect_fit<row_reduce_call<Arrays, segment_list<const int*>>>();
 }
 
 template <int In, int Out>
@@ -34,6 +36,8 @@ void expect_pair_fits() {
   using Arrays = arrays<const item<In>*, item<Out>*, fold_recipe<plus_operator, absent, item<Out>>>;
   expect_reductions_fit<Arrays>();
   expect_fit<scan_call<Arrays, segment_list<const int*>, false, false>>();
+  expect_fit<scan_call<Arrays, absent, false, false>>();
+  expect_fit<row_scan_call<Arrays, segment_list<const int*>, false, false>>();
 }
 
 template <int In, int... Outs>

@@ -19,6 +19,18 @@ def test_the_first_calls():
     # [operator]
 
 
+def test_axes():
+    import cohort
+    import numpy as np
+
+    # [axes]
+    table = np.array([[1, 2, 3], [4, 5, 6]])
+    assert cohort.reduce(table, axis=-1).tolist() == [6, 15]
+    assert cohort.inclusive_scan(table.T, axis=1).tolist() == [[1, 5], [2, 7], [3, 9]]
+    assert cohort.segmented_reduce(table, [0, 2, 3], axis=1).tolist() == [[3, 3], [9, 6]]
+    # [axes]
+
+
 def test_sorting():
     import cohort
     import numpy as np

@@ -134,3 +134,17 @@ def test_refuses_a_page_that_lost_a_marker(checkout: Checkout, marker: str) -> N
     status, errors = checkout.run()
     assert status == 1
     assert f"{DEVICE_WIDE}: " in errors
+
+
+def test_draws_the_sweep_and_ranks_its_random_cases(checkout: Checkout) -> None:
+    checkout.add("h100-sweep-torch.csv", "sweep,sum/u8/rows_2,200,150,torch-2,100", "sweep,scan/u8/columns_3,200,50,,")
+    checkout.add("h100-random-torch.csv", "s,fast,100,20,torch-2,300", "s,slow,100,90,torch-2,50")
+    checkout.make()
+    assert {"sum/u8", "75%", "scan/u8", "25%"} <= set(
+        ElementTree.fromstring(checkout.read("docs/images/sweep.svg")).itertext()
+    )
+    page = "docs/sweep_performance.md"
+    assert checkout.table(page, "speed-ups").endswith("| `sum/u8` | **0.50** |")
+    by_speedup, by_share = checkout.table(page, "least-speed-ups"), checkout.table(page, "least-shares")
+    assert by_speedup.index("slow") < by_speedup.index("fast")
+    assert by_share.index("fast") < by_share.index("slow")

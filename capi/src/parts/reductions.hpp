@@ -25,10 +25,18 @@ inline view<mean_output> means_in(const output_operand<output>& out, const cohor
 }
 
 // The kernels of start_segmented_reduce. The group defines Selector, Arrays and List.
-template <class Selector, class Arrays, class List>
-void declare_segmented_reduction(kernel_group& group, bool has_columns, bool has_batches) {
+template <class Selector, class Arrays, class List, class Columns>
+void declare_segmented_reduction(kernel_group& group, Columns columns, bool has_batches) {
+  constexpr bool has_columns = is_given<Columns>;
   constexpr bool has_bounds = List::kind == segment_kind::by_bounds, is_even = List::kind == segment_kind::by_size;
   if constexpr (has_bounds) declare_sum_of_lengths(group);
+  if constexpr (has_columns && List::kind == segment_kind::by_offsets) {
+    if (columns <= most_tiled_columns && !has_batches) {
+      group.include("cohort/kernel/reduce/segmented.hpp");
+      COHORT_KERNEL(group, segmented_reduce_entry<Selector, tiled_call<Arrays, List, index>>);
+      return;
+    }
+  }
   if (has_columns || has_batches || is_even) {
     group.include("cohort/kernel/reduce/rows.hpp");
     COHORT_KERNEL(group, row_reduce_entry<Selector, row_reduce_call<Arrays, List>>);
@@ -58,7 +66,7 @@ void declare_reduction(description& plan, kernel_group& group, const layout<Segm
     plan.policy = &policy_info_of<segmented_reduce_policy>();
     COHORT_ALIAS(group, List, choose<is_given<Segments>, Segments, segment_list<multiples>>);
     COHORT_ALIAS(group, Selector, selector);
-    declare_segmented_reduction<Selector, Arrays, List>(group, is_given<Columns>,
+    declare_segmented_reduction<Selector, Arrays, List>(group, columns_in(shape.columns),
                                                         static_cast<bool>(shape.given.batch_rows));
   }
 }

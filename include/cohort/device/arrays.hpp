@@ -9,6 +9,7 @@
 #include <cohort/host/error.hpp>
 #include <cohort/host/options.hpp>
 #include <cohort/host/view.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 
 namespace cohort::detail {
 
@@ -107,9 +108,6 @@ auto columns_in(const Options&... options) {
     return absent{};
   }
 }
-
-constexpr index count_of(absent /*columns*/) { return 1; }
-constexpr index count_of(index columns) { return columns; }
 
 template <class Iterator>
 index rows_of(std::string_view where, const view<Iterator>& values, index columns) {

@@ -17,12 +17,12 @@ namespace cohort::detail {
 
 // Chunks fill the device a whole number of times. They are few, so that one block can join what they leave.
 template <class Entry>
-index count_chunks(index steps, const tuned_kernel<Entry>& kernel) {
+index count_chunks(index steps, const tuned_kernel<Entry>& kernel, index columns = 1) {
   constexpr index most_chunks = 8192;
-  const index to_fill = kernel.blocks_to_fill;
+  const index to_fill = std::max(kernel.blocks_to_fill / columns, index{1});
   const index tiles = std::max(divide_up(steps, index{kernel.tile_items()}), index{1});
   const index waves =
-      std::min(divide_up(tiles, to_fill * kernel.policy.tiles_per_block), divide_up(most_chunks, to_fill));
+      std::min(divide_up(tiles, to_fill * kernel.policy.tiles_per_block), divide_up(most_chunks, to_fill * columns));
   return std::max(std::min(waves * to_fill, tiles), divide_up(steps, index{longest_chunk / 2}));
 }
 
@@ -42,25 +42,30 @@ void start_reduce(auto& launcher, const Arrays& all, index items) {
   launcher.start(kernel, chunks, call);
 }
 
-void take_seams(auto& launcher, const auto& kernel, auto& call) {
-  launcher.take(call.ends, call.chunks, ends_bytes(kernel.accumulator_bytes));
+void take_seams(auto& launcher, const auto& kernel, auto& call, index columns = 1) {
+  launcher.take(call.ends, call.chunks * columns, ends_bytes(kernel.accumulator_bytes));
   launcher.take(call.finished.word, 1);
 }
 
-template <class Selector, class Arrays, class Segments>
-void start_tiled(auto& launcher, const Arrays& all, const Segments& segments) {
-  using Call = tiled_call<Arrays, Segments>;
+// Rows of so few columns would leave each team too little of a tile to pay for its search. So with offsets, blocks
+// stream one column each, and meet in the L2 cache.
+inline constexpr index most_tiled_columns = 4;
+
+template <class Selector, class Arrays, class Segments, class Columns = absent>
+void start_tiled(auto& launcher, const Arrays& all, const Segments& segments, Columns given = {}) {
+  using Call = tiled_call<Arrays, Segments, Columns>;
   const auto kernel = launcher.inspect(segmented_reduce_entry<Selector, Call>{});
+  const index columns = count_of(given);
   const index steps = segments.items + segments.count;
-  const index shares = count_chunks(steps, kernel);
-  const index wave = std::min(index{kernel.blocks_to_fill}, shares);
+  const index shares = count_chunks(steps, kernel, columns);
+  const index wave = clamp(kernel.blocks_to_fill / columns, index{1}, shares);
   // The shortest chunk must have four tiles, to be worth its search.
-  const bool tapers =
-      steps / shares >= index{4} * division::parts * kernel.tile_items() && shares + 2 * wave <= arrivals::most_blocks;
+  const bool tapers = steps / shares >= index{4} * division::parts * kernel.tile_items() &&
+                      (shares + 2 * wave) * columns <= arrivals::most_blocks;
   const division split{static_cast<int>(shares), static_cast<int>(tapers ? wave : 0)};
-  Call call{{all, segments, split.chunks()}, split};
-  if (call.chunks > 1) take_seams(launcher, kernel, call);
-  launcher.start(kernel, call.chunks, call);
+  Call call{{all, segments, split.chunks()}, split, given};
+  if (call.chunks > 1) take_seams(launcher, kernel, call, columns);
+  launcher.start(kernel, call.chunks * columns, call);
 }
 
 // Starts a block for each segment, if the segments are few or long enough for that. Gives whether they are.
@@ -173,6 +178,10 @@ void start_segmented_reduce(auto& launcher, const Arrays& all, Segments segments
     start_by_rows<Selector>(launcher, all, Segments{{0, size}, 1, size}, {count, size, shape.columns}, shape.rows);
   } else {
     if constexpr (Segments::kind == segment_kind::by_bounds) segments.summed_lengths = sum_lengths(launcher, segments);
+    if constexpr (has_columns && Segments::kind == segment_kind::by_offsets) {
+      if (shape.columns <= most_tiled_columns && batch_rows_in(options...) == 0)
+        return start_tiled<Selector>(launcher, all, segments, shape.columns);
+    }
     if constexpr (has_columns || has_option<kind::batches, Options...>) {
       if (has_columns || batch_rows_in(options...) > 0)
         return start_by_rows<Selector>(launcher, all, segments, shape, shape.rows);

@@ -52,7 +52,7 @@ class row_planner {
     layout_.strips = divisor{
         static_cast<int>(checked_size(strips, where, "the number of blocks that this input takes", 1, 0x7fffffff))};
     layout_.bulk = KNOB("BULK", 256);
-    layout_.ahead = KNOB("AHEAD", 0);
+
     return layout_;
   }
 

@@ -78,7 +78,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto group = checked_block<Selector, Call>(stamp);
   call.finished.enter(group);
   reduce_bounds<Selector>(call, (index{target::block_index()} * group.size() + group.rank()) / target::warp_size);
-  if (call.finished.is_last(group)) join_seams(group, call);
+  if (call.finished.is_last(group)) join_seams(group, call, static_cast<int>(call.chunks));
 }
 
 template <class Selector, class Call>

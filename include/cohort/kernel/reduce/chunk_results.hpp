@@ -6,6 +6,7 @@
 #include <cohort/group/block.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/reduce/seams.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/kernel/segments/tile_chunk.hpp>
 
 namespace cohort::detail {
@@ -17,15 +18,17 @@ struct chunk_results {
   Call& call;
   const tile_chunk& chunk;
   Output out;  // that of the chunk's first segment
+  index column;
   int number;
 
-  COHORT_DEVICE chunk_ends<A>& ends() const { return call.template ends_of<A>(number); }
+  COHORT_DEVICE chunk_ends<A>& ends() const { return call.template ends_of<A>(column * call.chunks + number); }
 
   // A chunk that has no seams counts as finished at once.
   template <int Threads>
   COHORT_DEVICE void announce(block<Threads> group) const {
     if (call.chunks == 1 || group.rank() != Threads - 1) return;
-    ends().finished = chunk_ends<A>::finishing(chunk.continues_segment, chunk.segments > 0, chunk.first_segment);
+    ends().finished = chunk_ends<A>::finishing(chunk.continues_segment, chunk.segments > 0,
+                                               chunk.first_segment * count_of(call.columns) + column);
     if (chunk.has_seams()) {
       call.finished.will_leave_something();
     } else {

@@ -90,7 +90,8 @@ COHORT_DEVICE void reduce_long_segments(block<Threads> group, Call& call, int nu
                                   call.origin_of(range));
     if (group.rank() == 0) (side == 0 ? ends.first : ends.last) = *total;
   }
-  if (call.finished.is_last(group, static_cast<int>(call.chunks))) join_seams(group, call);
+  const auto chunks = static_cast<int>(call.chunks);
+  if (call.finished.is_last(group, chunks)) join_seams(group, call, chunks);
 }
 
 // A block has no tile to hold and soon ends, so twice as many are resident, where its items and totals take one

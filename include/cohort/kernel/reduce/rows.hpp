@@ -95,7 +95,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto& list = call.segments.end_to_end();
   const auto [from, to] = find_row_cuts(group, call, number).ends;
   segment_window<threads_of<Selector, Call>, bare<decltype(list)>> window{list, from, to, memory + room.notes_at};
-  const index last_row = to.item;
+
   const bool has_seam = from.taken > 0;
   const index seam = number * layout.shape.lines() + seat.line_number();
 
@@ -112,7 +112,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     tile.template load<Cell, policy_of<Selector, Call>.evicts_input>(group, call.values, [&] {
       if (!is_listed) window.find_ends(group);
     });
-    if (layout.ahead) tile.prefetch(group, call.values, window.rows(), last_row);
+
     const bool crosses_seam = has_seam && window.first_segment() == from.segment;
     const team_fold<A> own = fold_share(call, strip, seat, tile, rows, window, crosses_seam || carry.get());
 

@@ -16,12 +16,12 @@ struct alignas(max_of(alignof(A), size_t{16})) chunk_ends {
   static constexpr index starts_fresh = -1;    // no segment crosses into the chunk
   static constexpr index passes_through = -2;  // one does, and crosses out again
 
-  index finished;  // the segment that crosses in and ends here, or one of the above
+  index finished;  // the output of the segment that crosses in and ends here, or one of the above
   A first;         // the total of that segment's items in this chunk
   A last;          // likewise for a segment that crosses out
 
-  COHORT_DEVICE static index finishing(bool continues_segment, bool ends_any, index first_segment) {
-    return !continues_segment ? starts_fresh : ends_any ? first_segment : passes_through;
+  COHORT_DEVICE static index finishing(bool continues_segment, bool ends_any, index first_output) {
+    return !continues_segment ? starts_fresh : ends_any ? first_output : passes_through;
   }
 };
 
@@ -59,12 +59,12 @@ struct chunked_call : Arrays {
   }
 };
 
-// One block finishes the segments that cross the seams of all chunks.
+// One block finishes the segments that cross the seams of all `count` chunks.
 template <class Group, class Call>
-COHORT_DEVICE void join_seams(Group group, Call& call) {
+COHORT_DEVICE void join_seams(Group group, Call& call, int count) {
   using A = accumulator_in<Call>;
   const chunk_ends<A>* ends = &call.template ends_of<A>(0);
-  const auto count = static_cast<int>(call.chunks);
+
   constexpr int n = sizeof(A) <= 4 ? 3 : sizeof(A) <= 8 ? 2 : 1;
   const restarting<decltype(call.recipe.op)> op{call.recipe.op};
   auto carry = blank<flagged<A>>();

@@ -11,15 +11,18 @@
 #include <cohort/kernel/reduce/chunk_results.hpp>
 #include <cohort/kernel/reduce/exact_totals.hpp>
 #include <cohort/kernel/reduce/seams.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/kernel/segments/cursor.hpp>
 #include <cohort/kernel/segments/tile_chunk.hpp>
 #include <cohort/kernel/segments/tile_heads.hpp>
 
 namespace cohort::detail {
 
-template <class Arrays, class Segments>
+// With Columns, an `index`, each column has chunks of its own.
+template <class Arrays, class Segments, class Columns = absent>
 struct tiled_call : chunked_call<Arrays, Segments> {
   division split;
+  Columns columns;
   arrivals finished{};
 
   COHORT_ANYWHERE static constexpr size_t input_tile_bytes(segmented_reduce_policy policy) {
@@ -46,10 +49,10 @@ COHORT_DEVICE int first_owned(block<Threads> group, const tile_chunk& work) {
 
 // Gives whether it falls to this block to join the seams.
 template <class Selector, class Call, int Threads>
-COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, int number) {
+COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, int number) {
   constexpr auto policy = policy_of<Selector, Call>;
   constexpr int n = policy.items_per_thread;
-  const auto& values = call.values;
+  const auto values = column_of(call.values, column, call.columns);
   unsigned char* memory = dynamic_shared<unsigned char>();
   if (call.chunks > 1) call.finished.enter(group);
   tile_heads<Threads, n> heads;
@@ -62,8 +65,8 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, int number) {
       call.segments.offsets + chunk.first_segment, chunk.segments, first_owned(group, chunk)};
 
   // Say what the chunk will leave at its seams.
-  const auto out = call.out + chunk.first_segment;
-  const chunk_results<Call, bare<decltype(out)>> results{call, chunk, out, number};
+  const auto out = column_of(call.out, column, call.columns) + chunk.first_segment;
+  const chunk_results<Call, bare<decltype(out)>> results{call, chunk, out, column, number};
   results.announce(group);
 
   tile_totals<typename Call::recipe_type, grain_item_in<Call>, accumulator_in<Call>, Threads, n> totals{
@@ -80,11 +83,14 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, int number) {
   }
 }
 
+// Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     segmented_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
-  if (reduce_chunk<Selector>(group, call, target::block_index())) join_seams(group, call);
+  const auto columns = static_cast<int>(count_of(call.columns));
+  if (reduce_chunk<Selector>(group, call, target::block_index() % columns, target::block_index() / columns))
+    join_seams(group, call, target::block_count());
 }
 
 template <class Selector, class Call>

@@ -64,18 +64,6 @@ class row_tile {
     group.sync();
   }
 
-  template <int Threads, class Input>
-  COHORT_DEVICE void prefetch(block<Threads> group, const Input& input, index ahead, index end) const {
-    if constexpr (!Rows::is_listed && lies_in_memory<Input>) {
-      if (layout_.depth > 1) return;
-      const int count = static_cast<int>(clamp(end - rows_.first - ahead, index{0}, index{layout_.height}));
-      const auto source = source_of(input) + item_at({0, 0}, 0) + ahead * layout_.shape.columns;
-      const int spans = spans_are_rows() ? count : 1, length = strip_.width * (spans_are_rows() ? 1 : count);
-      for (int span = group.rank(); span < spans; span += Threads)
-        target::prefetch(source + span * layout_.shape.columns, source + span * layout_.shape.columns + length);
-    }
-  }
-
   // Writes the cells as Ts. This starts with a barrier.
   template <class T, int Threads, class Output>
   COHORT_DEVICE void store(block<Threads> group, const Output& out) const {

@@ -144,9 +144,6 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const Heads heads{memory + room.notes_at};
   tile.template load<A>(group, call.values,
                         [&] { heads.mark(group, call.segments, taken.first, taken.count, taken.near); });
-  if (layout.ahead && call.tiles > 1)
-    tile.prefetch(group, call.values, index{layout.height} * max_of(layout.ahead / layout.strips, 1),
-                  layout.shape.rows);
 
   // Join the teams' totals, across the block and the earlier tiles.
   const row_seat seat{layout, strip};
