@@ -17,7 +17,7 @@ constexpr fact_list list_facts() {
   fact_list list{};
   if constexpr (requires { typename Entry::call; }) {
     auto facts = Entry::facts(COHORT_ARCH);
-    list = {facts.shared_bytes, facts.accumulator_bytes, facts.input_bytes, facts.output_bytes};
+    list = {facts.shared_bytes, facts.accumulator_bytes, facts.input_bytes, facts.output_bytes, facts.offset_bytes};
     int next = size_facts;
     for_each_field(fields{}, facts.policy, [&](const char* /*name*/, size_t value) { list[next++] = value; });
   }

@@ -31,9 +31,9 @@ struct step_range {
 // The fields of a custom type are compared with an operator's only if there are at most this many.
 inline constexpr int most_fields = 32;
 
-// A kernel's facts travel as numbers: four sizes, and then the fields of its policy.
-inline constexpr int size_facts = 4;
-inline constexpr int most_facts = 12;
+// A kernel's facts travel as numbers: five sizes, and then the fields of its policy.
+inline constexpr int size_facts = 5;
+inline constexpr int most_facts = 13;
 using fact_list = items<size_t, most_facts>;
 
 // What a library for the simulator exports for each kernel. The body takes an array of the arguments' addresses.

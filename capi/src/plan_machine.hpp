@@ -29,7 +29,7 @@ struct plan_machine {
   template <class Entry>
   [[nodiscard]] auto facts(Entry entry, int /*arch*/) const {
     const fact_list& list = prepare(entry).facts;
-    kernel_facts<policy_type<typename Entry::call>> found{{}, list[0], list[1], list[2], list[3]};
+    kernel_facts<policy_type<typename Entry::call>> found{{}, list[0], list[1], list[2], list[3], list[4]};
     int next = size_facts;
     for_each_field(fields{}, found.policy,
                    [&]<class T>(const char* /*name*/, T& field) { field = static_cast<T>(list[next++]); });

@@ -26,11 +26,11 @@ void describe(description& plan, const segment_operands& segments, bool greatest
               [&]<class Segments, class Columns>(const layout<Segments, Columns>& shape) {
                 {
                   COHORT_ALIAS(plan.kernels(), Arrays, arrays<input, output, recipe>);
-                  declare_reduction<Arrays>(plan, plan.kernels(), shape);
+                  declare_reduction<Arrays>(plan, plan.kernels(), values.type.bytes, shape);
                 }
                 kernel_group& wide = plan.rare_kernels();
                 COHORT_ALIAS(wide, Arrays, arrays<input, output, wide_recipe>);
-                declare_reduction<Arrays>(plan, wide, shape);
+                declare_reduction<Arrays>(plan, wide, values.type.bytes, shape);
                 plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
                   find_positions<recipe, wide_recipe>(launcher, values(call), shape.segments(launcher.name(), call),
                                                       out(call), indices, tune{selector{}}, shape.columns,

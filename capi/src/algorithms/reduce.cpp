@@ -12,7 +12,7 @@ template <class Segments, class Columns>
 void describe_mean(description& plan, const fold& sum, const layout<Segments, Columns>& shape) {
   plan.alias("mean_output", "means<output_item, " + shape.given.first.type.spelling + ", is_given<Columns>>");
   COHORT_ALIAS(plan, Arrays, arrays<input, mean_output, recipe>);
-  declare_reduction<Arrays>(plan, plan.kernels(), shape);
+  declare_reduction<Arrays>(plan, plan.kernels(), sum.values.type.bytes, shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     const auto values = sum.values(call);
     const auto& [first, ends, size, runs, batch_rows] = shape.given;
@@ -33,7 +33,7 @@ void describe_mean(description& plan, const fold& sum, const layout<Segments, Co
 template <class Segments, class Columns>
 void describe_fold(description& plan, const fold& folded, const layout<Segments, Columns>& shape) {
   COHORT_ALIAS(plan, Arrays, arrays<input, output, recipe>);
-  declare_reduction<Arrays>(plan, plan.kernels(), shape);
+  declare_reduction<Arrays>(plan, plan.kernels(), folded.values.type.bytes, shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     reduce_by_recipe(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
                      recipe{folded.init, call}, tune{selector{}}, shape.columns, shape.batches(launcher.name(), call));

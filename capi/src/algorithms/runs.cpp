@@ -94,7 +94,8 @@ void fold_in_two_passes(description& plan, const run_finder& finder, const fold&
   COHORT_ALIAS(group, Arrays, arrays<input, first_rows<Results>, recipe>);
   COHORT_ALIAS(group, List, segment_list<const index*>);
   COHORT_ALIAS(group, Selector, default_selector_for<segmented_reduce_policy>);
-  declare_segmented_reduction<Selector, Arrays, List>(group, columns_in(shape.columns), false);
+  declare_segmented_reduction<Selector, Arrays, List>(group, folded.values.type.bytes, columns_in(shape.columns),
+                                                      false);
   COHORT_ALIAS(plan, Measure, run_offsets);
   finder.finish<Measure>([=](plan_launcher& launcher, const cohort_call& call, const auto& runs) {
     start_run_folds<false>(launcher, runs, folded.values(call), results_of(call), recipe{folded.init, call},

@@ -26,7 +26,7 @@ inline view<mean_output> means_in(const output_operand<output>& out, const cohor
 
 // The kernels of start_segmented_reduce. The group defines Selector, Arrays and List.
 template <class Selector, class Arrays, class List, class Columns>
-void declare_segmented_reduction(kernel_group& group, Columns columns, bool has_batches) {
+void declare_segmented_reduction(kernel_group& group, std::size_t item_bytes, Columns columns, bool has_batches) {
   constexpr bool has_columns = is_given<Columns>;
   constexpr bool has_bounds = List::kind == segment_kind::by_bounds, is_even = List::kind == segment_kind::by_size;
   if constexpr (has_bounds) declare_sum_of_lengths(group);
@@ -34,7 +34,7 @@ void declare_segmented_reduction(kernel_group& group, Columns columns, bool has_
     if (columns <= most_tiled_columns && !has_batches) {
       group.include("cohort/kernel/reduce/segmented.hpp");
       COHORT_KERNEL(group, segmented_reduce_entry<Selector, tiled_call<Arrays, List, index>>);
-      return;
+      if (item_bytes >= least_tiled_bytes) return;
     }
   }
   if (has_columns || has_batches || is_even) {
@@ -58,7 +58,8 @@ void declare_segmented_reduction(kernel_group& group, Columns columns, bool has_
 
 // Columns or batches without segments are one segment, so they take that policy.
 template <class Arrays, class Segments, class Columns>
-void declare_reduction(description& plan, kernel_group& group, const layout<Segments, Columns>& shape) {
+void declare_reduction(description& plan, kernel_group& group, std::size_t item_bytes,
+                       const layout<Segments, Columns>& shape) {
   if (!is_given<Segments> && !shape.takes_rows()) {
     group.include("cohort/kernel/reduce/whole.hpp");
     COHORT_KERNEL(group, reduce_entry<selector, reduce_call<Arrays>>);
@@ -66,7 +67,7 @@ void declare_reduction(description& plan, kernel_group& group, const layout<Segm
     plan.policy = &policy_info_of<segmented_reduce_policy>();
     COHORT_ALIAS(group, List, choose<is_given<Segments>, Segments, segment_list<multiples>>);
     COHORT_ALIAS(group, Selector, selector);
-    declare_segmented_reduction<Selector, Arrays, List>(group, columns_in(shape.columns),
+    declare_segmented_reduction<Selector, Arrays, List>(group, item_bytes, columns_in(shape.columns),
                                                         static_cast<bool>(shape.given.batch_rows));
   }
 }

@@ -51,6 +51,9 @@ void take_seams(auto& launcher, const auto& kernel, auto& call, index columns = 
 // stream one column each, and meet in the L2 cache.
 inline constexpr index most_tiled_columns = 4;
 
+// Narrower items of one column have no asynchronous copy.
+inline constexpr std::size_t least_tiled_bytes = 4;
+
 template <class Selector, class Arrays, class Segments, class Columns = absent>
 void start_tiled(auto& launcher, const Arrays& all, const Segments& segments, Columns given = {}) {
   using Call = tiled_call<Arrays, Segments, Columns>;
@@ -81,14 +84,16 @@ bool starts_direct(auto& launcher, const Arrays& all, const Segments& segments, 
   // large input equal chunks do better than that.
   const bool is_small = segments.items <= to_fill * items_in(512);
 
-  if (segments.count > to_fill + segments.items / items_in(KNOB("DIRECT", 64)) || !(Segments::is_regular || is_small))
-    return false;
+  if (segments.count > to_fill + segments.items / items_in(64) || !(Segments::is_regular || is_small)) return false;
 
-  const index most_chunks = Segments::is_regular ? KNOB("WAVES", 2) * to_fill : divide_up(to_fill, index{2});
+  const index most_chunks = Segments::is_regular ? 2 * to_fill : divide_up(to_fill, index{2});
   const index chunk_items = round_up(std::max(divide_up(segments.items, most_chunks), items_in(256)), items_in(64));
   index longest = segments.items;
   if constexpr (Segments::is_regular) longest = segments.offsets.size;
-  Call call{{all, segments, longest > chunk_items ? divide_up(segments.items, chunk_items) : 0}, chunk_items, period};
+  Call call{{all, segments, longest > chunk_items ? divide_up(segments.items, chunk_items) : 0},
+            chunk_items,
+            period,
+            std::max(chunk_items / 2 / std::max(segments.items / segments.count, index{1}), index{1})};
   if (call.chunks > 0) take_seams(launcher, kernel, call);
   launcher.start(kernel, call.chunks + (Segments::is_regular && call.chunks > 0 ? 0 : segments.count), call);
   return true;
@@ -122,16 +127,17 @@ void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, 
   const row_room room{kernel.policy, kernel.input_bytes, kernel.accumulator_bytes, !Call::has_one_segment};
   const index rows = most_rows_in(segments);
   const index steps = std::max(rows, segments.count);
-  Call call{all, segments,
-            lay_out_rows(launcher.name(), shape, room,
-                         {.item_bytes = static_cast<int>(kernel.input_bytes),
-                          .rows = rows,
-                          .band = KNOB("RBAND", room.lanes),
-                          .most_rows = row_room::most_rows,
-                          .is_listed = Segments::kind == segment_kind::by_bounds,
-                          .has_gaps = Segments::kind != segment_kind::by_size,
-                          .one_line_each = segments.count > std::max(rows, index{1})}),
-            period};
+  Call call{
+      all, segments,
+      lay_out_rows(launcher.name(), shape, room,
+                   {.item_bytes = static_cast<int>(kernel.input_bytes),
+                    .rows = rows,
+                    .band = room.lanes,
+                    .most_rows = row_room::most_rows,
+                    .listed_bytes = Segments::kind == segment_kind::by_bounds ? listed_bytes(kernel.offset_bytes) : 0,
+                    .has_gaps = Segments::kind != segment_kind::by_size,
+                    .one_line_each = segments.count > std::max(rows, index{1})}),
+      period};
   const index strips = call.layout.strips.value();
   call.chunks = count_row_chunks(divide_up(steps, index{call.layout.height}), strips, kernel);
   if (call.chunks == 1) return launcher.start(kernel, strips, call);
@@ -179,7 +185,9 @@ void start_segmented_reduce(auto& launcher, const Arrays& all, Segments segments
   } else {
     if constexpr (Segments::kind == segment_kind::by_bounds) segments.summed_lengths = sum_lengths(launcher, segments);
     if constexpr (has_columns && Segments::kind == segment_kind::by_offsets) {
-      if (shape.columns <= most_tiled_columns && batch_rows_in(options...) == 0)
+      using Tiled = segmented_reduce_entry<Selector, tiled_call<Arrays, Segments, index>>;
+      if (shape.columns <= most_tiled_columns && batch_rows_in(options...) == 0 &&
+          launcher.inspect(Tiled{}).input_bytes >= least_tiled_bytes)
         return start_tiled<Selector>(launcher, all, segments, shape.columns);
     }
     if constexpr (has_columns || has_option<kind::batches, Options...>) {

@@ -20,7 +20,7 @@ struct row_needs {
   index rows;            // the most that a strip has, with the segments laid end to end
   int band;              // the width of a tile, unless a wider one holds its whole strip
   int most_rows;         // in a tile
-  bool is_listed;        // its rows may lie anywhere
+  int listed_bytes;      // for each row, if they may lie anywhere
   bool has_gaps;         // some rows of a batch may lie in no segment
   bool one_line_each;    // even a strip that fits may be cut, so a thread must keep a total from tile to tile
 };
@@ -32,14 +32,12 @@ class row_planner {
         needs_(needs),
         lanes_(room.lanes),
         budget_(room.tile_bytes - 256),
-
-        listed_bytes_(needs.is_listed ? sizeof(index) : 0),
         rows_(std::max(needs.rows, index{1})) {}
 
   row_layout plan(std::string_view where) {
     choose_width();
     layout_.height = static_cast<int>(std::min<index>(
-        {rows_, needs_.most_rows, budget_ / (layout_.input.row + layout_.results.row + listed_bytes_)}));
+        {rows_, needs_.most_rows, budget_ / (layout_.input.row + layout_.results.row + needs_.listed_bytes)}));
     if (layout_.height == rows_ && layout_.spans == span_kind::tile) choose_depth();
     choose_teams();
     if (layout_.height < rows_) trim_height();
@@ -51,12 +49,13 @@ class row_planner {
     const index strips = layout_.bands.value() * divide_up(layout_.shape.batches, index{layout_.depth});
     layout_.strips = divisor{
         static_cast<int>(checked_size(strips, where, "the number of blocks that this input takes", 1, 0x7fffffff))};
-    layout_.bulk = KNOB("BULK", 256);
 
     return layout_;
   }
 
  private:
+  [[nodiscard]] bool is_listed() const { return needs_.listed_bytes > 0; }
+
   static int alignment_of(int cell) { return std::clamp(cell & -cell, 16, 128); }
 
   // The distance between spans of so many cells that keeps their pieces apart, and each at its global address
@@ -76,8 +75,8 @@ class row_planner {
   // The most columns of which a tile holds so many rows.
   index columns_that_fit(index rows) {
     const int cells = needs_.item_bytes + needs_.result_bytes;
-    if (!needs_.is_listed && layout_.shape.columns <= budget_ / cells / rows) return layout_.shape.columns;
-    index row_bytes = budget_ / rows - listed_bytes_;
+    if (!is_listed() && layout_.shape.columns <= budget_ / cells / rows) return layout_.shape.columns;
+    index row_bytes = budget_ / rows - needs_.listed_bytes;
     for_tiles([&](tile_pitches& /*pitches*/, int cell) { row_bytes -= 15 + alignment_of(cell); });
     return row_bytes / cells;
   }
@@ -97,9 +96,9 @@ class row_planner {
     }
     layout_.width = divisor{static_cast<int>(width)};
     layout_.bands = divisor{static_cast<int>(divide_up(columns, width))};
-    layout_.spans = needs_.is_listed || columns > width ? span_kind::row : span_kind::tile;
+    layout_.spans = is_listed() || columns > width ? span_kind::row : span_kind::tile;
     for_tiles([&](tile_pitches& pitches, int cell) {
-      const bool is_dense = layout_.spans == span_kind::tile || (needs_.is_listed && columns * cell % 16 != 0);
+      const bool is_dense = layout_.spans == span_kind::tile || (is_listed() && columns * cell % 16 != 0);
       pitches.row = is_dense ? static_cast<int>(width) * cell : pitch_of(width, columns, cell);
     });
   }
@@ -140,8 +139,6 @@ class row_planner {
   row_needs needs_;
   int lanes_;
   int budget_;
-
-  int listed_bytes_;  // for each row
   index rows_;
 };
 

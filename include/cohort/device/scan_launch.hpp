@@ -47,16 +47,18 @@ void start_row_scan(auto& launcher, const Arrays& all, const Segments& segments,
   const row_room room{kernel.policy, kernel.input_bytes, kernel.accumulator_bytes, is_given<Segments>};
   const auto item_bytes = static_cast<int>(kernel.input_bytes);
   // Each line of a tile has a slot in the chain, so tiles are tall.
-  const int band = std::max(room.tile_bytes / std::max(item_bytes, 2) / KNOB("TALL", 192), 1);
-  // Results that go straight out would fill only parts of sectors, if their rows are narrow.
-  const bool has_own_tile = kernel.output_bytes != kernel.input_bytes &&
-                            shape.columns * static_cast<index>(kernel.output_bytes) < KNOB("STAGE", 128);
+  const int band = std::max(room.tile_bytes / std::max(item_bytes, 2) / 192, 1);
+  // Results that go straight out would fill only parts of most sectors, if their rows are narrow and uneven.
+  const index result_row = shape.columns * static_cast<index>(kernel.output_bytes);
+  const bool has_own_tile = kernel.output_bytes != kernel.input_bytes && result_row < 128 && result_row % 32 != 0;
   row_needs needs{.item_bytes = item_bytes,
                   .result_bytes = has_own_tile ? static_cast<int>(kernel.output_bytes) : 0,
                   .rows = shape.rows,
                   .band = shape.columns <= 2 * index{band} ? 2 * band : band,
                   .most_rows = is_given<Segments> ? most_marked_rows : row_room::most_rows,
-                  .is_listed = with_segments<Segments>({}).segments == segment_kind::by_bounds,
+                  .listed_bytes = with_segments<Segments>({}).segments == segment_kind::by_bounds
+                                      ? listed_bytes(kernel.offset_bytes)
+                                      : 0,
                   .has_gaps = has_offsets<Segments>,
                   .one_line_each = false};
   Call call{all, {}, 1, {}, nullptr, segments};
@@ -131,7 +133,7 @@ void start_any_scan(auto& launcher, const Arrays& all, const Segments& segments,
     if constexpr (form == segment_kind::none) {
       // Until the tiles fill the device, their latency counts for more than the length of their chain.
       const auto kernel = launcher.inspect(scan_entry<Selector, scan_call<Arrays, Segments, Exclusive, reverses>>{});
-      if (4 * items <= index{3} * kernel.blocks_to_fill * kernel.tile_items()) {
+      if (4 * items <= index{KNOB("SMALL", 3)} * kernel.blocks_to_fill * kernel.tile_items()) {
         return start_scan<smaller_tiles<Selector>, Exclusive, reverses>(launcher, all, segments, items);
       }
     }

@@ -20,6 +20,7 @@ struct kernel_facts {
   size_t accumulator_bytes = 0;
   size_t input_bytes = 0;
   size_t output_bytes = 0;
+  size_t offset_bytes = 0;
 };
 
 // A digest of the architecture and the policy by which the host planned a launch.
@@ -57,6 +58,7 @@ struct tuned_entry {
     found.shared_bytes = Call::shared_bytes(found.policy);
     found.input_bytes = static_cast<size_t>(Call::describe(arch).input_bytes);
     found.output_bytes = static_cast<size_t>(Call::describe(arch).output_bytes);
+    found.offset_bytes = static_cast<size_t>(Call::describe(arch).offset_bytes);
     if constexpr (requires { typename Call::planned_accumulator; }) {
       found.accumulator_bytes = sizeof(typename Call::planned_accumulator);
     }

@@ -2,6 +2,7 @@
 // short segment by itself, and the whole warp folds each longer one.
 #pragma once
 
+#include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
@@ -31,6 +32,16 @@ COHORT_DEVICE void prefetch_range([[maybe_unused]] const Input& input, [[maybe_u
   }
 }
 
+// The total of a range that is not empty, at rank 0. If it has at most a grain for each lane, whole pieces do not pay.
+template <int N, class Call>
+COHORT_DEVICE auto fold_by_warp(Call& call, item_range range) {
+  if (range.end - range.begin > N * target::warp_size) return *fold_range(warp{}, call, range);
+  const index first = range.begin + warp::rank() * N;
+  const auto own = fold_alone<N>(call, {first, min_of(first + N, range.end)});
+  const valid holders{divide_up(static_cast<int>(range.end - range.begin), N)};
+  return *reduce_to_root(warp{}, *own, call.recipe.op, holders, accumulate<accumulator_in<Call>>);
+}
+
 template <class Selector, class Call>
 COHORT_DEVICE void reduce_bounds(Call& call, index number) {
   using A = accumulator_in<Call>;
@@ -57,7 +68,7 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
     prefetch_range(call.values, next);
     for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
       const int owner = target::lowest_bit(lanes);
-      const A shared = lanes_of(group).broadcast(*fold_range(group, call, lanes_of(group).broadcast(own, owner)), 0);
+      const A shared = lanes_of(group).broadcast(fold_by_warp<n>(call, lanes_of(group).broadcast(own, owner)), 0);
       if (group.rank() == owner) total = optional<A>{shared};
     }
 

@@ -47,7 +47,6 @@ struct row_layout {
   tile_pitches results{};  // of a scan, if they have a tile of their own
   int results_at = 0;      // where that lies, counted from the input's
   int list_at = 0;         // likewise, where listed rows are named
-  int bulk = 0;
 
   COHORT_ANYWHERE constexpr int lanes() const { return lanes_deep.value() * lanes_across.value(); }
 };

@@ -17,9 +17,13 @@ struct neighbouring_rows {
   COHORT_DEVICE index operator[](int row) const { return first + row; }
 };
 
+// The size of an entry in the list, for bounds of this size.
+COHORT_ANYWHERE constexpr int listed_bytes(size_t offset_bytes) { return offset_bytes <= 4 ? 4 : 8; }
+
+template <class Entry>
 struct listed_rows {
   static constexpr bool is_listed = true;
-  const index* list;
+  const Entry* list;
   int count;
 
   COHORT_DEVICE index operator[](int row) const { return list[row]; }
@@ -32,20 +36,20 @@ COHORT_DEVICE neighbouring_rows find_rows(block<Threads> /*group*/, const Segmen
   return {first, count};
 }
 
-// Each segment notes at its first row how far its rows are shifted, and a scan hands that on to the others. This ends
-// with a barrier.
+// Each segment names its first row, and a scan hands its shift on to the others. This ends with a barrier.
 template <int Threads, class Begins, class Ends>
-COHORT_DEVICE listed_rows find_rows(block<Threads> group, const segment_bounds<Begins, Ends>& bounds, index first,
-                                    int count, among within, unsigned char* memory) {
-  constexpr index none = index{1} << 62;
-  const auto latest = [](index earlier, index later) { return later == none ? earlier : later; };
-  auto* list = reinterpret_cast<index*>(memory);
-  for (int row = group.rank(); row < count; row += Threads) list[row] = none;
+COHORT_DEVICE auto find_rows(block<Threads> group, const segment_bounds<Begins, Ends>& bounds, index first, int count,
+                             among within, unsigned char* memory) {
+  using Entry = choose<listed_bytes(segment_bounds<Begins, Ends>::offset_bytes) == 4, unsigned, index>;
+  constexpr auto unnamed = static_cast<Entry>(-1);
+  constexpr index no_shift = index{1} << 62;
+  auto* list = reinterpret_cast<Entry*>(memory);
+  for (int row = group.rank(); row < count; row += Threads) list[row] = unnamed;
   group.sync();
   const index* sums = bounds.summed_lengths;
   const auto note = [&](index segment, unsigned row) {
     const item_range range = bounds.range(segment);
-    if (range.end > range.begin) list[row] = range.begin - sums[segment];
+    if (range.end > range.begin) list[row] = static_cast<Entry>(range.begin + (first + row - sums[segment]));
   };
   if (group.rank() == Threads - 1 && count > 0 && sums[within.first] < first && first < sums[within.first + 1])
     note(within.first, 0);
@@ -55,12 +59,18 @@ COHORT_DEVICE listed_rows find_rows(block<Threads> group, const segment_bounds<B
   // An odd share meets no bank conflicts.
   const int begin = group.rank() * (divide_up(count, Threads) | 1);
   const int end = min_of(begin + (divide_up(count, Threads) | 1), count);
-  index shift = none;
-  for (int row = begin; row < end; ++row) shift = latest(shift, list[row]);
-  shift = exclusive_scan(group, shift, latest, init{index{0}});
-  for (int row = begin; row < end; ++row) list[row] = first + row + (shift = latest(shift, list[row]));
+  index shift = no_shift;
+  for (int row = begin; row < end; ++row) {
+    if (list[row] != unnamed) shift = index{list[row]} - row;
+  }
+  const auto latest = [](index earlier, index later) { return later == no_shift ? earlier : later; };
+  auto next = static_cast<Entry>(exclusive_scan(group, shift, latest, init{index{0}}) + begin);
+  for (int row = begin; row < end; ++row, ++next) {
+    if (list[row] != unnamed) next = list[row];
+    list[row] = next;
+  }
   group.sync();
-  return {list, count};
+  return listed_rows<Entry>{list, count};
 }
 
 }  // namespace cohort::detail

@@ -27,7 +27,8 @@ struct span_crew {
 // Calls move(span, crew) for the thread's share of the spans, which have so many bytes each. Crews are small, so that a
 // thread moves several units for each address that it works out, but large enough to fill cache lines.
 template <int UnitBytes, bool MayHandOver, int Threads, class Move>
-COHORT_DEVICE void share_spans(block<Threads> group, int spans, int bytes, int least_bulk, Move move) {
+COHORT_DEVICE void share_spans(block<Threads> group, int spans, int bytes, Move move) {
+  constexpr int least_bulk = 256;
   constexpr int warps = Threads / target::warp_size;
   span_crew crew{group.rank(), Threads, false};
   int first = 0;

@@ -100,7 +100,7 @@ class row_tile {
     const index stride = spans_are_rows() ? shape.columns : shape.rows * shape.columns;
     const index first = item_at({0, 0}, 0);
     share_spans<InPieces ? piece_bytes : CellBytes, InPieces>(
-        group, spans, length * CellBytes, layout_.bulk, [&](int span, span_crew crew) {
+        group, spans, length * CellBytes, [&](int span, span_crew crew) {
           move(crew, first_ + span * pitch, Rows::is_listed ? item_at({0, 0}, span) : first + span * stride, length);
         });
   }

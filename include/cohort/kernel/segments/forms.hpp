@@ -53,7 +53,7 @@ struct segment_list {
 template <class Begins, class Ends>
 struct segment_bounds {
   static constexpr segment_kind kind = segment_kind::by_bounds;
-  static constexpr int offset_bytes = sizeof(known_value<Begins, index>);
+  static constexpr int offset_bytes = max_of(sizeof(known_value<Begins, index>), sizeof(known_value<Ends, index>));
 
   Begins begins;
   Ends ends;
