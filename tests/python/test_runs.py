@@ -97,7 +97,7 @@ def test_each_librarys_arrays(arrays):
         (TypeError, "equal must be", lambda: cohort.run_length_encode([1], equal="==")),
         (ValueError, "does not start with that of keys", lambda: cohort.reduce_by_key([1, 1], [1, 2, 3])),
         (ValueError, "there is no operator", lambda: cohort.reduce_by_key([1], [1], "median")),
-        (ValueError, "that of keys", lambda: cohort.segmented_inclusive_scan([1, 2], cohort.runs([1]))),
+        (ValueError, "but values has 2 rows", lambda: cohort.segmented_inclusive_scan([1, 2], cohort.runs([1]))),
         (TypeError, "call reduce_by_key", lambda: cohort.segmented_reduce([1], cohort.runs([1]))),
     ],
 )

@@ -20,9 +20,7 @@ lookup_sizes size_lookups(unsigned bins, index samples, std::size_t sample_bytes
     return patterns;
   }
   if (!has_edges<Rule> || bins < 4 || samples < 4 * index{bins}) return {};
-  lookup_sizes guide{.cells = std::min(4 * std::bit_ceil(bins),
-                                       (unsigned)(std::getenv("K_CELLS") ? std::atoi(std::getenv("K_CELLS")) : 16384)),
-                     .edges = bins <= 8192 ? bins : 0};
+  lookup_sizes guide{.cells = std::min(4 * std::bit_ceil(bins), 16384U), .edges = bins <= 8192 ? bins : 0};
   if (guide.bytes() > spare_bytes) guide.edges = 0;
   while (guide.bytes() > spare_bytes) guide.cells = guide.cells > 2 ? guide.cells / 2 : 0;
   return guide;

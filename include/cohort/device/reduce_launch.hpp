@@ -71,6 +71,9 @@ void start_tiled(auto& launcher, const Arrays& all, const Segments& segments, Co
   launcher.start(kernel, call.chunks * columns, call);
 }
 
+// A wave of blocks need not be full, since memory limits it.
+constexpr bool is_nearly_full(index blocks, index room) { return 5 * blocks >= 3 * room; }
+
 // Starts a block for each segment, if the segments are few or long enough for that. Gives whether they are.
 template <class Selector, class Arrays, class Segments>
 bool starts_direct(auto& launcher, const Arrays& all, const Segments& segments, index period) {
@@ -87,13 +90,14 @@ bool starts_direct(auto& launcher, const Arrays& all, const Segments& segments, 
   if (segments.count > to_fill + segments.items / items_in(64) || !(Segments::is_regular || is_small)) return false;
 
   const index most_chunks = Segments::is_regular ? 2 * to_fill : divide_up(to_fill, index{2});
-  const index chunk_items = round_up(std::max(divide_up(segments.items, most_chunks), items_in(256)), items_in(64));
+  index chunk_items = round_up(std::max(divide_up(segments.items, most_chunks), items_in(256)), items_in(64));
   index longest = segments.items;
-  if constexpr (Segments::is_regular) longest = segments.offsets.size;
-  Call call{{all, segments, longest > chunk_items ? divide_up(segments.items, chunk_items) : 0},
-            chunk_items,
-            period,
-            std::max(chunk_items / 2 / std::max(segments.items / segments.count, index{1}), index{1})};
+  if constexpr (Segments::is_regular) {
+    longest = segments.offsets.size;
+    if (is_nearly_full(segments.count, to_fill) && segments.count <= to_fill)
+      chunk_items = std::max(chunk_items, longest);
+  }
+  Call call{{all, segments, longest > chunk_items ? divide_up(segments.items, chunk_items) : 0}, chunk_items, period};
   if (call.chunks > 0) take_seams(launcher, kernel, call);
   launcher.start(kernel, call.chunks + (Segments::is_regular && call.chunks > 0 ? 0 : segments.count), call);
   return true;
@@ -107,7 +111,7 @@ index most_rows_in(const Segments& segments) {
   return std::max(segments.items, copies * std::min(segments.items, plenty));
 }
 
-// One wave of blocks need not be full, since memory limits it. If there are more, the last must be a small part.
+// Chunks nearly fill whole waves of blocks, or else are so many that the last wave is a small part.
 template <class Entry>
 index count_row_chunks(index tiles, index strips, const tuned_kernel<Entry>& kernel) {
   constexpr index most_waves = 4;
@@ -115,7 +119,7 @@ index count_row_chunks(index tiles, index strips, const tuned_kernel<Entry>& ker
   const index waves =
       std::min(divide_up(tiles, divide_up(to_fill * kernel.policy.tiles_per_block, strips)), most_waves);
   const index chunks = waves * to_fill / strips;
-  if (5 * chunks * strips >= 3 * waves * to_fill) return std::min(chunks, divide_up(tiles, index{2}));
+  if (is_nearly_full(chunks * strips, waves * to_fill)) return std::min(chunks, divide_up(tiles, index{2}));
   return std::clamp(tiles / 4, index{1}, divide_up(most_waves * to_fill, strips));
 }
 

@@ -3,14 +3,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <string_view>
 
 #include <cohort/host/error.hpp>
 #include <cohort/kernel/rows/layout.hpp>
 #include <cohort/kernel/rows/room.hpp>
-
-#define KNOB(name, usual) (std::getenv("K_" name) ? std::atoi(std::getenv("K_" name)) : (usual))
 
 namespace cohort::detail {
 

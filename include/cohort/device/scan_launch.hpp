@@ -131,9 +131,9 @@ void start_any_scan(auto& launcher, const Arrays& all, const Segments& segments,
       }
     }
     if constexpr (form == segment_kind::none) {
-      // Until the tiles fill the device, their latency counts for more than the length of their chain.
+      // Until the tiles fill half the device, their latency counts for more than the length of their chain.
       const auto kernel = launcher.inspect(scan_entry<Selector, scan_call<Arrays, Segments, Exclusive, reverses>>{});
-      if (4 * items <= index{KNOB("SMALL", 3)} * kernel.blocks_to_fill * kernel.tile_items()) {
+      if (2 * items <= index{kernel.blocks_to_fill} * kernel.tile_items()) {
         return start_scan<smaller_tiles<Selector>, Exclusive, reverses>(launcher, all, segments, items);
       }
     }

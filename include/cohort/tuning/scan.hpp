@@ -75,6 +75,7 @@ COHORT_ANYWHERE constexpr scan_policy default_scan_policy(problem p) {
   const default_row<scan_policy> table[]{
       {sm_range{0, 79}, true, scan_tile_of(p, 36 * 1024)},
 
+      {any_sm(), p.by_rows && p.input_bytes == 8 && widest_item(p) == 8, {192, 33, 768}},
       {any_sm(), p.by_rows, scan_tile_of(p, 49 * 1024)},
       {any_sm(), p.input_bytes == 8 && scanned_item_bytes(p) == 8 && widest_item(p) == 8, {384, 22, 1152}},
       {any_sm(), scanned_item_bytes(p) == 4, scan_tile_of(p, 54 * 1024)},

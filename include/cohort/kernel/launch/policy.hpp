@@ -51,6 +51,13 @@ struct checked_selector {
   static_assert(Selects, "cohort: the selector in co::tune does not give this algorithm's policy");
 };
 
+// It is the same class for all of a call's selectors, so that the error comes once.
+template <class Call, bool Fits>
+struct checked_width {
+  static_assert(Fits,
+                "cohort: an item, accumulator or output is too large for shared memory; up to 512 bytes always fit");
+};
+
 template <class Selector, class Call>
 struct checked_policy : checked_selector<Selector, selects_for<Selector, Call>> {
   static constexpr auto chosen = selected_policy<Selector, Call>;
@@ -62,8 +69,7 @@ struct checked_policy : checked_selector<Selector, selects_for<Selector, Call>> 
 
   static_assert(fits || too_wide,
                 "cohort: the policy's tile does not fit in shared memory; take fewer threads or items");
-  static_assert(fits || !too_wide,
-                "cohort: an item, accumulator or output is too large for shared memory; up to 512 bytes always fit");
+  static constexpr checked_width<Call, fits || !too_wide> width{};
 
   static constexpr auto value = shaped && fits ? chosen : selected_policy<typename Call::default_selector, Call>;
 };

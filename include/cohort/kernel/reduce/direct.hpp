@@ -19,7 +19,6 @@ template <class Arrays, class Segments>
 struct direct_call : chunked_call<Arrays, Segments> {
   index chunk_items;  // no block takes more
   index period;       // positions start again after this many items
-  index spacing;      // so many segments are most often shorter than a chunk together
   arrivals finished{};
 
   COHORT_ANYWHERE static constexpr size_t static_bytes(segmented_reduce_policy policy) {
@@ -43,21 +42,6 @@ struct crossing_segments {
   index at[2];
 };
 
-// Rules out long segments from a few of the offsets, with several reads under way.
-template <int Threads, class Call>
-COHORT_DEVICE bool may_have_long(block<Threads> group, const Call& call) {
-  constexpr int n = 4;
-  const auto& list = call.segments;
-  const auto offset = [&](index step) { return list.offset(min_of(step * call.spacing, list.count)); };
-  bool may = false;
-  COHORT_NO_UNROLL
-  for (index first = group.rank(); first * call.spacing < list.count; first += n * Threads) {
-    COHORT_UNROLL
-    for (int i = 0; i < n; ++i) may |= call.is_long({offset(first + i * Threads), offset(first + i * Threads + 1)});
-  }
-  return target::sync_and_count(may) > 0;
-}
-
 template <int Threads, class Call>
 COHORT_DEVICE crossing_segments find_crossings(block<Threads> group, const Call& call, item_range chunk) {
   const auto& list = call.segments;
@@ -65,11 +49,11 @@ COHORT_DEVICE crossing_segments find_crossings(block<Threads> group, const Call&
     const auto across = [&](index seam) { return seam % list.offsets.size != 0 ? seam / list.offsets.size : -1; };
     return {true, {across(chunk.begin), across(chunk.end)}};
   } else {
-    // Each of these blocks reads the same offsets, so they agree on whether there is work.
+    // Each of these blocks reads all offsets, so they agree on whether there is work.
     auto* found = reinterpret_cast<unsigned*>(
         target::static_shared<2 * sizeof(unsigned), alignof(unsigned), crossing_segments>());
     if (group.rank() < 2) found[group.rank()] = 0;
-    if (!may_have_long(group, call)) return {};
+    group.sync();
     bool has_long = false;
     for (index segment = group.rank(); segment < list.count; segment += Threads) {
       const item_range range = list.range(segment);
