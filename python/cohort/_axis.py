@@ -50,7 +50,9 @@ def execute_along(
             arrays = {"values": library.permuted(values, order)}
         return execute(rule, arrays, out, check, tune, **options)
     named = axis % values.ndim
-    if order is None or not (out is None or _fits_beside(out, tuple(values.shape), named, drops_axis)):
+    # With no axis named, `out` may share the memory of transposed values, so those are copied.
+    takes_out = out is None or (axis is not FIRST and _fits_beside(out, tuple(values.shape), named, drops_axis))
+    if order is None or not takes_out:
         return execute(rule, arrays, out, check, tune, **options)
 
     options["axis"] = order.index(named)

@@ -208,19 +208,51 @@ TEST(RowScan, GoesBackwardsOverItemsThatDivideNoPiece) {
 
 TEST(RowScan, WidensBytes) { check_scans<std::uint8_t, false, false, false>(90, 17, co::plus, 7ULL); }
 
-TEST(RowScan, TakesAWorkspaceOfOnePercentOfTheInputPlus64KiB) {
+// The last size is far below 1% of the input, and leaves room for the chains of only a few columns.
+TEST(RowScan, TakesSmallerWorkspaces) {
   support::random source(1);
-  const int columns = 100;
-  const int rows = 30'000;
-  const auto values = random_values<std::uint8_t>(source, std::size_t{rows} * columns);
-  const co::buffer in{values};
-  co::buffer<std::uint64_t> out(values.size());
-  co::buffer<char> memory(values.size() / 100 + 65536);
-  ASSERT_GT(co::device::required_workspace(co::device::inclusive_scan, in, out, co::plus, co::columns{columns}),
-            memory.size());
-  co::device::inclusive_scan(in, out, co::plus, co::columns{columns}, co::workspace{memory.data(), memory.size()});
-  EXPECT_TRUE(same(out.to_host(), scan_ranges<false, false>(values, out.to_host(), {{0}, {rows}}, columns, co::plus,
-                                                            std::uint64_t{0})));
+  const int rows = 12'000;
+  for (const int columns : {5, 31}) {
+    const auto values = random_values<std::uint8_t>(source, std::size_t{rows} * columns);
+    const co::buffer in{values};
+    const auto expected = scan_ranges<false, false>(values, std::vector<std::uint64_t>(values.size()), {{0}, {rows}},
+                                                    columns, co::plus, std::uint64_t{0});
+    for (const std::size_t bytes : {values.size() / 100, std::size_t{512}}) {
+      co::buffer<std::uint64_t> out(values.size());
+      co::buffer<char> memory(bytes);
+      ASSERT_GT(co::device::required_workspace(co::device::inclusive_scan, in, out, co::plus, co::columns{columns}),
+                bytes);
+      co::device::inclusive_scan(in, out, co::plus, co::columns{columns}, co::workspace{memory.data(), bytes});
+      EXPECT_TRUE(same(out.to_host(), expected)) << columns << " columns, " << bytes << " bytes";
+    }
+  }
+}
+
+TEST(RowScan, RefusesAWorkspaceThatNoTileFits) {
+  const co::buffer in{std::vector<std::uint8_t>(20)};
+  const co::buffer ends{std::vector{10}};
+  const co::buffer begins{std::vector{0}};
+  co::buffer<unsigned long long> out(in.size());
+  co::buffer<char> memory(8);
+  EXPECT_THROW(co::device::segmented_inclusive_scan(in, co::bounds{begins, ends}, out, co::plus, co::init{7ULL},
+                                                    co::columns{2}, co::workspace{memory.data(), memory.size()}),
+               co::error);
+}
+
+TEST(RowReduce, TakesSmallerWorkspaces) {
+  const int columns = 5;
+  std::vector offsets(3000, 0);
+  offsets.back() = 1;
+  const co::buffer in{std::vector<std::int8_t>{1, 2, 3, 4, 5}};
+  std::vector expected((offsets.size() - 2) * columns, 7LL);
+  expected.insert(expected.end(), {8, 9, 10, 11, 12});
+  for (const std::size_t bytes : {0, 1500}) {
+    co::buffer<long long> out(expected.size());
+    co::buffer<char> memory(bytes);
+    co::device::segmented_reduce(in, co::buffer{offsets}, out, co::plus, co::init{7LL}, co::columns{columns},
+                                 co::workspace{memory.data(), bytes});
+    EXPECT_TRUE(same(out.to_host(), expected)) << bytes;
+  }
 }
 
 }  // namespace

@@ -115,6 +115,11 @@ def test_a_result_lies_as_the_values_do_only_if_an_axis_is_named():
     assert cohort.inclusive_scan(values).flags.c_contiguous
 
 
+def test_out_may_lie_in_transposed_values_if_no_axis_is_named():
+    values = np.arange(9).reshape(3, 3)
+    assert cohort.reduce(values.T, out=values[0]).tolist() == [3, 12, 21]
+
+
 def test_every_library_takes_transposed_arrays(arrays):
     values = np.arange(24, dtype="int32").reshape(4, 6)
     for axis in (0, 1):

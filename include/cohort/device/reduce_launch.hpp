@@ -144,15 +144,18 @@ void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, 
       period};
   const index strips = call.layout.strips.value();
   call.chunks = count_row_chunks(divide_up(steps, index{call.layout.height}), strips, kernel);
+  const auto take = [&] {
+    launcher.take(call.seams.finished, call.chunks);
+    launcher.take(call.seams.firsts, call.chunks * shape.lines(), kernel.accumulator_bytes);
+    launcher.take(call.seams.lasts, call.chunks * shape.lines(), kernel.accumulator_bytes);
+  };
+  while (call.chunks > 1 && !launcher.has_room_for(take)) call.chunks /= 2;
   if (call.chunks == 1) return launcher.start(kernel, strips, call);
   if constexpr (Segments::kind == segment_kind::by_size) {
     call.chunk_rows = divide_up(rows, call.chunks);
     call.chunks = divide_up(rows, call.chunk_rows);
   }
 
-  launcher.take(call.seams.finished, call.chunks);
-  launcher.take(call.seams.firsts, call.chunks * shape.lines(), kernel.accumulator_bytes);
-  launcher.take(call.seams.lasts, call.chunks * shape.lines(), kernel.accumulator_bytes);
   const int threads = row_seams::threads(kernel.accumulator_bytes);
   const index teams = divide_up(call.chunks, index{row_seams::chunks_each(kernel.accumulator_bytes)});
   call.seams.teams = next_power_of_two(static_cast<int>(std::min(teams, index{threads})));

@@ -61,26 +61,41 @@ void start_row_scan(auto& launcher, const Arrays& all, const Segments& segments,
                                       : 0,
                   .has_gaps = has_offsets<Segments>,
                   .one_line_each = false};
-  Call call{all, {}, 1, {}, nullptr, segments};
+  Call call{all, {}, 1, {}, nullptr, segments, shape.lines()};
   const auto plan = [&] {
     call.layout = lay_out_rows(launcher.name(), shape, room, needs);
     const index tiles = divide_up(shape.rows, index{call.layout.height});
     call.chain = {checked_tiles(launcher, tiles * call.layout.strips.value())};
     call.tiles = static_cast<int>(tiles);
     if (tiles == 1) return;
-    call.chain.word_count = line_chain_words(tiles, shape.lines(), kernel.accumulator_bytes);
+    call.chain.word_count = line_chain_words(tiles, call.lines, kernel.accumulator_bytes);
     launcher.take(call.chain.words, call.chain.word_count);
     if (has_offsets<Segments>) launcher.take(call.first_offsets, tiles + 1);
   };
-  // Narrower tiles are slower, but taller, so their chain takes less of a workspace that is too small.
-  bool fits = launcher.has_room_for(plan);
-  for (; !fits && call.layout.width.value() > 1; fits = launcher.has_room_for(plan))
-    needs.band = call.layout.width.value() / 2;
-  if (!fits) plan();
+  // In a workspace that is too small, tiles get narrower and so taller. Then lines take turns at the chain.
+  while (!launcher.has_room_for(plan)) {
+    if (needs.result_bytes > 0) {
+      needs.result_bytes = 0;
+    } else if (call.tiles == 1 || call.lines == 1) {
+      plan();
+      break;
+    } else if (call.layout.width.value() > 1) {
+      needs.band = call.layout.width.value() / 2;
+    } else {
+      call.lines = divide_up(call.lines, index{2});
+    }
+  }
 
-  if (call.tiles > 1)
-    prepare_scan<Reverse>(launcher, call.chain, segments, call.tiles, call.layout.height, call.first_offsets);
-  launcher.start(kernel, call.chain.tiles, call, call.tiles > 1);
+  for (index first = 0; first < shape.lines(); first += call.lines) {
+    if (call.lines < shape.lines()) {
+      call.first_line = static_cast<int>(first);
+      call.layout.strips = divisor{static_cast<int>(std::min(call.lines, shape.lines() - first))};
+      call.chain.tiles = call.tiles * call.layout.strips.value();
+    }
+    if (call.tiles > 1)
+      prepare_scan<Reverse>(launcher, call.chain, segments, call.tiles, call.layout.height, call.first_offsets);
+    launcher.start(kernel, call.chain.tiles, call, call.tiles > 1);
+  }
 }
 
 // The exclusive sum that other algorithms take of their own tables.

@@ -37,6 +37,8 @@ struct row_scan_call : Arrays {
   tile_chain chain;      // hands out the tiles of all strips
   index* first_offsets;  // see prepare.hpp
   Segments segments;
+  index lines;         // in the chain
+  int first_line = 0;  // if a launch takes only some strips, each of which is then one line
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
     problem p = with_segments<Segments>(Arrays::describe(arch));
@@ -76,7 +78,8 @@ COHORT_DEVICE row_scan_tile take_row_tile(block<Threads> group, const Call& call
     near =
         call.tiles == 1 ? among{0, list.count + 1} : among{call.first_offsets[number], call.first_offsets[number + 1]};
   }
-  return {ticket % layout.strips, turn, rows.begin, static_cast<int>(max_of(rows.end - rows.begin, index{0})), near};
+  return {call.first_line + ticket % layout.strips, turn, rows.begin,
+          static_cast<int>(max_of(rows.end - rows.begin, index{0})), near};
 }
 
 template <class Call, class Tile, class Rows, class Output>
@@ -108,7 +111,7 @@ COHORT_DEVICE optional<A> total_before_team(block<Threads> group, Call& call, co
   if (seat.has_line() && seat.team() < readers) {
     const bool needs_none = tile.turn == 0 || tile.count == 0 || starts_with_head;
     const line_chain<A, line_batch(sizeof(typename Call::planned_accumulator))> chain{
-        call.chain.words, call.tiles, call.layout.shape.lines(), seat.line_number()};
+        call.chain.words, call.tiles, call.lines, seat.line_number() - call.first_line};
     const flagged<A> total{*scan.all.get(), needs_none || scan.all.is_closed() ? 1U : 0U};
     earlier[group.rank()] = chain.look_back(tile.turn, seat.team(), readers, total, needs_none, op);
   }
