@@ -83,10 +83,10 @@ class Problem:
 
     def is_right(self, result: Any) -> bool:
         if self.fold.call == "argmax":
-            return torch.equal(result, self.values.argmax(self.axis))
+            return bool(torch.equal(result, self.values.argmax(self.axis)))
         exact = self._exact_sums()
         if not result.is_floating_point():
-            return torch.equal(result.view(torch.int64), exact)
+            return bool(torch.equal(result.view(torch.int64), exact))
         longest = self.length if len(self.inputs) == 1 else 64
         allowed = exact.abs().mul_(torch.finfo(result.dtype).eps).add_(1e-5 * math.sqrt(longest))
         return result.shape == exact.shape and bool((exact.sub_(result).abs_() <= allowed).all())

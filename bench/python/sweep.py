@@ -1,4 +1,4 @@
-"""Times reductions and scans over types and layouts beside PyTorch's, and prints CSV rows. It needs CuPy for the floor."""
+"""Times reductions and scans over types and layouts beside PyTorch's, as CSV rows. It needs CuPy for the floor."""
 
 import argparse
 import math

@@ -1,4 +1,4 @@
-"""Remembers the offsets, bounds and edges that have passed the default check, for as long as they cannot have changed."""
+"""Remembers the offsets, bounds and edges that have passed the default check, while they cannot have changed."""
 
 import weakref
 from typing import Any, TypeAlias
