@@ -25,7 +25,7 @@ struct row_needs {
 class row_planner {
  public:
   row_planner(const row_shape& shape, const row_room& room, const row_needs& needs)
-      : layout_{shape},
+      : layout_{shape, shape.lines() * shape.rows},
         needs_(needs),
         lanes_(room.lanes),
         budget_(room.tile_bytes - 256),

@@ -20,7 +20,8 @@ COHORT_DEVICE void for_own_pieces(unsigned bytes, F f) {
   for (unsigned at = static_cast<unsigned>(lane()) * width; at < bytes; at += warp_size * width) f(at);
 }
 
-// A warp's copies into shared memory. It has one of these at a time, and ends each with wait().
+// A warp's copies into shared memory. It has one of these at a time, and ends each with wait(). A loop over the same
+// memory keeps one and takes rounds, since racecheck loses track of the copies on a barrier that is made anew.
 class bulk_loads {
  public:
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -75,28 +76,45 @@ class bulk_loads {
   COHORT_DEVICE static void meet() {}
 #endif
 
-  // After this the warp sees its copies, those of start_copy too.
-  COHORT_DEVICE void wait() const {
+  // Orders the round's writes after earlier uses of their memory.
+  COHORT_DEVICE static void begin_round() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    if (lane() == 0) asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+#endif
+    meet();
+  }
+
+  // After either of these the warp sees its copies, those of start_copy too.
+  COHORT_DEVICE void end_round() {
+    meet();
+    finish<false>();
+    parity_ ^= 1;
+  }
+  COHORT_DEVICE void wait() const { finish<true>(); }
+
+ private:
+  template <bool IsLast>
+  COHORT_DEVICE void finish() const {
     wait_for_copies();
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     if (lane() == 0) {
       asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier_) : "memory");
       for (unsigned done = 0; done == 0;) {
-        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; }"
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                      : "=r"(done)
-                     : "r"(barrier_)
+                     : "r"(barrier_), "r"(parity_)
                      : "memory");
       }
-      asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(barrier_) : "memory");
+      if constexpr (IsLast) asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(barrier_) : "memory");
     }
 #endif
     sync_lanes(all_lanes);
   }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
- private:
   unsigned barrier_;
 #endif
+  unsigned parity_ = 0;
 };
 
 // A warp's copies out of shared memory, of what its lanes wrote there before they made this.

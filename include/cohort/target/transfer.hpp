@@ -69,16 +69,15 @@ COHORT_DEVICE void start_copy(void* to_shared, const void* from) {
     write_piece(to_shared, read_piece<Width>(from));
 }
 
-// Starts to copy bytes [begin, end) of an aligned 16-byte piece. The others may be overwritten too. A GPU also reads
-// those before, which lie in the same allocation.
-COHORT_DEVICE void start_partial_copy(void* to_shared, const void* from, [[maybe_unused]] int begin, int end) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(to_shared));
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(end) : "memory");
-#else
-
-  for (int i = begin; i < end; ++i) static_cast<char*>(to_shared)[i] = static_cast<const char*>(from)[i];
+// Starts to copy bytes [begin, end) of an aligned 16-byte piece. The others may be overwritten too. A GPU reads all of
+// a piece that ends by `limit`, the array's end: an allocation starts at a whole piece.
+COHORT_DEVICE void start_partial_copy(void* to_shared, const void* from, int begin, int end,
+                                      [[maybe_unused]] const void* limit) {
+#if defined(__CUDA_ARCH__)
+  if (static_cast<const char*>(from) + widest_access <= limit) return start_copy<widest_access>(to_shared, from);
 #endif
+  COHORT_NO_UNROLL
+  for (int i = begin; i < end; ++i) static_cast<char*>(to_shared)[i] = static_cast<const char*>(from)[i];
 }
 
 // A whole warp starts to copy Bytes, in aligned 16-byte pieces.

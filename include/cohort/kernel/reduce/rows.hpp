@@ -16,6 +16,7 @@
 #include <cohort/kernel/rows/tile.hpp>
 #include <cohort/kernel/segments/block_cuts.hpp>
 #include <cohort/kernel/segments/window.hpp>
+#include <cohort/target/bulk.hpp>
 #include <cohort/target/grid.hpp>
 
 namespace cohort::detail {
@@ -100,6 +101,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const index seam = number * layout.shape.lines() + seat.line_number();
 
   long_total<A, decltype(call.recipe.op)> carry;
+  target::bulk_loads copies;
   for (;; group.sync()) {
     // Bring the next tile, and fold each team's share of it.
     window.advance(layout.height);
@@ -109,7 +111,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
                                 memory + room.tile_at + layout.list_at);
     const row_tile<bare<decltype(rows)>, Call::describe(0).input_bytes, access_to<Cell>()> tile{
         layout, strip, rows, layout.input, memory + room.tile_at, source_of(call.values)};
-    tile.template load<Cell, policy_of<Selector, Call>.evicts_input>(group, call.values, [&] {
+    tile.template load<Cell, policy_of<Selector, Call>.evicts_input>(group, copies, call.values, [&] {
       if (!is_listed) window.find_ends(group);
     });
 

@@ -34,7 +34,8 @@ struct tile_pitches {
 // The host chooses this: see device/row_layout.hpp.
 struct row_layout {
   row_shape shape;
-  int depth = 1;  // a tile's batches, rows and columns
+  index items = 0;  // in the whole array
+  int depth = 1;    // a tile's batches, rows and columns
   int height = 1;
   divisor width{};
   divisor bands{};  // strips side by side in a batch

@@ -64,10 +64,10 @@ COHORT_DEVICE void for_whole_pieces(span_crew crew, int begin, int end, Move mov
   }
 }
 
-// Starts to copy. It may overwrite the rest of the span's first and last pieces.
+// Starts to copy. It may overwrite the rest of the span's first and last pieces. The whole array ends at `limit`.
 template <bool Evicts>
 COHORT_DEVICE void load_span(span_crew crew, const target::bulk_loads& copies, unsigned char* to_shared,
-                             const void* from, int bytes) {
+                             const void* from, int bytes, const void* limit) {
   const auto* source = static_cast<const unsigned char*>(from);
   const int head = min_of(-phase_of(from) & (piece_bytes - 1), bytes);
   const int tail = (bytes - head) & (piece_bytes - 1);
@@ -80,10 +80,10 @@ COHORT_DEVICE void load_span(span_crew crew, const target::bulk_loads& copies, u
   if (head + tail == 0) return;
   if (head > 0 && crew.rank == 0) {
     const int skipped = phase_of(from);
-    target::start_partial_copy(to_shared - skipped, source - skipped, skipped, skipped + head);
+    target::start_partial_copy(to_shared - skipped, source - skipped, skipped, skipped + head, limit);
   }
   if (tail > 0 && crew.rank == crew.size - 1)
-    target::start_partial_copy(to_shared + (bytes - tail), source + (bytes - tail), 0, tail);
+    target::start_partial_copy(to_shared + (bytes - tail), source + (bytes - tail), 0, tail, limit);
 }
 
 // What fills no whole piece goes in units of Width bytes.

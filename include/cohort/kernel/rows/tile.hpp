@@ -46,21 +46,20 @@ class row_tile {
   // Brings the tile, and calls meanwhile() while it is on its way. Memory comes as it lies, beneath any maps. Other
   // input is staged as Items. This ends with a barrier.
   template <class Item, bool Evicts = false, int Threads, class Input, class Meanwhile>
-  COHORT_DEVICE void load(block<Threads> group, const Input& input, Meanwhile meanwhile) const {
-    const target::bulk_loads copies;
-    copies.meet();
+  COHORT_DEVICE void load(block<Threads> group, target::bulk_loads& copies, const Input& input,
+                          Meanwhile meanwhile) const {
+    copies.begin_round();
     if constexpr (!lies_in_memory<Input>) {
       for_items(group, [&](cursor to, index item) { to.write(convert<Item, value_at<Input>>(input[item])); });
     } else if (const auto source = source_of(input); has_one_phase()) {
       for_spans<true>(group, [&](span_crew crew, unsigned char* cells, index item, int length) {
-        load_span<Evicts>(crew, copies, cells, source + item, length * CellBytes);
+        load_span<Evicts>(crew, copies, cells, source + item, length * CellBytes, source + layout_.items);
       });
     } else if constexpr (Rows::is_listed) {
       for_items(group, [&](cursor to, index item) { copy_cell(to.cell, source + item); });
     }
     meanwhile();
-    copies.meet();
-    copies.wait();
+    copies.end_round();
     group.sync();
   }
 

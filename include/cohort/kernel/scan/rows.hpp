@@ -16,6 +16,7 @@
 #include <cohort/kernel/scan/prepare.hpp>
 #include <cohort/kernel/scan/row_heads.hpp>
 #include <cohort/kernel/scan/row_lines.hpp>
+#include <cohort/target/bulk.hpp>
 #include <cohort/tuning/scan.hpp>
 
 namespace cohort::detail {
@@ -145,7 +146,8 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
                         Call::replaces_input ? access_to<Cell, Out>() : access_to<Cell>()>;
   const Tile tile{layout, strip, rows, layout.input, memory + room.tile_at, source_of(call.values)};
   const Heads heads{memory + room.notes_at};
-  tile.template load<A>(group, call.values,
+  target::bulk_loads copies;
+  tile.template load<A>(group, copies, call.values,
                         [&] { heads.mark(group, call.segments, taken.first, taken.count, taken.near); });
 
   // Join the teams' totals, across the block and the earlier tiles.
