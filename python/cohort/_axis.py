@@ -3,7 +3,7 @@
 from typing import Any
 
 from ._arrays import library_of
-from ._execute import Rule, execute
+from ._execute import Rule, execute_with
 from ._options import Check, checked_axis
 from ._tuning import Tune
 
@@ -42,18 +42,18 @@ def execute_along(
     if axis is not FIRST:
         options["axis"] = axis = checked_axis(axis)
     if getattr(values, "ndim", 0) < 2 or (library := library_of(values.__class__)) is None:
-        return execute(rule, arrays, out, check, tune, **options)
+        return execute_with(rule, arrays, out, check, tune, options)
     order = library.memory_order(values)
     if axis is None or not -values.ndim <= axis < values.ndim:
         # A built-in operator folds all items in any order.
         if order and axis is None and drops_axis and isinstance(options.get("op"), str):
             arrays = {"values": library.permuted(values, order)}
-        return execute(rule, arrays, out, check, tune, **options)
+        return execute_with(rule, arrays, out, check, tune, options)
     named = axis % values.ndim
     # With no axis named, `out` may share the memory of transposed values, so those are copied.
     takes_out = out is None or (axis is not FIRST and _fits_beside(out, tuple(values.shape), named, drops_axis))
     if order is None or not takes_out:
-        return execute(rule, arrays, out, check, tune, **options)
+        return execute_with(rule, arrays, out, check, tune, options)
 
     options["axis"] = order.index(named)
     arrays = arrays | {"values": library.permuted(values, order)}
@@ -62,9 +62,9 @@ def execute_along(
     if out is not None:
         owner = library_of(out.__class__)
         assert owner is not None
-        execute(rule, arrays, owner.permuted(out, order), check, tune, **options)
+        execute_with(rule, arrays, owner.permuted(out, order), check, tune, options)
         return out
     result = library.permuted(
-        execute(rule, arrays, None, check, tune, **options), sorted(range(len(order)), key=order.__getitem__)
+        execute_with(rule, arrays, None, check, tune, options), sorted(range(len(order)), key=order.__getitem__)
     )
     return library.packed(result) if axis is FIRST else result

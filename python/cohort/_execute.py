@@ -118,6 +118,20 @@ def execute(
     It gets `size` too, if that is given. As with a number of rows, a new value of that costs nothing.
     With `waits`, the call has finished on return, and is refused while a graph is being captured.
     """
+    return execute_with(rule, arrays, out, check, tune, options, size, waits)
+
+
+def execute_with(
+    rule: Rule,
+    arrays: dict[str, Any],
+    out: Any,
+    check: Check,
+    tune: Tune,
+    options: dict[str, Any],
+    size: int | None = None,
+    waits: bool = False,
+) -> Any:
+    """As `execute`, for a caller that has the options together already. To pack them again takes half a microsecond."""
     tuning = None if tune is None else read_tuning(tune)
     facts = [rule, tuning, *options, *options.values()]
     operands: list[Operand] = []
