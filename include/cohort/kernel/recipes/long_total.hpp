@@ -8,10 +8,13 @@
 
 namespace cohort::detail {
 
+template <class A, class Op>
+inline constexpr bool is_float_sum = is_same<Op, plus_operator> && is_one_of<A, float, double>;
+
 // A float sum keeps what its roundings lose, so that its error does not grow with the number of parts.
 template <class A, class Op>
 class long_total {
-  static constexpr bool compensates = is_same<Op, plus_operator> && is_one_of<A, float, double>;
+  static constexpr bool compensates = is_float_sum<A, Op>;
 
  public:
   COHORT_DEVICE explicit long_total(const optional<A>& first = {}) : total_(first) {}

@@ -3,8 +3,8 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
-#include <cohort/core/operators.hpp>
 #include <cohort/core/optional.hpp>
+#include <cohort/kernel/recipes/long_total.hpp>
 
 namespace cohort::detail {
 
@@ -12,7 +12,7 @@ namespace cohort::detail {
 // to each result instead. Adding -0 changes no number.
 template <class A, class Op>
 class late_prefix {
-  static constexpr bool is_late = is_same<Op, plus_operator> && is_one_of<A, float, double>;
+  static constexpr bool is_late = is_float_sum<A, Op>;
 
  public:
   COHORT_DEVICE explicit late_prefix(const optional<A>& before) : before_(before) {
