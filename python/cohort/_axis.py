@@ -32,12 +32,10 @@ def execute_along(
     out: Any,
     check: Check,
     tune: Tune,
-    /,
-    *,
+    options: dict[str, Any],
     drops_axis: bool = False,
-    **options: Any,
 ) -> Any:
-    """As `execute`, and the rule gets `axis`. With `drops_axis`, the result lacks that axis."""
+    """As `execute_with`, and the rule gets `axis`. With `drops_axis`, the result lacks that axis."""
     values = arrays["values"]
     if axis is not FIRST:
         options["axis"] = axis = checked_axis(axis)

@@ -17,7 +17,7 @@ from ._types import FLOAT64, INT64, UINT64, Shape, Type, item_of, supported
 Operand: TypeAlias = tuple[str, Library, Any, Type, Shape, int | None]  # The last is its GPU.
 
 _LISTS = (list, tuple, range)
-_OTHER_SEGMENTS = (bounds, runs, Groups)
+_OTHER_SEGMENTS = (fixed_size, bounds, runs, Groups)
 
 
 @dataclass
@@ -196,10 +196,10 @@ def arrays_first(operands: dict[str, Any]) -> dict[str, Any]:
 
 def with_segments(values: Any, segments: Any, name: str = "values") -> tuple[dict[str, Any], int]:
     """The operands of a segmented call, and the size of its segments if that is fixed, or else 0."""
-    if isinstance(segments, fixed_size):
-        return {name: values}, segments.size
     if not isinstance(segments, _OTHER_SEGMENTS):
         return {name: values, "offsets": segments}, 0
+    if isinstance(segments, fixed_size):
+        return {name: values}, segments.size
     if isinstance(segments, runs):
         raise TypeError("cohort.runs is for the segmented scans; to fold runs, call reduce_by_key")
     if isinstance(segments, Groups):

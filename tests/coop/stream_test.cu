@@ -89,6 +89,13 @@ TEST(Stream, BringsEveryItemInOrder) {
   copies<64, 16, signed char, int, int>(same_one, same_one, co::accumulate<int>);
 }
 
+TEST(Stream, BringsNarrowItemsFromAnyAddress) {
+  const std::identity same_one;
+  copies<32, 17, unsigned char, unsigned char, int>(same_one, same_one);
+  copies<64, 48, unsigned char, unsigned char, int>(same_one, same_one);
+  copies<64, 24, short, short, int>(same_one, same_one);
+}
+
 TEST(Stream, TakesMappedAndComputedInput) {
   copies<64, 4, unsigned, unsigned, int>([](auto view) { return co::transformed(view, negated{}); }, negated{});
   copies<64, 3, unsigned, unsigned, int>([](auto view) { return co::tabulated(view.size(), element_of{view.begin()}); },

@@ -47,6 +47,26 @@ COHORT_DEVICE void write_piece(void* to, const piece<Width>& value) {
 #endif
 }
 
+// The 16 bytes at an address that is not aligned. It reads all of the two aligned pieces that hold them.
+COHORT_DEVICE piece<widest_access> read_straddling(const void* from) {
+  const auto skipped = static_cast<unsigned>(address_of(from) % widest_access);
+  const char* first = static_cast<const char*>(from) - skipped;
+  const piece<widest_access> halves[2]{read_piece<widest_access>(first),
+                                       read_piece<widest_access>(first + widest_access)};
+  auto words = from_bytes<piece<2 * widest_access>>(halves);
+  COHORT_UNROLL
+  for (int i = 0; i < 6; ++i) words.part[i] = (skipped & 8) != 0 ? words.part[i + 2] : words.part[i];
+  COHORT_UNROLL
+  for (int i = 0; i < 5; ++i) words.part[i] = (skipped & 4) != 0 ? words.part[i + 1] : words.part[i];
+  piece<widest_access> found;
+  COHORT_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const auto pair = static_cast<unsigned long long>(words.part[i + 1]) << 32 | words.part[i];
+    found.part[i] = static_cast<unsigned>(pair >> (8 * (skipped & 3)));
+  }
+  return found;
+}
+
 // A T cut into the pieces that move it.
 template <class T, size_t Width = access_width(sizeof(T))>
 struct pieces {

@@ -42,9 +42,10 @@ class PyTorch(Library):
         return address
 
     def new(self, beside: Any, shape: Shape, dtype: Type, zeroed: bool) -> Any:
-        # PyTorch parses a number 0.4 µs sooner than a tuple.
+        # PyTorch parses a number 0.4 µs sooner than a tuple, and a keyword takes it about as long.
         size = shape[0] if len(shape) == 1 else shape
-        return (beside.new_zeros if zeroed else beside.new_empty)(size, dtype=self.theirs[dtype])
+        make, theirs = beside.new_zeros if zeroed else beside.new_empty, self.theirs[dtype]
+        return make(size) if theirs is beside.dtype else make(size, dtype=theirs)
 
     def copy(self, array: Any) -> Any:
         return array.new_empty(array.shape).copy_(array)

@@ -23,12 +23,12 @@ argmax_rule = partial(_rule, "argmax")
 
 def argmin(values: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, tune: Tune = None) -> Any:
     """The index of the first least value or NaN along an axis, or -1 if there are no values."""
-    return execute_along(axis, argmin_rule, {"values": values}, out, False, tune, drops_axis=True, dtype=dtype)
+    return execute_along(axis, argmin_rule, {"values": values}, out, False, tune, {"dtype": dtype}, drops_axis=True)
 
 
 def argmax(values: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, tune: Tune = None) -> Any:
     """The index of the first greatest value or NaN along an axis, or -1 if there are no values."""
-    return execute_along(axis, argmax_rule, {"values": values}, out, False, tune, drops_axis=True, dtype=dtype)
+    return execute_along(axis, argmax_rule, {"values": values}, out, False, tune, {"dtype": dtype}, drops_axis=True)
 
 
 def segmented_argmin(
@@ -43,7 +43,7 @@ def segmented_argmin(
 ) -> Any:
     """argmin of each segment, counted from the start of the axis. An empty segment gives -1."""
     arrays, size = with_segments(values, offsets)
-    return execute_along(axis, argmin_rule, arrays, out, check, tune, segment_size=size, dtype=dtype)
+    return execute_along(axis, argmin_rule, arrays, out, check, tune, {"segment_size": size, "dtype": dtype})
 
 
 def segmented_argmax(
@@ -58,4 +58,4 @@ def segmented_argmax(
 ) -> Any:
     """argmax of each segment, counted from the start of the axis. An empty segment gives -1."""
     arrays, size = with_segments(values, offsets)
-    return execute_along(axis, argmax_rule, arrays, out, check, tune, segment_size=size, dtype=dtype)
+    return execute_along(axis, argmax_rule, arrays, out, check, tune, {"segment_size": size, "dtype": dtype})

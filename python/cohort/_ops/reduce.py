@@ -43,11 +43,8 @@ def reduce(
         out,
         False,
         tune,
+        {"op": op, "init": number(init), "dtype": dtype, "reproducible": reproducible},
         drops_axis=True,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reproducible=reproducible,
     )
 
 
@@ -73,9 +70,5 @@ def segmented_reduce(
         out,
         check,
         tune,
-        segment_size=size,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reproducible=reproducible,
+        {"segment_size": size, "op": op, "init": number(init), "dtype": dtype, "reproducible": reproducible},
     )

@@ -45,10 +45,16 @@ def _scan_segments(
 ) -> Any:
     if isinstance(segments, runs):
         return execute_along(
-            axis, rule, {"values": values, "keys": segments.keys}, out, False, tune, equal=segments.equal, **options
+            axis,
+            rule,
+            {"values": values, "keys": segments.keys},
+            out,
+            False,
+            tune,
+            {"equal": segments.equal, **options},
         )
     arrays, size = with_segments(values, segments)
-    return execute_along(axis, rule, arrays, out, check, tune, segment_size=size, **options)
+    return execute_along(axis, rule, arrays, out, check, tune, {"segment_size": size, **options})
 
 
 def inclusive_scan(
@@ -70,10 +76,7 @@ def inclusive_scan(
         out,
         False,
         tune,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reverse=reverse,
+        {"op": op, "init": number(init), "dtype": dtype, "reverse": reverse},
     )
 
 
@@ -96,10 +99,7 @@ def exclusive_scan(
         out,
         False,
         tune,
-        op=op,
-        init=number(init),
-        dtype=dtype,
-        reverse=reverse,
+        {"op": op, "init": number(init), "dtype": dtype, "reverse": reverse},
     )
 
 

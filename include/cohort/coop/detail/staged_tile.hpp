@@ -62,10 +62,13 @@ class staged_input {
       const int begin = warp_start<N, Group>();
       if constexpr (is_plain_pointer<source_type<Input>>) {
         if (begin + target::warp_size * N <= count && target::is_aligned(source, target::widest_access)) {
-          return target::start_warp_copy<target::warp_size * N * sizeof(stored), Evicts>(tile_ + begin, source + begin);
+          return target::start_warp_copy<warp_bytes, Evicts>(tile_ + begin, source + begin);
         }
         if constexpr (target::widest_access % sizeof(stored) == 0) {
           if (target::is_aligned(source, target::widest_access)) return request_last(source, begin, count);
+          if constexpr (sizeof(stored) < 4 && warp_bytes > target::warp_size * target::widest_access) {
+            if (begin + target::warp_size * N <= count) return copy_shifted(tile_ + begin, source + begin);
+          }
         }
       }
       if (begin < count) for_warp_items<N, Group>(0, count, [&](int i) { copy_item(tile_[i], source[i]); });
@@ -96,6 +99,7 @@ class staged_input {
   COHORT_DEVICE Item at(const Input& input, int position) const { return item_of(input, tile_[position]); }
 
  private:
+  static constexpr unsigned warp_bytes = target::warp_size * N * sizeof(stored);
   static constexpr bool has_maps = lies_in_memory<Input> && !is_memory<Input>;
 
   COHORT_DEVICE static Item item_of([[maybe_unused]] const Input& input, const stored& cell) {
@@ -117,6 +121,20 @@ class staged_input {
       target::start_copy<target::widest_access>(tile_ + i, source + i);
     const int last = whole + warp::rank();
     if (whole >= begin && last < count) copy_item(tile_[last], source[last]);
+  }
+
+  // Narrow items have no asynchronous copy of their own. So each piece is cut from two aligned ones, but for the warp's
+  // first and last, which would need bytes outside the array.
+  COHORT_DEVICE static void copy_shifted(stored* to, const stored* from) {
+    constexpr int each = target::widest_access / sizeof(stored);
+    constexpr int last = target::warp_size * N - each;
+    if (warp::rank() == 0) target::prefetch(from, from + last + each);
+    const int edge = warp::rank() < each ? warp::rank() : last + warp::rank() % each;
+    const stored item = from[edge];
+    COHORT_NO_UNROLL
+    for (int i = (warp::rank() + 1) * each; i < last; i += warp::size() * each)
+      target::write_piece(to + i, target::read_straddling(from + i));
+    if (warp::rank() < 2 * each) to[edge] = item;
   }
 
   COHORT_DEVICE static void copy_item(stored& to, const stored& from) {
