@@ -9,6 +9,7 @@ if(COHORT_BACK_END STREQUAL "sim")
   return()
 endif()
 
+find_package(CUDAToolkit REQUIRED)
 set(COHORT_PEER_CCCL "" CACHE PATH "A folder that holds cub/, to measure against in place of the toolkit's")
 
 #bench_objects(name source...) compiles sources that several programs share.
@@ -31,7 +32,7 @@ endforeach()
 add_executable(cohort_bench_sorts)
 target_link_libraries(cohort_bench_sorts PRIVATE ${sorts})
 
-file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu select/*.cu)
+file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu select/*.cu gather/*.cu)
 cohort_add_program(cohort_bench c_interface.cu ${suites})
-target_link_libraries(cohort_bench PRIVATE ${sorts} cohort::c)
+target_link_libraries(cohort_bench PRIVATE ${sorts} cohort::c CUDA::cusparse)
 target_include_directories(cohort_bench BEFORE PRIVATE ${COHORT_PEER_CCCL} ${PROJECT_SOURCE_DIR}/examples)

@@ -8,9 +8,10 @@ namespace cohort::detail::capi {
 
 inline constexpr size_t largest_item = 512;
 
-// Every recipe is padded to this size. Its empty operator comes first, and then its initial value, if it has one.
+// Every recipe is padded to this size. Its empty operator comes first, and then any initial value, or else
+// a variance's ddof, and any value for empty segments. Each takes a multiple of 8 bytes.
 inline constexpr size_t init_at = 8;
-inline constexpr size_t recipe_bytes = init_at + largest_item + 8;
+inline constexpr size_t recipe_bytes = init_at + largest_item + 16;
 
 // Where means go, and where their counts come from: the segments' begins and ends, or else the one size of them all.
 struct mean_place {

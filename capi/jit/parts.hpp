@@ -4,6 +4,7 @@
 #include <cohort/core/bytes.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/options.hpp>
+#include <cohort/kernel/recipes/absent_rows.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
 #include <cohort/kernel/recipes/position.hpp>
 #include <cohort/kernel/recipes/reproducible.hpp>
@@ -20,18 +21,22 @@ struct alignas(init_at) padded : Recipe {
 // co::init, as the bytes of a Stored.
 template <class Stored, class Accumulator>
 struct stored_init : option<kind::init> {
-  struct : raw_bytes<largest_item, init_at> {
+  struct : raw_bytes<round_up(sizeof(Stored), init_at), init_at> {
     COHORT_DEVICE explicit operator Accumulator() const {
       if constexpr (is_same<Stored, bool>) {
-        return convert<Accumulator>(data[0] != 0);
+        return convert<Accumulator>(this->data[0] != 0);
       } else {
-        return convert<Accumulator>(from_bytes<Stored>(data));
+        return convert<Accumulator>(from_bytes<Stored>(this->data));
       }
     }
   } value;
 };
 
-// The same for a 16-bit float that is only copied. A conversion would pass through float, and lose a NaN's bits.
+// co::if_empty, likewise.
+template <class T>
+struct stored_empty : stored_init<T, T>, type_is<T> {};
+
+// As stored_init, for a 16-bit float that is only copied. A conversion would pass through float, and lose a NaN's bits.
 template <class T>
 struct stored_narrow_float : option<kind::init> {
   alignas(init_at) T value;

@@ -4,6 +4,7 @@
 // stand-ins, and those of COHORT_ALIAS. A template's parameter is therefore named after the alias that it is given.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -55,7 +56,13 @@ struct kernel_group : definitions {
   std::vector<declared_kernel> kernels;
 
   template <class Entry>
+  [[nodiscard]] bool has() const {
+    return std::ranges::count(kernels, &key_of<Entry>, &declared_kernel::key) > 0;
+  }
+
+  template <class Entry>
   void add(std::string_view spelling) {
+    if (has<Entry>()) return;
     kernels.push_back({&key_of<Entry>, spelling});
     if constexpr (requires { typename Entry::call; }) kernels.back().call_bytes = sizeof(typename Entry::call);
   }

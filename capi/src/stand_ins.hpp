@@ -29,6 +29,9 @@ COHORT_STAND_IN(output);
 
 struct selector {};
 
+// The stand-in for the type in which a call computes, where that is an argument of a template.
+using number = double;
+
 template <class Iterator>
 concept stand_in = requires { Iterator::stand_in_name; };
 

@@ -8,10 +8,14 @@ from ._ops.argmin import argmax as argmax
 from ._ops.argmin import argmin as argmin
 from ._ops.argmin import segmented_argmax as segmented_argmax
 from ._ops.argmin import segmented_argmin as segmented_argmin
+from ._ops.dot import segmented_dot as segmented_dot
+from ._ops.expand import expand as expand
+from ._ops.expand import segment_ids as segment_ids
 from ._ops.group_by import group_by as group_by
 from ._ops.histogram import histogram as histogram
 from ._ops.merge import merge as merge
 from ._ops.merge import merge_by_key as merge_by_key
+from ._ops.recurrence import linear_recurrence as linear_recurrence
 from ._ops.reduce import reduce as reduce
 from ._ops.reduce import segmented_reduce as segmented_reduce
 from ._ops.runs import reduce_by_key as reduce_by_key
@@ -20,10 +24,12 @@ from ._ops.scan import exclusive_scan as exclusive_scan
 from ._ops.scan import inclusive_scan as inclusive_scan
 from ._ops.scan import segmented_exclusive_scan as segmented_exclusive_scan
 from ._ops.scan import segmented_inclusive_scan as segmented_inclusive_scan
+from ._ops.scatter_reduce import scatter_reduce as scatter_reduce
 from ._ops.search import searchsorted as searchsorted
 from ._ops.select import flatnonzero as flatnonzero
 from ._ops.select import partition as partition
 from ._ops.select import select as select
+from ._ops.softmax import segmented_softmax as segmented_softmax
 from ._ops.sort import argsort as argsort
 from ._ops.sort import segmented_argsort as segmented_argsort
 from ._ops.sort import segmented_sort as segmented_sort

@@ -14,6 +14,8 @@ class _FirstAxis(int):
 
 FIRST: int = _FirstAxis(0)
 
+_PICKS = frozenset(("indices", "order", "weights"))
+
 
 def _fits_beside(out: Any, shape: tuple[int, ...], axis: int, drops_axis: bool) -> bool:
     """Whether `out` has the other axes of the values. If not, the rule says so in the caller's order of axes."""
@@ -41,10 +43,11 @@ def execute_along(
         options["axis"] = axis = checked_axis(axis)
     if getattr(values, "ndim", 0) < 2 or (library := library_of(values.__class__)) is None:
         return execute_with(rule, arrays, out, check, tune, options)
-    order = library.memory_order(values)
+    # Picked rows are read faster from a copy, and weights go by the caller's order of columns.
+    order = library.memory_order(values) if _PICKS.isdisjoint(arrays) else None
     if axis is None or not -values.ndim <= axis < values.ndim:
         # A built-in operator folds all items in any order.
-        if order and axis is None and drops_axis and isinstance(options.get("op"), str):
+        if order and axis is None and drops_axis and len(arrays) == 1 and isinstance(options.get("op"), str):
             arrays = {"values": library.permuted(values, order)}
         return execute_with(rule, arrays, out, check, tune, options)
     named = axis % values.ndim

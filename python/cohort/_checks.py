@@ -1,11 +1,12 @@
-"""Remembers the offsets, bounds and edges that have passed the default check, while they cannot have changed."""
+"""Remembers the segments, edges and indices that have passed the default check, while they cannot have changed."""
 
 import weakref
 from typing import Any, TypeAlias
 
 from ._operands import Operand
+from ._rules.call import Call, Spec
 
-CHECKED_INPUTS = ("offsets", "begins", "ends", "edges")
+_CHECKED_INPUTS = ("offsets", "begins", "ends", "edges", "indices", "order")
 
 State: TypeAlias = tuple[Any, ...]
 
@@ -14,10 +15,19 @@ _MOST_STATES = 1024
 _passed: dict[State, list[weakref.ref[Any]]] = {}
 
 
-def state_of(operands: list[Operand], places: list[int], axis: int | None) -> State | None:
-    """All that a check of these operands depends on, or None if one of them could change unseen."""
-    first, _, _, _, shape, _ = operands[0]
-    state = [None if first == "samples" else tuple(shape) if axis is None else shape[axis]]
+def checked_inputs(call: Call) -> list[Spec]:
+    """Those that a check reads. It skips the indices of absent rows."""
+    names = (*_CHECKED_INPUTS, "where") if "indices" in call.inputs else _CHECKED_INPUTS
+    return [each for name, each in call.inputs.items() if name in names]
+
+
+def state_of(operands: list[Operand], places: list[int], axis: int | None, has_limit: bool) -> State | None:
+    """All that a check of these operands depends on, or None if one of them could change unseen.
+
+    With `has_limit`, they are held against the rows of the first operand.
+    """
+    shape = operands[0][4]
+    state = [None if not has_limit else tuple(shape) if axis is None else shape[axis]]
     for place in places:
         name, library, array, _, own_shape, _ = operands[place]
         if (version := library.version(array)) is None:

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ._operands import array_of
-from ._options import whole_number
+from ._options import MOST_ROWS, whole_number
 
 Run: TypeAlias = Callable[..., tuple[Any, ...]]  # `execute`, with all but the options above and `waits`
-
-_MOST_ROWS = 2**40
 
 
 def counted(run: Run, size: Any, count_by: Run | None = None) -> tuple[Any, ...]:
@@ -20,7 +18,7 @@ def counted(run: Run, size: Any, count_by: Run | None = None) -> tuple[Any, ...]
     They are then cut from outputs as long as the input, unless `count_by` is there to count them first.
     """
     if size is not None:
-        count, *results = run(size=whole_number("size", size, 0, _MOST_ROWS), pads=True)
+        count, *results = run(size=whole_number("size", size, 0, MOST_ROWS), pads=True)
         return *results, count
     if count_by is not None:
         return run(size=int(count_by(size=0, waits=True)[0]))[1:]

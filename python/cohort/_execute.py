@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ._arrays import library_of
 from ._arrays.library import Library
-from ._checks import CHECKED_INPUTS, has_passed, note_passed, state_of
+from ._checks import checked_inputs, has_passed, note_passed, state_of
 from ._operands import Operand, Outputs, array_of, output_of, refuse_overlaps, require_together
 from ._options import UNLESS_CAPTURED, Check, Policy
 from ._plans import plan_for
@@ -42,6 +42,7 @@ class _Prepared:
     moved_axis: tuple[int, int] | None
     has_no_columns: bool
     checked: list[int]  # the places of the inputs that a check reads
+    has_limit: bool  # whether it holds them against the rows of the first operand
 
 
 _MOST_PREPARED = 1024
@@ -71,18 +72,29 @@ def _prepare(
         [_Result(each.dtype, places.get(each.name), call.starts.get(name)) for name, each in results.items()],
         call.moved_axis,
         call.options.get("columns") == 0,
-        [places[each.name] for name, each in call.inputs.items() if name in CHECKED_INPUTS],
+        [places[each.name] for each in checked_inputs(call)],
+        "edges" not in call.inputs and not call.options.get("cuts"),
     )
 
 
-def _check_segments(rule: Rule, operands: list[Operand], options: dict[str, Any], check: Check) -> None:
+def _check_segments(
+    rule: Rule, operands: list[Operand], options: dict[str, Any], check: Check, size: int | None
+) -> None:
     """libcohort takes no rows without columns, so it gets a column of bytes in their place."""
     (first, library, values, _, shape, _), *others = operands
-    segments = {name: array for name, _, array, *_ in others}
+    segments = {name: array for name, _, array, *_ in others if name != "weights"}
     segment_size, axis = options.get("segment_size", 0), options.get("axis", 0)
-    if segment_size or (check and segments):
+    if first == "values" and (segment_size or (check and segments)):
         column = library.new(values, (shape[axis],), UINT8, True)
-        execute(rule, {first: column, **segments}, None, check, None, segment_size=segment_size)
+        execute(
+            rule,
+            {first: column, **segments},
+            None,
+            check,
+            None,
+            size=size,
+            **({"segment_size": segment_size} if segment_size else {}),
+        )
 
 
 def _started(start: str, operands: list[Operand], shape: Shape, dtype: Type) -> tuple[Library, Any]:
@@ -204,7 +216,7 @@ def execute_with(
     if copies:
         refuse_overlaps(operands[len(arrays) :])
     if prepared.has_no_columns:
-        _check_segments(rule, operands[: len(arrays)], options, check)
+        _check_segments(rule, operands[: len(arrays)], options, check, size)
     else:
         stream = 0 if gpu is None else library.stream(gpu)
         checked: bool | None = bool(check)
@@ -212,7 +224,7 @@ def execute_with(
         if check is UNLESS_CAPTURED:
             checked = None
             if prepared.checked and gpu is not None:
-                unchanged = state_of(operands, prepared.checked, options.get("axis", 0))
+                unchanged = state_of(operands, prepared.checked, options.get("axis", 0), prepared.has_limit)
                 if has_passed(unchanged):
                     checked = False
         prepared.plan.launch(addresses, counts, scalars, stream, checked, waits or library.waits, library, beside)

@@ -10,9 +10,9 @@ import numpy as np
 
 from ._arrays import library_of
 from ._arrays.library import Library
-from ._options import Groups, bounds, fixed_size, runs
+from ._options import UNLESS_CAPTURED, Check, Groups, bounds, fixed_size, runs
 from ._rules.call import Number
-from ._types import FLOAT64, INT64, UINT64, Shape, Type, item_of, supported
+from ._types import BOOL, FLOAT64, INT64, UINT64, Shape, Type, item_of, supported
 
 Operand: TypeAlias = tuple[str, Library, Any, Type, Shape, int | None]  # The last is its GPU.
 
@@ -210,3 +210,24 @@ def with_segments(values: Any, segments: Any, name: str = "values") -> tuple[dic
     elif isinstance(ends, _LISTS):
         ends = _typed_like("ends", ends, "begins", begins)
     return {name: values, "begins": begins, "ends": ends}, 0
+
+
+def with_groups(values: Any, segments: Any, name: str = "values") -> tuple[dict[str, Any], int]:
+    """As `with_segments`, for a call that takes a `Groups` too."""
+    if isinstance(segments, Groups):
+        return {name: values, "offsets": segments.offsets, "order": segments.order}, 0
+    return with_segments(values, segments, name)
+
+
+def add_picks(arrays: dict[str, Any], indices: Any, weights: Any, where: Any) -> None:
+    if indices is not None:
+        arrays["indices"] = indices
+    if weights is not None:
+        arrays["weights"] = weights
+    if where is not None:
+        arrays["where"] = listed(where, BOOL)
+
+
+def check_for(arrays: dict[str, Any], check: Check) -> Check:
+    """What `group_by` gives needs no check."""
+    return False if check is UNLESS_CAPTURED and "order" in arrays and "indices" not in arrays else check

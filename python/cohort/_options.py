@@ -1,6 +1,7 @@
 """The values that callers pass besides arrays, and the one exception of Cohort's own."""
 
 import dataclasses
+import math
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +22,12 @@ CPP_OPERATORS = {
 OPERATOR_ALIASES = {cpp: name for name, cpp in CPP_OPERATORS.items()}
 
 
+STATISTICS = {"mean": "mean", "var": "variance", "std": "standard_deviation", "logsumexp": "logsumexp"}
+
+MOST_ROWS = 2**40
+MOST_GROUPS = 2**32 - 1
+
+
 class CompileError(ValueError):
     """An operator or a policy does not compile. The message holds the compiler's log."""
 
@@ -38,6 +45,14 @@ def checked_axis(axis: object) -> int | None:
     return axis if axis is None or type(axis) is int else whole_number("axis", axis, -(2**31), 2**31)
 
 
+def checked_ddof(ddof: object) -> float:
+    if isinstance(ddof, bool) or not isinstance(ddof, (int, numbers.Real)):
+        raise TypeError(f"ddof must be a number, not {type(ddof).__name__}")
+    if not math.isfinite(ddof):
+        raise ValueError(f"ddof is {ddof}, but must be finite")
+    return float(ddof)
+
+
 def checked_bits(key_bits: object) -> tuple[int, int] | None:
     if key_bits is None:
         return None
@@ -53,7 +68,7 @@ class fixed_size:
     size: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "size", whole_number("fixed_size", self.size, 1, 2**40))
+        object.__setattr__(self, "size", whole_number("fixed_size", self.size, 1, MOST_ROWS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +94,8 @@ class runs:
 class Groups:
     """What `group_by` gives. Group g has the positions `order[offsets[g]:offsets[g + 1]]`.
 
-    `order` is as long as the ids, and holds -1 from `offsets[-1]` on.
+    `order` is as long as the ids, and holds -1 from `offsets[-1]` on. A call that takes one in place of offsets leaves
+    the rows in the caller's order.
     """
 
     offsets: Any

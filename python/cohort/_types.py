@@ -13,6 +13,7 @@ Type: TypeAlias = np.dtype[Any]
 Shape: TypeAlias = tuple[Any, ...]  # of integers, or of a tracing compiler's symbols
 
 BFLOAT16: Type = np.dtype(ml_dtypes.bfloat16)
+BOOL: Type = np.dtype("bool")
 FLOAT32: Type = np.dtype("float32")
 FLOAT64: Type = np.dtype("float64")
 INT32: Type = np.dtype("int32")
@@ -58,6 +59,16 @@ def alignment_of(record: Type) -> int:
 def computed_as(dtype: Type) -> Type:
     """16-bit floats are computed as float32."""
     return FLOAT32 if dtype == BFLOAT16 or (dtype.kind == "f" and dtype.itemsize == 2) else dtype
+
+
+def promoted(one: Type, other: Type) -> Type:
+    """NumPy's common type of two numbers. bfloat16 meets the types that NumPy cannot join with it as float32."""
+    if one == other or one.names or other.names:
+        return one
+    try:
+        return np.promote_types(one, other)
+    except TypeError:
+        return np.promote_types(computed_as(one), computed_as(other))
 
 
 def narrowed(dtype: Type) -> Type:

@@ -38,3 +38,16 @@ def assert_same(found, expected):
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape)
     wide = np.float32 if found.dtype.name == "bfloat16" else found.dtype
     np.testing.assert_array_equal(found.astype(wide), expected.astype(wide))
+
+
+def rows_in(random, rows, kind):
+    """As `segments`, with arrays of rows in place of slices. The kind may also be "whole", "groups" or "ids"."""
+    if kind == "whole":
+        return None, [np.arange(rows)]
+    if kind in ("groups", "ids"):
+        count = random.integers(1, 100)
+        ids = random.integers(-1, count + 1, rows)
+        members = [np.flatnonzero(ids == group) for group in range(count)]
+        return (ids, count) if kind == "ids" else cohort.group_by(ids, count), members
+    argument, slices = segments(random, rows, kind)
+    return argument, [np.arange(rows)[each] for each in slices]

@@ -3,6 +3,7 @@
 
 #include "algorithm.hpp"
 #include "parts/folds.hpp"
+#include "parts/picks.hpp"
 #include "parts/reductions.hpp"
 
 namespace cohort::detail::capi {
@@ -11,32 +12,41 @@ namespace {
 // The stand-in for the recipe with positions of 64 bits.
 struct wide_recipe : recipe {};
 
+// The plan defines Input. picks(call) gives what a C++ caller's options would.
+template <class Input, class Segments, class Columns>
+void describe_kernels(description& plan, const input_operand<input>& values, const output_operand<output>& out,
+                      auto picks, const layout<Segments, Columns>& shape) {
+  COHORT_ALIAS(plan, Output, choose<is_same<Input, input>, output, rows_output<output, order_array>>);
+  {
+    COHORT_ALIAS(plan.kernels(), Arrays, arrays<Input, Output, recipe>);
+    declare_reduction<Arrays>(plan, plan.kernels(), values.type.bytes, shape);
+  }
+  kernel_group& wide = plan.rare_kernels();
+  COHORT_ALIAS(wide, Arrays, arrays<Input, Output, wide_recipe>);
+  declare_reduction<Arrays>(plan, wide, values.type.bytes, shape);
+  const index_format indices{out.type.bytes, out.type.family == family::signed_integer};
+  plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
+    find_positions<recipe, wide_recipe>(launcher, values(call), picks(call), shape.segments(launcher.name(), call),
+                                        out(call), indices, tune{selector{}}, shape.columns,
+                                        shape.batches(launcher.name(), call));
+  };
+}
+
 void describe(description& plan, const segment_operands& segments, bool greatest) {
+  const pick_operands picks = take_picks(plan, segments, {.indices = true, .flags = true});
   const auto values = plan.take_input<input>("values");
   const auto out = plan.take_output<output>("out", type_of(COHORT_INT64));
   plan.require(values.type.is_real(), "the values must be real numbers");
   plan.require(out.type.is_integer(), "the results are indices, so the output's type must be an integer");
   plan.fills(out);
   plan.constant("Greatest", greatest);
-  plan.alias("recipe", "padded<position_recipe<Greatest, unsigned>>");
-  plan.alias("wide_recipe", "padded<position_recipe<Greatest, index>>");
-  const index_format indices{out.type.bytes, out.type.family == family::signed_integer};
-
-  with_layout(plan, with_batches(plan, segments),
-              [&]<class Segments, class Columns>(const layout<Segments, Columns>& shape) {
-                {
-                  COHORT_ALIAS(plan.kernels(), Arrays, arrays<input, output, recipe>);
-                  declare_reduction<Arrays>(plan, plan.kernels(), values.type.bytes, shape);
-                }
-                kernel_group& wide = plan.rare_kernels();
-                COHORT_ALIAS(wide, Arrays, arrays<input, output, wide_recipe>);
-                declare_reduction<Arrays>(plan, wide, values.type.bytes, shape);
-                plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
-                  find_positions<recipe, wide_recipe>(launcher, values(call), shape.segments(launcher.name(), call),
-                                                      out(call), indices, tune{selector{}}, shape.columns,
-                                                      shape.batches(launcher.name(), call));
-                };
-              });
+  plan.alias("recipe", masked_if_flagged(picks, "position_recipe<Greatest, unsigned>"));
+  plan.alias("wide_recipe", masked_if_flagged(picks, "position_recipe<Greatest, index>"));
+  with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
+    with_input(plan, picks, [&]<class Input>(type_is<Input>, auto given) {
+      describe_kernels<Input>(plan, values, out, given, shape);
+    });
+  });
 }
 
 const table_row rows[]{

@@ -5,11 +5,13 @@
 
 #include <jit/layout.hpp>
 #include "algorithm.hpp"
+#include "parts/scatters.hpp"
 
 namespace cohort::detail::capi {
 namespace {
 
 COHORT_STAND_IN(edge_array);
+COHORT_STAND_IN(addend_array);
 
 // The stand-in for the rule in jit/steps.hpp. C++ has no such bins.
 struct step_rule : step_range {};
@@ -25,10 +27,14 @@ step_rule read_bins(const plan_launcher& launcher, const step_rule& given, const
 struct histogram {
   description& plan;
   input_operand<input> values = plan.take_input<input>("values");
-  output_operand<output> out = plan.take_output<output>("out", type_of(COHORT_INT64));
+  input_operand<addend_array> weights =
+      plan.has_input("weights") ? plan.take_input<addend_array>("weights") : input_operand<addend_array>{};
+  output_operand<output> out =
+      plan.take_output<output>("out", weights.type.family == family::floating ? weights.type : type_of(COHORT_INT64));
 
   void describe() const {
-    plan.require(out.type.is_integer() && out.type.bytes >= 4, "the counts must be integers of 32 or 64 bits");
+    plan.require(weights || (out.type.is_integer() && out.type.bytes >= 4),
+                 "the counts must be integers of 32 or 64 bits");
     plan.require(values.type.is_real(), "the samples must be real numbers");
     plan.fills(out);
     plan.include("cohort/kernel/histogram/histogram.hpp");
@@ -88,12 +94,37 @@ struct histogram {
   // bins_of(call) is the option that a C++ caller would give.
   template <class Rule>
   void by_rule(const auto& bins_of) const {
+    if (weights) return declare_sums<Rule>(bins_of);
     if (out.type.bytes == sizeof(unsigned)) {
       COHORT_ALIAS(plan, Count, unsigned);
       return declare<Rule, Count>(bins_of);
     }
     COHORT_ALIAS(plan, Count, unsigned long long);
     declare<Rule, Count>(bins_of);
+  }
+
+  template <class Rule>
+  void declare_sums(const auto& bins_of) const {
+    plan.require(weights.type.is_real(), "the weights must be real numbers");
+    const item_type widest = take_accumulator(plan, weights.type, out.type, "addend_array_item");
+    const bool is_reproducible = plan.take_flag("reproducible");
+    plan.require(!is_reproducible || widest.family == family::floating, "reproducible is for sums of real floats");
+    plan.alias("recipe", is_reproducible ? "padded<reproducible_recipe<absent, accumulator>>"
+                                         : "padded<fold_recipe<plus_operator, absent, accumulator>>");
+    plan.include("cohort/kernel/gather/picks.hpp");
+    plan.include("cohort/kernel/histogram/bin_of.hpp");
+    plan.alias("Columns", "absent");
+    COHORT_ALIAS(plan, Values, addend_array);
+    COHORT_ALIAS(plan, Indices, left_out);
+    COHORT_ALIAS(plan, Weights, left_out);
+    COHORT_ALIAS(plan, Flags, left_out);
+    COHORT_ALIAS(plan, Ids, mapped<input, bin_of<Rule>>);
+    declare_scatter<Values, Indices, Weights, Flags, Ids, absent>(plan);
+    plan.run = [values = values, weights = weights, out = out, bins_of](plan_launcher& launcher,
+                                                                        const cohort_call& call) {
+      const Rule rule = read_histogram(launcher, values(call), out(call), bins_of(call));
+      sum_weights(launcher, values(call), rule, weights(call), out(call), recipe{}, tune{selector{}});
+    };
   }
 
   template <class Rule, class Count>
@@ -116,7 +147,7 @@ struct histogram {
 };
 
 const table_row row{"histogram", policy_info_of<histogram_policy>(),
-                    [](description& plan) { histogram{plan}.describe(); }};
+                    [](description& plan) { histogram{plan}.describe(); }, &policy_info_of<scatter_reduce_policy>()};
 
 }  // namespace
 }  // namespace cohort::detail::capi

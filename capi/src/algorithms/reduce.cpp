@@ -2,7 +2,7 @@
 #include <cohort/device/reduce.hpp>
 
 #include "algorithm.hpp"
-#include "parts/folds.hpp"
+#include "parts/reduction_recipe.hpp"
 #include "parts/reductions.hpp"
 
 namespace cohort::detail::capi {
@@ -25,27 +25,31 @@ void describe_mean(description& plan, const fold& sum, const layout<Segments, Co
     if (place.begins != nullptr) {
       place.ends = ends ? call.inputs[ends.place].data : static_cast<const char*>(place.begins) + first.type.bytes;
     }
-    reduce_by_recipe(launcher, values, shape.segments(launcher.name(), call), means_in(sum.out, call, place), recipe{},
-                     tune{selector{}}, shape.columns, stacked);
+    reduce_by_recipe(launcher, values, picks_in(absent{}), shape.segments(launcher.name(), call),
+                     means_in(sum.out, call, place), recipe{}, tune{selector{}}, shape.columns, stacked);
   };
 }
 
-template <class Segments, class Columns>
-void describe_fold(description& plan, const fold& folded, const layout<Segments, Columns>& shape) {
-  COHORT_ALIAS(plan, Arrays, arrays<input, output, recipe>);
+// The plan defines Input. picks(call) gives what a C++ caller's options would.
+template <class Input, class Segments, class Columns>
+void describe_fold(description& plan, const reduction& folded, auto picks, const layout<Segments, Columns>& shape) {
+  COHORT_ALIAS(plan, Arrays, arrays<Input, output, recipe>);
   declare_reduction<Arrays>(plan, plan.kernels(), folded.values.type.bytes, shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
-    reduce_by_recipe(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
-                     recipe{folded.init, call}, tune{selector{}}, shape.columns, shape.batches(launcher.name(), call));
+    reduce_by_recipe(launcher, folded.values(call), picks(call), shape.segments(launcher.name(), call),
+                     folded.out(call), folded.recipe(call), tune{selector{}}, shape.columns,
+                     shape.batches(launcher.name(), call));
   };
 }
 
 void describe(description& plan, const segment_operands& segments) {
-  const reduction folded = take_reduction(plan);
-  require_start(plan, folded);
+  const pick_operands picks = take_picks(plan, segments, {.indices = true, .weights = true, .flags = true});
+  const reduction folded = take_reduction(plan, picks);
   plan.fills(folded.out);
   with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
-    folded.is_mean ? describe_mean(plan, folded, shape) : describe_fold(plan, folded, shape);
+    if (folded.divides_output) return describe_mean(plan, folded, shape);
+    with_input(plan, picks,
+               [&]<class Input>(type_is<Input>, auto given) { describe_fold<Input>(plan, folded, given, shape); });
   });
 }
 

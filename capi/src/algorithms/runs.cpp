@@ -3,8 +3,8 @@
 
 #include "algorithm.hpp"
 #include "parts/counts.hpp"
-#include "parts/folds.hpp"
 #include "parts/payloads.hpp"
+#include "parts/reduction_recipe.hpp"
 #include "parts/reductions.hpp"
 #include "parts/runs.hpp"
 
@@ -76,18 +76,17 @@ void describe_lengths(description& plan) {
   });
 }
 
-void fold_in_one_pass(description& plan, const run_finder& finder, const fold& folded) {
+void fold_in_one_pass(description& plan, const run_finder& finder, const reduction& folded) {
   plan.include("cohort/kernel/select/folds.hpp");
   COHORT_ALIAS(plan, Measure, run_folds<arrays<input, output, recipe>>);
   finder.finish<Measure>([folded](plan_launcher& launcher, const cohort_call& call, const auto& runs) {
-    start_run_folds<true>(launcher, runs, folded.values(call), folded.out(call), recipe{folded.init, call},
-                          tune{selector{}});
+    start_run_folds<true>(launcher, runs, folded.values(call), folded.out(call), folded.recipe(call), tune{selector{}});
   });
 }
 
 // The plan defines `Results` as the type of the iterator that results_of(call) views.
 template <class Results, class Columns>
-void fold_in_two_passes(description& plan, const run_finder& finder, const fold& folded,
+void fold_in_two_passes(description& plan, const run_finder& finder, const reduction& folded,
                         const layout<absent, Columns>& shape, const auto& results_of) {
   kernel_group& group = plan.kernels();
   group.include("cohort/kernel/select/first_rows.hpp");
@@ -98,14 +97,14 @@ void fold_in_two_passes(description& plan, const run_finder& finder, const fold&
                                                       false);
   COHORT_ALIAS(plan, Measure, run_offsets);
   finder.finish<Measure>([=](plan_launcher& launcher, const cohort_call& call, const auto& runs) {
-    start_run_folds<false>(launcher, runs, folded.values(call), results_of(call), recipe{folded.init, call},
-                           tune{selector{}}, shape.columns);
+    start_run_folds<false>(launcher, runs, folded.values(call), results_of(call), folded.recipe(call), tune{selector{}},
+                           shape.columns);
   });
 }
 
 void describe_folds(description& plan) {
   run_finder finder{plan, "keys_out"};
-  const reduction folded = take_reduction(plan);
+  const reduction folded = take_reduction(plan, {}, {.may_be_empty = false});
   with_columns(plan, layout<absent, absent>{}, [&]<class Columns>(const layout<absent, Columns>& shape) {
     const index columns = count_of(columns_in(shape.columns));
     finder.add_output(folded.out, columns);
@@ -114,7 +113,7 @@ void describe_folds(description& plan) {
       fold_in_two_passes<mean_output>(
           plan, finder, folded, shape,
           [out = folded.out, columns](const cohort_call& call) { return means_in(out, call, {.columns = columns}); });
-    } else if (is_given<Columns> || folded.is_reproducible) {
+    } else if (is_given<Columns> || folded.is_reproducible || folded.is_statistic) {
       COHORT_ALIAS(plan, Results, output);
       fold_in_two_passes<Results>(plan, finder, folded, shape, folded.out);
     } else {

@@ -3,56 +3,15 @@
 
 #include "algorithm.hpp"
 #include "parts/folds.hpp"
-#include "parts/layouts.hpp"
+#include "parts/scans.hpp"
 
 namespace cohort::detail::capi {
 namespace {
 
-// The group defines List, as the segments that the kernel gets.
-template <bool Reverse, class List>
-void declare_preparation(kernel_group& group) {
-  if constexpr (has_offsets<List>) {
-    COHORT_KERNEL(group, prepare_scan_entry<Reverse, end_to_end_of<List>>);
-  } else {
-    COHORT_KERNEL(group, clear_chains_entry<>);
-  }
-}
-
-// The kernels of start_any_scan.
-template <bool Exclusive, bool Reverse, class Segments, class Columns>
-void declare_scan(kernel_group& group, const layout<Segments, Columns>& shape) {
-  constexpr bool is_even = is_one_of<Segments, absent, segment_list<multiples>>;
-  COHORT_ALIAS(group, Arrays, arrays<input, output, recipe>);
-  if (is_given<Columns> || shape.has_bounds || (!is_even && shape.given.batch_rows)) {
-    group.include("cohort/kernel/scan/rows.hpp");
-    COHORT_ALIAS(group, List, choose<is_same<Segments, segment_list<multiples>>, absent, Segments>);
-    declare_preparation<Reverse, List>(group);
-    COHORT_KERNEL(group, row_scan_entry<selector, row_scan_call<Arrays, List, Exclusive, Reverse>>);
-  } else if (shape.given.batch_rows) {
-    COHORT_ALIAS(group, List, segment_list<multiples>);
-    declare_preparation<Reverse, List>(group);
-    COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, List, Exclusive, Reverse>>);
-  } else {
-    COHORT_ALIAS(group, List, Segments);
-    declare_preparation<Reverse, List>(group);
-    if constexpr (!is_given<Segments>)
-      COHORT_KERNEL(group, scan_entry<smaller_tiles<selector>, scan_call<Arrays, List, Exclusive, Reverse>>);
-    COHORT_KERNEL(group, scan_entry<selector, scan_call<Arrays, List, Exclusive, Reverse>>);
-  }
-}
-
 template <bool Exclusive, bool Reverse, class Segments, class Columns>
 void describe_kernels(description& plan, const fold& folded, const layout<Segments, Columns>& shape, clears_gaps gaps) {
-  kernel_group& group = plan.kernels();
-  group.include("cohort/kernel/scan/scan.hpp");
-  group.constant("Exclusive", Exclusive);
-  group.constant("Reverse", Reverse);
-  if constexpr (layout<Segments, Columns>::has_bounds) declare_sum_of_lengths(group);
-  if (gaps.is_wanted) {
-    group.include("cohort/kernel/scan/gaps.hpp");
-    COHORT_KERNEL(group, clear_gaps_entry<output, Segments>);
-  }
-  declare_scan<Exclusive, Reverse>(group, shape);
+  COHORT_ALIAS(plan, Arrays, arrays<input, output, recipe>);
+  declare_scan<Arrays, Exclusive, Reverse>(plan.kernels(), shape, gaps);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
     scan_by_recipe<Exclusive>(launcher, folded.values(call), shape.segments(launcher.name(), call), folded.out(call),
                               recipe{folded.init, call}, tune{selector{}}, shape.columns,
@@ -67,9 +26,7 @@ void describe(description& plan, const segment_operands& given) {
   const auto values = plan.take_input<input>("values");
   const fold folded = take_fold(plan, values, plan.take_function("op", "plus"), values.type);
   if (Exclusive) require_start(plan, folded);
-  // Only offsets and bounds can leave rows in no segment.
-  const clears_gaps gaps{{}, segments.first && plan.take_flag("clears_gaps")};
-  if (!segments.first || gaps.is_wanted) plan.fills(folded.out);
+  const clears_gaps gaps = take_scan_gaps(plan, segments, folded.out);
   plan.alias("recipe", "padded<fold_recipe<operation, initial, accumulator>>");
   const bool is_reversed = plan.take_flag("reverse");
   const auto describe_layout = [&](const auto& shape) {

@@ -6,7 +6,7 @@
 
 namespace cohort::detail::capi {
 
-item_type take_accumulator(description& plan, const item_type& in, const item_type& out) {
+item_type take_accumulator(description& plan, const item_type& in, const item_type& out, std::string_view term) {
   // It stays unset where C++ chooses.
   item_type accumulator = plan.take_type("accumulator");
   if (accumulator.family == family::custom && in.family == family::custom) accumulator = in;
@@ -15,14 +15,16 @@ item_type take_accumulator(description& plan, const item_type& in, const item_ty
   plan.require(are_alike(in, out) && are_alike(in, widest),
                "the input, accumulator and output must all be real, all be complex or all be custom");
   plan.require(!accumulator.is_narrow_float(), "an accumulator cannot be a 16-bit float");
-  plan.alias("accumulator", fmt::format("accumulator_for<{}, input_item, output_item>", accumulator.spelling));
+  plan.alias("requested", accumulator.spelling);
+  plan.alias("accumulator", fmt::format("accumulator_for<requested, {}, output_item>", term));
   return widest;
 }
 
-fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out) {
+fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out,
+               std::string_view term) {
   fold made{values, plan.take_output<output>("out", usual_out), {}, {}};
   const item_type& in = values.type;
-  made.widest = take_accumulator(plan, in, made.out.type);
+  made.widest = take_accumulator(plan, in, made.out.type, term);
   if (plan.has_scalar("init")) made.init = plan.take_scalar("init", made.out.type);
   made.is_sum = op.is_built_in() && op.name == "plus";
   made.has_start = made.init || (op.is_built_in() && (in.is_real() || made.is_sum));
@@ -34,23 +36,6 @@ fold take_fold(description& plan, const input_operand<input>& values, const func
                "complex numbers take only a sum, a product or a mean");
   plan.require(!is_bitwise(op) || made.widest.is_integral(), "a bitwise operator needs integers");
   plan.alias("initial", made.init ? fmt::format("stored_init<{}, accumulator>", made.init.type.spelling) : "absent");
-  return made;
-}
-
-reduction take_reduction(description& plan) {
-  const auto values = plan.take_input<input>("values");
-  function op = plan.take_function("op", "plus");
-  const bool is_mean = op.is_built_in() && op.name == "mean";
-  if (is_mean) op.name = "plus";
-  const item_type usual_out = is_mean && values.type.is_integral() ? type_of(COHORT_FLOAT64) : values.type;
-  reduction made{take_fold(plan, values, op, usual_out), is_mean, plan.take_flag("reproducible")};
-  plan.require(!made.is_reproducible || (made.is_sum && made.widest.family == family::floating),
-               "reproducible is for sums of real floats");
-  plan.require(!is_mean || !made.init, "a mean is a reduce with no initial value");
-  plan.require(!is_mean || (!made.widest.is_integral() && !made.out.type.is_integral()),
-               "a mean's accumulator and output cannot be integers");
-  plan.alias("recipe", made.is_reproducible ? "padded<reproducible_recipe<initial, accumulator>>"
-                                            : "padded<fold_recipe<operation, initial, accumulator>>");
   return made;
 }
 

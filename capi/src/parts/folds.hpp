@@ -27,7 +27,17 @@ class recipe {
   }
   recipe& operator=(const recipe&) = delete;
 
+  // Adds the next of the values that jit/layout.hpp lists.
+  void append(const scalar_operand& value, const cohort_call& call) { value.copy_to(take(value.type.bytes), call); }
+  void append(double value) { std::memcpy(take(sizeof value), &value, sizeof value); }
+
  private:
+  void* take(std::size_t bytes) {
+    const std::size_t at = round_up(used_, init_at);
+    used_ = at + bytes;
+    return init_ + at;
+  }
+
   alignas(init_at) std::size_t used_ = 0;
   unsigned char init_[recipe_bytes - init_at];
 };
@@ -42,20 +52,15 @@ struct fold {
   bool has_start = false;  // an initial value or an identity
 };
 
-// Takes the option "accumulator", and defines `accumulator`. Gives that type, or the one that decides it.
-item_type take_accumulator(description& plan, const item_type& in, const item_type& out);
+// Takes the option "accumulator", and defines it as `requested`, and `accumulator` for items of the type `term`. Gives
+// that type, or the one that decides it.
+item_type take_accumulator(description& plan, const item_type& in, const item_type& out,
+                           std::string_view term = "input_item");
 
 // Takes "out", "init" and "accumulator", and defines `accumulator`, `operation` and `initial`, which is a co::init or
 // `absent`.
-fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out);
-
-struct reduction : fold {
-  bool is_mean = false;  // a sum into an output that divides
-  bool is_reproducible = false;
-};
-
-// Also takes "values", "op" and "reproducible", and defines `recipe`.
-reduction take_reduction(description& plan);
+fold take_fold(description& plan, const input_operand<input>& values, const function& op, const item_type& usual_out,
+               std::string_view term = "input_item");
 
 // For an algorithm that may fold nothing.
 void require_start(const description& plan, const fold& folded);

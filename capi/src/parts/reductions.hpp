@@ -56,6 +56,19 @@ void declare_segmented_reduction(kernel_group& group, std::size_t item_bytes, Co
   }
 }
 
+// The kernels of start_picked, where it has segments or rows. The group defines each of the template's parameters.
+template <class Selector, class Arrays, class List, class Columns>
+void declare_picked_reduction(kernel_group& group, bool has_batches) {
+  if constexpr (!is_given<Columns>) {
+    if (!has_batches) return declare_segmented_reduction<Selector, Arrays, List>(group, 0, absent{}, false);
+  }
+  if constexpr (List::kind == segment_kind::by_bounds) declare_sum_of_lengths(group);
+  group.include("cohort/kernel/gather/reduce.hpp");
+  COHORT_ALIAS(group, Call, gather_reduce_call<Arrays, walkable_form<List>, Columns>);
+  COHORT_KERNEL(group, gather_reduce_entry<Selector, Call>);
+  COHORT_KERNEL(group, row_seams_entry<Call>);
+}
+
 // Columns or batches without segments are one segment, so they take that policy.
 template <class Arrays, class Segments, class Columns>
 void declare_reduction(description& plan, kernel_group& group, std::size_t item_bytes,
@@ -67,8 +80,12 @@ void declare_reduction(description& plan, kernel_group& group, std::size_t item_
     plan.policy = &policy_info_of<segmented_reduce_policy>();
     COHORT_ALIAS(group, List, choose<is_given<Segments>, Segments, segment_list<multiples>>);
     COHORT_ALIAS(group, Selector, selector);
-    declare_segmented_reduction<Selector, Arrays, List>(group, item_bytes, columns_in(shape.columns),
-                                                        static_cast<bool>(shape.given.batch_rows));
+    const auto has_batches = static_cast<bool>(shape.given.batch_rows);
+    if constexpr (requires { typename Arrays::input::picks_type; }) {
+      declare_picked_reduction<Selector, Arrays, List, Columns>(group, has_batches);
+    } else {
+      declare_segmented_reduction<Selector, Arrays, List>(group, item_bytes, columns_in(shape.columns), has_batches);
+    }
   }
 }
 

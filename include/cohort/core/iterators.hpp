@@ -3,6 +3,7 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/core/traits.hpp>
+#include <cohort/core/zipped_item.hpp>
 
 namespace cohort::detail {
 
@@ -52,6 +53,26 @@ struct spaced {
   COHORT_DEVICE spaced operator+(index i) const { return {first + i * step, step}; }
 };
 
+// Several iterators that move together.
+template <class First, class... Rest>
+struct zip {
+  using value_type = zipped_item<value_at<First>, value_at<Rest>...>;
+  First first;
+  zip<Rest...> rest;
+
+  COHORT_DEVICE value_type operator[](index i) const { return {first[i], rest[i]}; }
+  COHORT_ANYWHERE zip operator+(index i) const { return {first + i, rest + i}; }
+};
+
+template <class Last>
+struct zip<Last> {
+  using value_type = zipped_item<value_at<Last>>;
+  Last first;
+
+  COHORT_DEVICE value_type operator[](index i) const { return {first[i]}; }
+  COHORT_ANYWHERE zip operator+(index i) const { return {first + i}; }
+};
+
 // A function of each item of another iterator.
 template <class Source, class F>
 struct mapped {
@@ -61,14 +82,14 @@ struct mapped {
   COHORT_DEVICE auto operator[](index i) const {
     const value_at<Source> item = source[i];
     F copy = function;  // Its call operator need not be const.
-    return copy(item);
+    return detail::call_map(copy, item);
   }
   COHORT_ANYWHERE mapped operator+(index i) const { return {source + i, function}; }
 };
 
 // nvcc shows host code `void` for the deduced return type of a __device__ function, so this cannot ask operator[].
 template <class Source, class F>
-struct iterator_value<mapped<Source, F>> : type_is<bare<decltype(some<F>()(some<const value_at<Source>>()))>> {
+struct iterator_value<mapped<Source, F>> : map_result<F, value_at<Source>> {
   static_assert(!is_same<typename iterator_value::type, void>,
                 "cohort: a map must return a value, and a __device__ functor must spell out its return type");
 };
@@ -108,7 +129,7 @@ template <class Source, class F, class T>
 COHORT_DEVICE auto apply_maps(const mapped<Source, F>& iterator, const T& item) {
   F copy = iterator.function;
   const auto mapped_item = apply_maps(iterator.source, item);
-  return copy(mapped_item);
+  return detail::call_map(copy, mapped_item);
 }
 
 }  // namespace cohort::detail

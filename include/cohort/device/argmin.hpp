@@ -29,29 +29,31 @@ inline void require_index_room(std::string_view where, index rows, index_format 
 inline constexpr index most_narrow_rows = std::numeric_limits<unsigned>::max();
 
 // Checks that the output's items can hold every index, and starts the search. Wide is `absent` if they never need it.
-template <class Narrow, class Wide, class In, class Segments, class Out, class... Options>
-void find_positions(auto& launcher, const view<In>& values, const Segments& segments, const view<Out>& out,
-                    index_format indices, const Options&... options) {
-  const index rows = shape_in(launcher.name(), values, options...).rows;
+template <class Narrow, class Wide, class In, class Picks, class Segments, class Out, class... Options>
+void find_positions(auto& launcher, const view<In>& values, const Picks& picks, const Segments& segments,
+                    const view<Out>& out, index_format indices, const Options&... options) {
+  const index rows = picks.rows(launcher.name(), shape_in(launcher.name(), values, options...).rows);
   require_index_room(launcher.name(), rows, indices);
   if constexpr (is_given<Wide>) {
-    if (rows > most_narrow_rows) return reduce_by_recipe(launcher, values, segments, out, Wide{}, options...);
+    if (rows > most_narrow_rows)
+      return reduce_by_recipe<true>(launcher, values, picks, segments, out, Wide{}, options...);
   }
-  reduce_by_recipe(launcher, values, segments, out, Narrow{}, options...);
+  reduce_by_recipe<true>(launcher, values, picks, segments, out, Narrow{}, options...);
 }
 
 template <bool Greatest, class Values, class Segments, class Out, class... Options>
-void run_position(auto& launcher, const Values& values_array, const Segments& segments, Out& out_array,
-                  Options... options) {
-  accepts<kind::columns, kind::on, kind::workspace, kind::checked, kind::tune>::check<Options...>();
-  const auto values = input_view(values_array);
+void run_position(auto& launcher, const Values& values, const Segments& segments, Out& out_array, Options... options) {
+  accepts<kind::columns, kind::indices, kind::where, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
   const auto out = writable_view(out_array);
   using Index = output_at<decltype(out.begin()), index>;
   static_assert(integer<Index> && !is_same<Index, bool>,
                 "cohort: argmin and argmax write indices, so out holds integers");
-  using Wide = choose<(sizeof(Index) > sizeof(unsigned)), position_recipe<Greatest, index>, absent>;
-  find_positions<position_recipe<Greatest, unsigned>, Wide>(launcher, values, segments, out,
-                                                            {sizeof(Index), signed_integer<Index>}, options...);
+  using Narrow = decltype(with_absent_rows(position_recipe<Greatest, unsigned>{}, options...));
+  using Wide = decltype(with_absent_rows(position_recipe<Greatest, index>{}, options...));
+  find_positions<Narrow, choose<(sizeof(Index) > sizeof(unsigned)), Wide, absent>>(
+      launcher, input_view(values), picks_in(segments, options...), without_order(segments), out,
+      {sizeof(Index), signed_integer<Index>}, options...);
 }
 
 template <bool Greatest>
@@ -86,7 +88,7 @@ inline constexpr detail::device_algorithm<detail::position_algorithm<false>> arg
 inline constexpr detail::device_algorithm<detail::position_algorithm<true>> argmax{};
 
 /// segmented_argmin(values, segments, out, options...) is argmin for each segment. Indices count from the start of
-/// `values`.
+/// `values`, or of the sequence that co::indices picks.
 inline constexpr detail::device_algorithm<detail::segmented_position_algorithm<false>> segmented_argmin{};
 
 /// Like segmented_argmin, for the greatest value.

@@ -25,6 +25,8 @@ template <class Iterator>
 inline constexpr bool is_writable = !std::is_const_v<std::remove_pointer_t<Iterator>>;
 template <class Source, class F>
 inline constexpr bool is_writable<mapped<Source, F>> = false;
+template <class... Parts>
+inline constexpr bool is_writable<zip<Parts...>> = false;
 
 template <class Array>
 auto writable_view(Array& array) {
@@ -62,16 +64,37 @@ memory_span memory_of(const view<Iterator>& array) {
   return memory_of(array.begin(), array.size());
 }
 
+template <class Iterator>
+inline constexpr bool is_zip = false;
+template <class... Parts>
+inline constexpr bool is_zip<zip<Parts...>> = true;
+
+// Whether test(memory) holds for an array, or for any of those that are zipped into it.
+template <class Iterator>
+bool any_memory(const view<Iterator>& array, const auto& test) {
+  if constexpr (!is_zip<source_type<Iterator>>) {
+    return test(memory_of(array));
+  } else if constexpr (!is_zip<Iterator>) {
+    return any_memory(view{array.begin().source, array.size()}, test);
+  } else if constexpr (requires { array.begin().rest; }) {
+    return any_memory(view{array.begin().first, array.size()}, test) ||
+           any_memory(view{array.begin().rest, array.size()}, test);
+  } else {
+    return any_memory(view{array.begin().first, array.size()}, test);
+  }
+}
+
 template <class In, class Out>
 void refuse_overlap(std::string_view where, const view<In>& in, std::string_view in_name, const view<Out>& out) {
-  if (memory_of(in).overlaps(memory_of(out))) fail(where, "the output overlaps ", in_name);
+  if (any_memory(in, [&](memory_span read) { return read.overlaps(memory_of(out)); }))
+    fail(where, "the output overlaps ", in_name);
 }
 
 // For an algorithm that can run in place.
 template <class In, class Out>
 void refuse_partial_overlap(std::string_view where, const view<In>& in, std::string_view in_name,
                             const view<Out>& out) {
-  if (memory_of(in) != memory_of(out) && memory_of(in).overlaps(memory_of(out))) {
+  if (any_memory(in, [&](memory_span read) { return read != memory_of(out) && read.overlaps(memory_of(out)); })) {
     fail(where, "the output overlaps ", in_name, ", but is not the same array");
   }
 }
@@ -87,13 +110,17 @@ void refuse_in_workspace(std::string_view where, const Argument& argument, const
   if constexpr (is_same<Argument, memory_span>) {
     if (argument.overlaps(workspace)) fail(where, "the workspace overlaps an array");
   } else if constexpr (device_array<const Argument>) {
-    refuse_in_workspace(where, memory_of(input_view(argument)), workspace);
+    any_memory(input_view(argument),
+               [&](memory_span used) { return refuse_in_workspace(where, used, workspace), false; });
   } else if constexpr (requires {
                          argument.begins;
                          argument.ends;
                        }) {
     refuse_in_workspace(where, argument.begins, workspace);
     refuse_in_workspace(where, argument.ends, workspace);
+  } else if constexpr (requires { requires is_view<decltype(argument.order)>; }) {
+    refuse_in_workspace(where, argument.order, workspace);
+    refuse_in_workspace(where, argument.offsets, workspace);
   } else if constexpr (requires { requires is_view<decltype(argument.array)>; }) {
     refuse_in_workspace(where, argument.array, workspace);
   }

@@ -38,14 +38,12 @@ class group_digits {
 };
 
 template <class Origin, class Ids, class Order, class Offsets, class... Options>
-void start_grouping(auto& launcher, const view<Ids>& ids, const view<Order>& order, const view<Offsets>& offsets,
-                    const Options&... /*options*/) {
+void start_grouping(auto& launcher, const Ids& ids, index items, const Order& order, index order_size,
+                    const Offsets& offsets, index groups, const Options&... /*options*/) {
   using Call = group_by_call<Ids, Order, Origin>;
   using Selector = selector_type<Call, Options...>;
   const auto count = launcher.inspect(count_digits_entry<Selector, digit_count_call<Call>>{});
   const auto scatter = launcher.inspect(scatter_digits_entry<Selector, digit_scatter_call<Call>>{});
-  const auto items = static_cast<index>(ids.size());
-  const auto groups = static_cast<index>(offsets.size()) - 1;
   const group_digits digits{groups, digit_bits_of(scatter.policy)};
   const auto tiles =
       static_cast<int>(checked_size(max_of(divide_up(items, index{scatter.tile_items()}), index{1}), launcher.name(),
@@ -57,8 +55,7 @@ void start_grouping(auto& launcher, const view<Ids>& ids, const view<Order>& ord
     if (digits.passes() > 1) launcher.take(places[i].ids, max_of(items, index{1}));
     if (digits.passes() > i + 1) launcher.take(places[i].origins, max_of(items, index{1}));
   }
-  Call call{ids.begin(), items,         static_cast<unsigned>(groups),   {}, {}, {},
-            nullptr,     order.begin(), static_cast<index>(order.size())};
+  Call call{ids, items, static_cast<unsigned>(groups), {}, {}, {}, nullptr, order, order_size};
   launcher.take(call.grouped, 1);
 
   for (int number = 0; number < digits.passes(); ++number) {
@@ -75,7 +72,7 @@ void start_grouping(auto& launcher, const view<Ids>& ids, const view<Order>& ord
       if (!is_last) return;
       launcher.start({groups / group_offset_threads + 1, group_offset_threads, 0, true},
                      group_offsets_entry<Offsets, Origin>{}, call.pass, static_cast<const unsigned*>(call.to.ids),
-                     groups, offsets.begin());
+                     groups, offsets);
     });
   }
 }
@@ -93,10 +90,14 @@ void group_ids(auto& launcher, const view<Ids>& ids, const integer_output<Order>
   offsets.require_room(where, "offsets", items);
   refuse_overlaps(where, {{"ids", memory_of(ids)}},
                   {{"order", memory_of(order.out)}, {"offsets", memory_of(offsets.out)}});
+  const auto start = [&]<class Origin>(type_is<Origin>) {
+    start_grouping<Origin>(launcher, ids.begin(), items, order.out.begin(), static_cast<index>(order.out.size()),
+                           offsets.out.begin(), static_cast<index>(offsets.out.size()) - 1, options...);
+  };
   if constexpr (MayBeWide) {
-    if (items > most_narrow_rows) return start_grouping<index>(launcher, ids, order.out, offsets.out, options...);
+    if (items > most_narrow_rows) return start(type_is<index>{});
   }
-  start_grouping<unsigned>(launcher, ids, order.out, offsets.out, options...);
+  start(type_is<unsigned>{});
 }
 
 struct group_by_algorithm {

@@ -123,6 +123,26 @@ index count_row_chunks(index tiles, index strips, const tuned_kernel<Entry>& ker
   return std::clamp(tiles / 4, index{1}, divide_up(most_waves * to_fill, strips));
 }
 
+// In a workspace that is too small, the call gets fewer chunks.
+void take_row_seams(auto& launcher, auto& call, std::size_t accumulator_bytes) {
+  const auto take = [&] {
+    launcher.take(call.seams.finished, call.chunks);
+    launcher.take(call.seams.firsts, call.chunks * call.layout.shape.lines(), accumulator_bytes);
+    launcher.take(call.seams.lasts, call.chunks * call.layout.shape.lines(), accumulator_bytes);
+  };
+  while (call.chunks > 1 && !launcher.has_room_for(take)) call.chunks /= 2;
+}
+
+template <class Call>
+void join_row_seams(const auto& launcher, Call& call, std::size_t accumulator_bytes) {
+  if (call.chunks == 1) return;
+  const int threads = row_seams::threads(accumulator_bytes);
+  const index teams = divide_up(call.chunks, index{row_seams::chunks_each(accumulator_bytes)});
+  call.seams.teams = next_power_of_two(static_cast<int>(std::min(teams, index{threads})));
+  launcher.start({divide_up(call.layout.shape.lines() * call.seams.teams, index{threads}), threads, 0, true},
+                 row_seams_entry<Call>{}, call);
+}
+
 template <class Selector, class Arrays, class Segments>
 void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, const row_shape& shape, index period) {
   using Call = row_reduce_call<Arrays, Segments>;
@@ -144,24 +164,15 @@ void start_by_rows(auto& launcher, const Arrays& all, const Segments& segments, 
       period};
   const index strips = call.layout.strips.value();
   call.chunks = count_row_chunks(divide_up(steps, index{call.layout.height}), strips, kernel);
-  const auto take = [&] {
-    launcher.take(call.seams.finished, call.chunks);
-    launcher.take(call.seams.firsts, call.chunks * shape.lines(), kernel.accumulator_bytes);
-    launcher.take(call.seams.lasts, call.chunks * shape.lines(), kernel.accumulator_bytes);
-  };
-  while (call.chunks > 1 && !launcher.has_room_for(take)) call.chunks /= 2;
-  if (call.chunks == 1) return launcher.start(kernel, strips, call);
+  take_row_seams(launcher, call, kernel.accumulator_bytes);
   if constexpr (Segments::kind == segment_kind::by_size) {
-    call.chunk_rows = divide_up(rows, call.chunks);
-    call.chunks = divide_up(rows, call.chunk_rows);
+    if (call.chunks > 1) {
+      call.chunk_rows = divide_up(rows, call.chunks);
+      call.chunks = divide_up(rows, call.chunk_rows);
+    }
   }
-
-  const int threads = row_seams::threads(kernel.accumulator_bytes);
-  const index teams = divide_up(call.chunks, index{row_seams::chunks_each(kernel.accumulator_bytes)});
-  call.seams.teams = next_power_of_two(static_cast<int>(std::min(teams, index{threads})));
   launcher.start(kernel, call.chunks * strips, call);
-  launcher.start({divide_up(shape.lines() * call.seams.teams, index{threads}), threads, 0, true},
-                 row_seams_entry<Call>{}, call);
+  join_row_seams(launcher, call, kernel.accumulator_bytes);
 }
 
 template <class Selector, class Arrays, class Segments>

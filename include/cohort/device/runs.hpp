@@ -145,11 +145,13 @@ struct reduce_by_key_algorithm {
   static void run(auto& launcher, const Keys& keys, const Values& values_array, KeysOut& keys_out, Out& out_array,
                   Count& count, Op op, Options... options) {
     plain_run_options<kind::init, kind::accumulate, kind::columns, kind::reproducible>::check<Options...>();
-    constexpr bool in_one_pass = !has_option<kind::columns, Options...> && !has_option<kind::reproducible, Options...>;
+    constexpr bool in_one_pass =
+        !is_statistic<Op> && !has_option<kind::columns, Options...> && !has_option<kind::reproducible, Options...>;
     const auto values = input_view(values_array);
     const auto out = writable_view(out_array);
     start_run_folds<in_one_pass>(launcher, run_arrays_of(keys, equal_among(options...), keys_out, count), values, out,
-                                 reduction_recipe(values, out, op, options...), options...);
+                                 recipe_for<decltype(values.begin()), decltype(out.begin())>(op, options...),
+                                 options...);
   }
 };
 

@@ -23,9 +23,11 @@ struct clears_gaps : option<kind::clears_gaps> {
 };
 
 template <class Out, class Segments>
-void clear_gaps(auto& launcher, const view<Out>& out, const Segments& segments, const row_shape& shape) {
+void clear_gaps(auto& launcher, const view<Out>& out, const Segments& segments, const row_shape& shape,
+                bool has_order = false) {
   const index blocks = std::min(divide_up(static_cast<index>(out.size()), index{16} * gap_threads), index{1024});
-  launcher.start({blocks, gap_threads}, clear_gaps_entry<Out, Segments>{}, out.begin(), segments, shape);
+  launcher.start({blocks, gap_threads}, clear_gaps_entry<Out, Segments>{}, out.begin(), segments, shape,
+                 has_order || Segments::kind == segment_kind::by_bounds);
 }
 
 // Checks the sizes of a scan, and starts it. Segments is `absent` for one over all values.

@@ -35,6 +35,21 @@ template <class BeginArray, class EndArray>
 bounds(const BeginArray&, const EndArray&)
     -> bounds<detail::input_iterator<BeginArray>, detail::input_iterator<EndArray>>;
 
+/// What group_by writes: segment g has the rows order[offsets[g]] up to order[offsets[g + 1]]. `order` has an item for
+/// each row. The arrays must outlive this.
+template <class Order, class Offsets>
+struct grouped {
+  view<Order> order;
+  view<Offsets> offsets;
+
+  template <class OrderArray, class OffsetArray>
+  grouped(const OrderArray& rows, const OffsetArray& starts)
+      : order(detail::input_view(rows)), offsets(detail::input_view(starts)) {}
+};
+template <class OrderArray, class OffsetArray>
+grouped(const OrderArray&, const OffsetArray&)
+    -> grouped<detail::input_iterator<OrderArray>, detail::input_iterator<OffsetArray>>;
+
 /// For the segmented scans: each run of equal neighbours among the keys is a segment. The array must outlive this.
 template <class Keys, class Equal = detail::equality>
 struct runs {
@@ -101,6 +116,25 @@ segment_list<multiples> read_segments(const auto& /*launcher*/, const runs<Keys,
                                       const view<Out>& /*out*/) {
   static_assert(sizeof(Keys) == 0, "cohort: co::runs is for the segmented scans; to fold runs, call reduce_by_key");
   return {};
+}
+
+template <class Order, class Offsets, class Out>
+segment_list<multiples> read_segments(const auto& /*launcher*/, const grouped<Order, Offsets>& /*given*/,
+                                      index /*rows*/, const view<Out>& /*out*/) {
+  static_assert(sizeof(Order) == 0, "cohort: co::grouped is not for scans and sorts, which need their rows in order");
+  return {};
+}
+
+template <class Out>
+absent read_segments(const auto& /*launcher*/, absent none, index /*rows*/, const view<Out>& /*out*/) {
+  return none;
+}
+
+// A call with no segments has one of all its rows.
+inline segment_list<multiples> or_whole(absent /*segments*/, index rows) { return {{0, rows}, 1, rows}; }
+template <class Segments>
+Segments or_whole(const Segments& segments, index /*rows*/) {
+  return segments;
 }
 
 template <class Out>

@@ -1,7 +1,8 @@
-// Arrays that own nothing: view, transformed and tabulated.
+// Arrays that own nothing: view, transformed, tabulated and zipped.
 #pragma once
 
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
 
 #include <cohort/core/iterators.hpp>
@@ -90,6 +91,15 @@ auto input_view(const Array& array) {
 template <class Array>
 using input_iterator = decltype(input_view(some<const Array>()).begin());
 
+template <class First, class... Rest>
+zip<First, Rest...> zip_of(const First& first, const Rest&... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return {first};
+  } else {
+    return {first, detail::zip_of(rest...)};
+  }
+}
+
 }  // namespace detail
 
 /// f of each item of `array`, computed when it is read. The array must outlive the result.
@@ -105,4 +115,19 @@ auto tabulated(Count count, F f) {
   return view{detail::mapped<detail::counter, F>{{0}, f}, detail::checked_size(count, "tabulated", "count")};
 }
 
+/// Arrays of one size, read together as co::zipped_items. co::transformed passes their parts as separate arguments.
+/// The arrays must outlive the result.
+template <class First, class... Rest>
+auto zipped(const First& first, const Rest&... rest) {
+  for (const std::size_t size : {std::size_t{first.size()}, std::size_t{rest.size()}...}) {
+    if (size != first.size()) detail::fail("zipped", "one array has ", first.size(), " items, but another has ", size);
+  }
+  return view{detail::zip_of(detail::input_view(first).begin(), detail::input_view(rest).begin()...), first.size()};
+}
+
 }  // namespace cohort
+
+template <class... Parts>
+struct std::tuple_size<cohort::zipped_item<Parts...>> : std::integral_constant<std::size_t, sizeof...(Parts)> {};
+template <std::size_t I, class... Parts>
+struct std::tuple_element<I, cohort::zipped_item<Parts...>> : std::tuple_element<I, std::tuple<Parts...>> {};

@@ -23,6 +23,31 @@ COHORT_DEVICE T fused(T a, T b, T c) {
 #endif
 }
 
+// a / b within two units in the last place, for a b of at least 1.
+template <class T>
+COHORT_DEVICE T quick_quotient(T a, T b) {
+#if defined(__CUDACC__)
+  if constexpr (is_same<T, float>) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+    return a * inverse;
+  }
+#endif
+  return a / b;
+}
+
+// The functions below may differ between the back ends in their last bits.
+
+// exp(x), for an x that is not positive.
+COHORT_DEVICE float decay(float x) { return expf(x); }
+COHORT_DEVICE double decay(double x) { return exp(x); }
+
+COHORT_DEVICE float logarithm(float x) { return logf(x); }
+COHORT_DEVICE double logarithm(double x) { return log(x); }
+
+COHORT_DEVICE float square_root(float x) { return sqrtf(x); }
+COHORT_DEVICE double square_root(double x) { return sqrt(x); }
+
 // The whole part of x. It is 0 for a NaN or a negative x, and at least 2^31 if x is.
 template <class Real>
 COHORT_DEVICE unsigned saturated(Real x) {

@@ -28,7 +28,8 @@ struct problem {
   COHORT_FIELD(segment_kind, segments, segment_kind::none);
   COHORT_FIELD(bool, by_rows, false);  ///< for a kernel whose threads lie over rows and columns
   COHORT_FIELD(bool, is_reproducible, false);
-  COHORT_FIELD(int, value_bytes, 0);  ///< of what moves with each key of a sort, a merge or a grouping
+  COHORT_FIELD(int, value_bytes, 0);       ///< of what moves with each key of a sort, a merge or a grouping
+  COHORT_FIELD(bool, is_gathered, false);  ///< for the kernel that takes rows through indices, weights, flags or groups
   // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and
   // selectors that lack it then still match their calls.
 };

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from .._axis import FIRST, execute_along
-from .._operands import with_segments
+from .._execute import Rule
+from .._operands import add_picks, check_for, with_groups
 from .._options import UNLESS_CAPTURED, Check
 from .._rules.call import Call, Spec, integer_result
 from .._rules.rows import rows_of
@@ -21,14 +22,51 @@ argmin_rule = partial(_rule, "argmin")
 argmax_rule = partial(_rule, "argmax")
 
 
-def argmin(values: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, tune: Tune = None) -> Any:
+def _search(
+    rule: Rule,
+    arrays: dict[str, Any],
+    axis: int | None,
+    indices: Any,
+    where: Any,
+    out: Any,
+    check: Check,
+    tune: Tune,
+    **options: Any,
+) -> Any:
+    add_picks(arrays, indices, None, where)
+    return execute_along(
+        axis, rule, arrays, out, check_for(arrays, check), tune, options, "segment_size" not in options
+    )
+
+
+def argmin(
+    values: Any,
+    *,
+    axis: int | None = FIRST,
+    indices: Any = None,
+    where: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    check: Check = UNLESS_CAPTURED,
+    tune: Tune = None,
+) -> Any:
     """The index of the first least value or NaN along an axis, or -1 if there are no values."""
-    return execute_along(axis, argmin_rule, {"values": values}, out, False, tune, {"dtype": dtype}, drops_axis=True)
+    return _search(argmin_rule, {"values": values}, axis, indices, where, out, check, tune, dtype=dtype)
 
 
-def argmax(values: Any, *, axis: int | None = FIRST, dtype: Any = None, out: Any = None, tune: Tune = None) -> Any:
+def argmax(
+    values: Any,
+    *,
+    axis: int | None = FIRST,
+    indices: Any = None,
+    where: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    check: Check = UNLESS_CAPTURED,
+    tune: Tune = None,
+) -> Any:
     """The index of the first greatest value or NaN along an axis, or -1 if there are no values."""
-    return execute_along(axis, argmax_rule, {"values": values}, out, False, tune, {"dtype": dtype}, drops_axis=True)
+    return _search(argmax_rule, {"values": values}, axis, indices, where, out, check, tune, dtype=dtype)
 
 
 def segmented_argmin(
@@ -36,14 +74,16 @@ def segmented_argmin(
     offsets: Any,
     *,
     axis: int | None = FIRST,
+    indices: Any = None,
+    where: Any = None,
     dtype: Any = None,
     out: Any = None,
     check: Check = UNLESS_CAPTURED,
     tune: Tune = None,
 ) -> Any:
-    """argmin of each segment, counted from the start of the axis. An empty segment gives -1."""
-    arrays, size = with_segments(values, offsets)
-    return execute_along(axis, argmin_rule, arrays, out, check, tune, {"segment_size": size, "dtype": dtype})
+    """argmin of each segment, counted from the start of the axis or of `indices`. An empty segment gives -1."""
+    arrays, size = with_groups(values, offsets)
+    return _search(argmin_rule, arrays, axis, indices, where, out, check, tune, segment_size=size, dtype=dtype)
 
 
 def segmented_argmax(
@@ -51,11 +91,13 @@ def segmented_argmax(
     offsets: Any,
     *,
     axis: int | None = FIRST,
+    indices: Any = None,
+    where: Any = None,
     dtype: Any = None,
     out: Any = None,
     check: Check = UNLESS_CAPTURED,
     tune: Tune = None,
 ) -> Any:
-    """argmax of each segment, counted from the start of the axis. An empty segment gives -1."""
-    arrays, size = with_segments(values, offsets)
-    return execute_along(axis, argmax_rule, arrays, out, check, tune, {"segment_size": size, "dtype": dtype})
+    """argmax of each segment, counted from the start of the axis or of `indices`. An empty segment gives -1."""
+    arrays, size = with_groups(values, offsets)
+    return _search(argmax_rule, arrays, axis, indices, where, out, check, tune, segment_size=size, dtype=dtype)

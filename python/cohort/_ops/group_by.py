@@ -4,13 +4,11 @@ from typing import Any
 
 from .._execute import execute
 from .._operands import listed
-from .._options import Groups, whole_number
+from .._options import MOST_GROUPS, Groups, whole_number
 from .._rules.call import Call, Spec, integer_result
-from .._rules.rows import length_of_integers
+from .._rules.picks import length_of_integers
 from .._tuning import Tune
 from .._types import INT64
-
-_MOST_GROUPS = 2**32 - 1
 
 
 def rule(ids: Spec, size: Any) -> Call:
@@ -22,5 +20,5 @@ def rule(ids: Spec, size: Any) -> Call:
 
 def group_by(ids: Any, count: int, *, tune: Tune = None) -> Groups:
     """Sorts positions into `count` groups by their ids, and keeps their order in each. Other ids are in no group."""
-    size = whole_number("count", count, 0, _MOST_GROUPS)
+    size = whole_number("count", count, 0, MOST_GROUPS)
     return Groups(*execute(rule, {"ids": listed(ids, INT64)}, None, False, tune, size=size))

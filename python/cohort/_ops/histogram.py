@@ -7,8 +7,11 @@ from typing import Any
 from .._execute import execute
 from .._operands import listed, number
 from .._options import UNLESS_CAPTURED, Check, whole_number
-from .._rules.call import Call, Number, Scalar, Spec, integer_result, is_known, length_of
+from .._rules.call import Call, Number, Scalar, Spec, are_same, integer_result, is_known, length_of
+from .._rules.folds import fold
+from .._rules.picks import require_real
 from .._rules.ranges import even_bins
+from .._rules.rows import rows_of
 from .._tuning import Tune
 from .._types import INT64
 
@@ -22,6 +25,7 @@ def rule(
     range: tuple[Number, Number] | None = None,
     out: Spec | None = None,
     dtype: Any = None,
+    weights: Spec | None = None,
 ) -> Call:
     inputs = {"values": samples}
     if isinstance(bins, Spec):
@@ -33,7 +37,14 @@ def rule(
         count = length - 1
     else:
         count = bins
-    call = Call("histogram", inputs, {"out": integer_result(samples, (count,), dtype, out)})
+    if weights is None:
+        call = Call("histogram", inputs, {"out": integer_result(samples, (count,), dtype, out)})
+    else:
+        require_real(weights)
+        if not are_same(weights.shape, samples.shape):
+            raise ValueError(f"weights has the shape {weights.shape}, but samples has {samples.shape}")
+        sums = fold(rows_of("histogram", weights, None), (count,), dtype=dtype, out=out)
+        call = sums._replace(inputs={**inputs, "weights": weights}, functions={})
     if range is None:
         return call
     form, values = even_bins(*range, count, samples.dtype)
@@ -46,7 +57,7 @@ def rule(
     end_type, *types = form
     return call._replace(
         scalars={name: Scalar(end_type, value) for name, value in zip(("low", "high", "step"), values, strict=False)},
-        options=dict(zip(("edge_type", "comparison_type"), types, strict=False)),
+        options={**call.options, **dict(zip(("edge_type", "comparison_type"), types, strict=False))},
         renew=renew,
     )
 
@@ -64,6 +75,7 @@ def histogram(
     bins: Any,
     range: Any = None,
     *,
+    weights: Any = None,
     dtype: Any = None,
     out: Any = None,
     check: Check = UNLESS_CAPTURED,
@@ -73,8 +85,11 @@ def histogram(
 
     `bins` is their number or an array of ascending edges. With a number, the bins divide `range` evenly; with no range,
     each sample is its bin's index. A bin holds its lower edge, and the last one also its upper edge.
+    With `weights`, a bin sums those of its samples.
     """
     arrays = {"samples": listed(samples, INT64)}
+    if weights is not None:
+        arrays["weights"] = weights
     if isinstance(bins, _COUNTS):
         count, ends = whole_number("bins", bins, 1, _MOST_BINS), None if range is None else _ends_of(range)
         return execute(rule, arrays, out, check, tune, bins=count, range=ends, dtype=dtype)

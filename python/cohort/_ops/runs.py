@@ -6,7 +6,7 @@ from typing import Any
 from .._counted import counted
 from .._execute import execute
 from .._operands import number
-from .._options import Less, Op
+from .._options import STATISTICS, Less, Op
 from .._rules.call import Call, Number, Spec, integer_result, length_of, rearranged
 from .._rules.folds import fold
 from .._rules.orders import columns_beside, is_zero
@@ -83,6 +83,6 @@ def reduce_by_key(
     options = {"op": op, "init": number(init), "dtype": dtype, "reproducible": reproducible, "equal": equal}
     run = partial(execute, folds_rule, {"keys": keys, "values": values}, None, False, tune, **options)
     # These take time for each row of the output, whether or not a run fills it.
-    counts_first = reproducible or (isinstance(op, str) and op == "mean") or getattr(values, "ndim", 1) > 1
+    counts_first = reproducible or (isinstance(op, str) and op in STATISTICS) or getattr(values, "ndim", 1) > 1
     count_by = partial(execute, keys_rule, {"keys": keys}, None, False, None, equal=equal) if counts_first else None
     return counted(run, size, count_by)

@@ -9,7 +9,7 @@ from .._operands import number, with_segments
 from .._options import UNLESS_CAPTURED, Check, Less, Op, runs
 from .._rules.call import Call, Number, Spec
 from .._rules.folds import fold
-from .._rules.rows import rows_of
+from .._rules.rows import leaves_gaps, rows_of
 from .._rules.runs import with_runs
 from .._tuning import Tune
 
@@ -30,9 +30,10 @@ def _rule(
     call = fold(rows, rows.scanned, op, init, dtype, out, is_exclusive, reverse=bool(reverse))
     if keys is not None:
         return with_runs(call, keys, equal, rows.length)
-    # Offsets and bounds may leave rows in no segment.
     return (
-        call._replace(options={**call.options, "clears_gaps": True}) if len(rows.inputs) > 1 and out is None else call
+        call._replace(options={**call.options, "clears_gaps": True})
+        if leaves_gaps(rows.inputs) and out is None
+        else call
     )
 
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._options import CPP_OPERATORS, OPERATOR_ALIASES, Op, Operator
-from .._types import FLOAT64, INT64, UINT64, Shape, Type, bytes_of, computed_as
+from .._options import CPP_OPERATORS, OPERATOR_ALIASES, STATISTICS, Op, Operator
+from .._types import FLOAT64, INT64, UINT64, Shape, Type, bytes_of, computed_as, promoted
 from .call import Call, Function, Number, Scalar, Spec, result_of, type_asked
+from .picks import require_real
 from .rows import Rows
 
-_NAMES = (*CPP_OPERATORS, "mean")
+_NAMES = (*CPP_OPERATORS, *STATISTICS)
 
 
 def function_of(op: Op, values: Type) -> Function:
@@ -19,7 +20,7 @@ def function_of(op: Op, values: Type) -> Function:
     if isinstance(op, str):
         if OPERATOR_ALIASES.get(op, op) not in _NAMES:
             raise ValueError(f"there is no operator {op!r}; the names are {', '.join(_NAMES)}")
-        op = CPP_OPERATORS.get(op, op)
+        op = CPP_OPERATORS.get(op) or STATISTICS.get(op, op)
     elif not (isinstance(op, Operator) or callable(op)):
         raise TypeError(f"op must be a name, a cohort.Operator or a function, not {type(op).__name__}")
     if values.names and not isinstance(op, Operator):
@@ -29,7 +30,7 @@ def function_of(op: Op, values: Type) -> Function:
 
 def _numpy_result(op: str | None, values: Type) -> Type:
     if values.kind in "biu":
-        if op == "mean":
+        if op in STATISTICS.values():
             return FLOAT64
         if op in ("plus", "multiplies"):
             return UINT64 if values.kind == "u" else INT64
@@ -46,7 +47,7 @@ def _working_type(op: str | None, values: Type, out: Type, init_needs_out: bool)
         return out
     is_bitwise = op in ("bit_and", "bit_or", "bit_xor")
     if values.kind in "biu":
-        if op == "mean":
+        if op in STATISTICS.values():
             return FLOAT64
         if op in ("plus", "multiplies") and out.kind == "b" and values.kind != "b":
             return _numpy_result(op, values)
@@ -76,48 +77,73 @@ def _needs_out(init: Number | None, result: Type) -> bool:
     return not 0 <= init.value < 2**63
 
 
+def _terms_of(inputs: dict[str, Spec], op: str | None) -> Type:
+    """The type of what is folded."""
+    values, weights = inputs["values"], inputs.get("weights")
+    if weights is None:
+        return values.dtype
+    if op not in ("plus", "mean"):
+        raise ValueError("weights are for 'sum' and 'mean'")
+    require_real(values)
+    return promoted(values.dtype, weights.dtype)
+
+
 def fold(
     rows: Rows,
     shape: Shape,
-    op: Op,
-    init: Number | None,
-    dtype: Any,
-    out: Spec | None,
-    needs_identity: bool,
+    op: Op = "sum",
+    init: Number | None = None,
+    dtype: Any = None,
+    out: Spec | None = None,
+    needs_identity: bool = False,
+    empty: Number | None = None,
+    ddof: float = 0,
     **flags: bool,
 ) -> Call:
     """A call whose result has this shape. `flags` are the algorithm's own options."""
     values = rows.inputs["values"]
     op = function_of(op, values.dtype).op
     name = op if isinstance(op, str) else None
+    terms = _terms_of(rows.inputs, name)
     working = type_asked(dtype)
     if out is None:
-        working = result = values.default_type(_numpy_result(name, values.dtype)) if working is None else working
+        working = result = values.default_type(_numpy_result(name, terms)) if working is None else working
     else:
         result = out.dtype
         if working is None:
-            working = _working_type(name, values.dtype, result, _needs_out(init, result))
-    accumulator = _accumulator(values.dtype, result, working)
-
-    scalars = dict(rows.scalars)
-    before = [each.value for each in scalars.values()]
+            working = _working_type(name, terms, result, _needs_out(init, result))
+    accumulator = _accumulator(terms, result, working)
     init_type = result if accumulator is None or working == result else accumulator
 
     def packed(value: Any) -> bytes:
         as_result = bytes_of("init", value, result)  # It must fit both types.
         return as_result if init_type is result else bytes_of("init", value, init_type)
 
-    def renew(options: Mapping[str, Any]) -> list[bytes] | None:
-        given = options["init"]
-        is_chosen = out is not None and dtype is None
-        if is_chosen and _working_type(name, values.dtype, result, _needs_out(given, result)) != working:
-            return None
-        return [*before, packed(given.value)]
-
+    scalars = dict(rows.scalars)
+    if ddof:
+        if name not in ("variance", "standard_deviation"):
+            raise ValueError("ddof is for 'var' and 'std'")
+        scalars["ddof"] = Scalar(FLOAT64, bytes_of("ddof", ddof, FLOAT64))
+    if init is None and name == "multiplies" and working.kind == "c" and needs_identity:
+        scalars["init"] = Scalar(init_type, packed(1))  # libcohort knows the identities of real numbers only.
+    fixed = [each.value for each in scalars.values()]
     if init is not None:
         scalars["init"] = Scalar(init_type, packed(init.value))
-    elif name == "multiplies" and working.kind == "c" and needs_identity:
-        scalars["init"] = Scalar(init_type, packed(1))  # libcohort knows the identities of real numbers only.
+    if empty is not None:
+        scalars["if_empty"] = Scalar(result, bytes_of("empty", empty.value, result))
+
+    def renew(options: Mapping[str, Any]) -> list[bytes] | None:
+        found = fixed.copy()
+        if init is not None:
+            given = options["init"]
+            is_chosen = out is not None and dtype is None
+            if is_chosen and _working_type(name, terms, result, _needs_out(given, result)) != working:
+                return None
+            found.append(packed(given.value))
+        if empty is not None:
+            found.append(bytes_of("empty", options["empty"].value, result))
+        return found
+
     options: dict[str, int | Type] = {**rows.options, **flags}
     if accumulator is not None:
         options["accumulator"] = accumulator
@@ -128,5 +154,24 @@ def fold(
         scalars,
         {"op": Function(op, result if accumulator is None else accumulator)},
         options,
-        renew=None if init is None else renew,
+        renew=None if init is None and empty is None else renew,
     )
+
+
+def sum_of_products(
+    rows: Rows,
+    a: Spec,
+    terms: Type,
+    shape: Shape,
+    dtype: Any,
+    out: Spec | None,
+    init: Number | None = None,
+    **flags: bool,
+) -> Call:
+    """A call on `a` and on the values of `rows` as "b". Its types are those of a sum of such terms."""
+    others = dict(rows.inputs)
+    b = others.pop("values")
+    require_real(a)
+    require_real(b)
+    call = fold(rows._replace(inputs={"values": b._replace(dtype=terms)}), shape, "sum", init, dtype, out, **flags)
+    return call._replace(inputs={"a": a, "b": b, **others}, functions={})

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from numpy.exceptions import AxisError
 
 from .._types import Shape
-from .call import Scalar, Spec, count_scalar, is_known, length_of, require_one_type
+from .call import Scalar, Spec, count_scalar, is_known, require_one_type
+from .picks import length_of_integers, picks_of
 
 
 class Rows(NamedTuple):
@@ -16,16 +17,9 @@ class Rows(NamedTuple):
     inputs: dict[str, Spec]
     scalars: dict[str, Scalar]
     options: dict[str, int]
-    length: Any  # of the axis
+    length: Any  # of the axis, or of the indices that pick from it
     reduced: Shape  # the shape with one row for each segment
     scanned: Shape  # and with one for each row
-
-
-def length_of_integers(array: Spec) -> int:
-    length: int = length_of(array)
-    if array.dtype.kind not in "iu":
-        raise TypeError(f"{array.name} must be integers, not {array.dtype}")
-    return length
 
 
 class Segments(NamedTuple):
@@ -55,6 +49,11 @@ def segments_of(
     return Segments({"offsets": offsets}, {}, number)
 
 
+def leaves_gaps(inputs: dict[str, Spec]) -> bool:
+    """Whether some rows may lie in no segment."""
+    return "offsets" in inputs or "ends" in inputs
+
+
 def split_at(values: Spec, axis: int | None) -> tuple[Shape, Any, Shape]:
     """The sizes before an axis, its own, and those after it. The axis None stands for all items in a row."""
     if axis is None:
@@ -67,7 +66,16 @@ def split_at(values: Spec, axis: int | None) -> tuple[Shape, Any, Shape]:
     return values.shape[:axis], values.shape[axis], values.shape[axis + 1 :]
 
 
-def rows_of(algorithm: str, values: Spec, axis: int | None = 0, **given: Any) -> Rows:
+def rows_of(
+    algorithm: str,
+    values: Spec,
+    axis: int | None = 0,
+    indices: Spec | None = None,
+    order: Spec | None = None,
+    weights: Spec | None = None,
+    where: Spec | None = None,
+    **given: Any,
+) -> Rows:
     """Takes an axis as rows, those before it as batches, and those after it as columns.
 
     With segments, the algorithm is the segmented one.
@@ -80,14 +88,21 @@ def rows_of(algorithm: str, values: Spec, axis: int | None = 0, **given: Any) ->
         options["columns"] = math.prod((*before, *after))
     elif before and not (is_known(batches := math.prod(before)) and batches == 1):
         scalars["batch_rows"] = count_scalar(length)
+    picks, length = picks_of(length, after, values.shape if axis is None else None, indices, order, weights, where)
     segments = segments_of(length, **given)
     if segments is None:
         return Rows(
-            algorithm, {"values": values}, scalars, options, length, (*before, *after), (*before, length, *after)
+            algorithm,
+            {"values": values, **picks},
+            scalars,
+            options,
+            length,
+            (*before, *after),
+            (*before, length, *after),
         )
     return Rows(
         f"segmented_{algorithm}",
-        {"values": values, **segments.inputs},
+        {"values": values, **segments.inputs, **picks},
         segments.scalars | scalars,
         options,
         length,

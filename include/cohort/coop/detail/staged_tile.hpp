@@ -54,9 +54,7 @@ class staged_input {
   template <bool Evicts = false>
   COHORT_DEVICE void request(const Input& first, [[maybe_unused]] int skipped, int count) const {
     if constexpr (!lies_in_memory<Input>) {
-      for_warp_items<N, Group, N>(skipped, count, [&](int i) {
-        *reinterpret_cast<Item*>(tile_ + i) = convert<Item, value_at<Input>>(first[i]);
-      });
+      compute(first, skipped, count);
     } else {
       const auto source = source_of(first);
       const int begin = warp_start<N, Group>();
@@ -109,6 +107,27 @@ class staged_input {
       return convert<Item>(cell);
     } else {
       return from_bytes<Item>(cell);
+    }
+  }
+
+  // A test for each item would make it wait for the reads of the one before, so a whole warp's items have none.
+  COHORT_DEVICE void compute(const Input& first, int skipped, int count) const {
+    constexpr int batch = divide_up(N, divide_up(N, clamp(static_cast<int>(64 / sizeof(Item)), 1, 16)));
+    const auto item_at = [&](int position) { return convert<Item, value_at<Input>>(first[position]); };
+    const auto keep = [&](int position, const Item& item) { *reinterpret_cast<Item*>(tile_ + position) = item; };
+    const int begin = warp_start<N, Group>();
+    if (begin < skipped || begin + target::warp_size * N > count) {
+      if (begin < count) for_warp_items<N, Group>(skipped, count, [&](int i) { keep(i, item_at(i)); });
+      return;
+    }
+    COHORT_UNROLL
+    for (int done = 0; done < N; done += batch) {
+      const int own = begin + done * target::warp_size + warp::rank();
+      auto x = blank<items<Item, batch>>();
+      COHORT_UNROLL
+      for (int i = 0; i < min_of(batch, N - done); ++i) x[i] = item_at(own + i * target::warp_size);
+      COHORT_UNROLL
+      for (int i = 0; i < min_of(batch, N - done); ++i) keep(own + i * target::warp_size, x[i]);
     }
   }
 

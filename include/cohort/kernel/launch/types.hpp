@@ -15,6 +15,8 @@ template <class Iterator>
 inline constexpr bool hides_value = false;
 template <class Source, class F>
 inline constexpr bool hides_value<mapped<Source, F>> = target::hides_result<F> || hides_value<Source>;
+template <class... Parts>
+inline constexpr bool hides_value<zip<Parts...>> = (hides_value<Parts> || ...);
 
 // The type of an iterator's items, or Guess where host code cannot know it.
 template <class Iterator, class Guess>

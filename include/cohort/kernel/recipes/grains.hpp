@@ -9,6 +9,15 @@
 
 namespace cohort::detail {
 
+template <class Recipe, class Item>
+COHORT_DEVICE typename Recipe::template accumulator<Item> lift_item(const Item& x, [[maybe_unused]] index position) {
+  if constexpr (Recipe::sums_grains) {
+    return Recipe::sum_grain(items<Item, 1>{{x}}, 0, 1);
+  } else {
+    return Recipe::lift(x, position);
+  }
+}
+
 // Item i lies at position_of(i).
 template <class Recipe, class Item, int N, class PositionOf>
 COHORT_DEVICE auto lift_items(const items<Item, N>& x, PositionOf position_of) {

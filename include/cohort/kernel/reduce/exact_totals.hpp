@@ -8,6 +8,7 @@
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
+#include <cohort/kernel/recipes/absent_rows.hpp>
 #include <cohort/kernel/recipes/reproducible.hpp>
 #include <cohort/kernel/reduce/running_totals.hpp>
 
@@ -85,7 +86,7 @@ class exact_totals : running_totals<Recipe, float, binned_sum<float>, Threads, N
 
   // As total_before, but rounded. It is missing unless the tile is exact and holds all of these items.
   COHORT_DEVICE optional<float> rounded_before(unsigned end, size_t length) const {
-    if (!is_exact_ || length > end || end > tile_items) return {};
+    if (!is_exact_ || length > end || end > tile_items || (has_own_empty<Recipe> && length == 0)) return {};
     exact_recipe plain;
     const double total = exact_.total_before(plain, end, static_cast<unsigned>(length));
     return optional<float>{length > 0 ? static_cast<float>(total) : 0.0F};

@@ -12,14 +12,6 @@
 
 namespace cohort::detail {
 
-// What a team has of a tile, beyond the segments that it finished by itself.
-template <class A>
-struct team_fold {
-  int first_segment = -1;  // one that began before the team's rows and ends in them, if any
-  optional<A> first;
-  team_total<A> rest;
-};
-
 // Tile is a row_tile of these Rows, and Window a segment_window.
 template <class Call, class Tile, class Rows, class Window>
 class row_share {

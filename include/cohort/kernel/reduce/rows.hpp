@@ -70,8 +70,7 @@ COHORT_DEVICE chunk_cuts find_row_cuts(block<Threads> group, const Call& call, i
     if (number + 1 == call.chunks) found.ends[1] = {1, list.items, 0};
     return found;
   } else {
-    if (call.chunks == 1) return {{{0, list[0], 0}, {list.count, list[list.count], 0}}, 0};
-    return find_chunk_cuts<false>(group, list, number, division{static_cast<int>(call.chunks)});
+    return find_plain_cuts(group, list, number, call.chunks);
   }
 }
 

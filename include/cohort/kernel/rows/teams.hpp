@@ -35,6 +35,14 @@ class team_total {
   unsigned state_;
 };
 
+// What a team has of a tile, beyond the segments that it finished by itself.
+template <class A>
+struct team_fold {
+  int first_segment = -1;  // one that began before the team's rows and ends in them, if any
+  optional<A> first;
+  team_total<A> rest;
+};
+
 template <class A>
 struct team_scan {
   team_total<A> before;  // of the earlier teams

@@ -50,7 +50,7 @@ class row_tile {
                           Meanwhile meanwhile) const {
     copies.begin_round();
     if constexpr (!lies_in_memory<Input>) {
-      for_items(group, [&](cursor to, index item) { to.write(convert<Item, value_at<Input>>(input[item])); });
+      compute<Item>(group, input);
     } else if (const auto source = source_of(input); has_one_phase()) {
       for_spans<true>(group, [&](span_crew crew, unsigned char* cells, index item, int length) {
         load_span<Evicts>(crew, copies, cells, source + item, length * CellBytes, source + layout_.items);
@@ -102,6 +102,32 @@ class row_tile {
         group, spans, length * CellBytes, [&](int span, span_crew crew) {
           move(crew, first_ + span * pitch, Rows::is_listed ? item_at({0, 0}, span) : first + span * stride, length);
         });
+  }
+
+  // Several items are under way together. A test for each would undo that, so a thread that runs out repeats one.
+  template <class Item, int Threads, class Input>
+  COHORT_DEVICE void compute(block<Threads> group, const Input& input) const {
+    constexpr int batch = clamp(static_cast<int>(64 / sizeof(Item)), 1, 8);
+    const int cells = strip_.depth * rows_.count * layout_.width.value();
+    COHORT_NO_UNROLL
+    for (int first = group.rank(); first < cells; first += batch * Threads) {
+      auto x = blank<items<Item, batch>>();
+      items<int, batch> places;
+      COHORT_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        const int cell = min_of(first + i * Threads, cells - 1);
+        const int stacked_row = cell / layout_.width;
+        const strip_line line{strip_.depth > 1 ? stacked_row / rows_.count : 0, cell % layout_.width};
+        const int row = stacked_row - line.batch * rows_.count;
+        places[i] =
+            cell == first + i * Threads && line.column < strip_.width ? distance(line) + row * pitches_.row : -1;
+        x[i] = convert<Item, value_at<Input>>(input[item_at({line.batch, min_of(line.column, strip_.width - 1)}, row)]);
+      }
+      COHORT_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (places[i] >= 0) cursor{first_ + places[i], 0}.write(x[i]);
+      }
+    }
   }
 
   // Calls move(cell, item) for the thread's share of the cells.

@@ -1,4 +1,4 @@
-// Clears the rows of a scan's output that lie in no segment. It leaves at once if there are none.
+// Clears the rows of an output that lie in no segment. It leaves at once if there are none.
 #pragma once
 
 #include <cohort/core/bytes.hpp>
@@ -11,14 +11,15 @@ namespace cohort::detail {
 
 inline constexpr int gap_threads = 256;
 
-// Gaps between bounds may lie anywhere, so if there are any, all rows are cleared.
+// Where the gaps may lie anywhere, all rows are cleared if there are any.
 template <class Output, class Segments>
-__global__ void __launch_bounds__(gap_threads) clear_gaps_kernel(Output out, Segments segments, row_shape shape) {
+__global__ void __launch_bounds__(gap_threads)
+    clear_gaps_kernel(Output out, Segments segments, row_shape shape, bool lie_anywhere) {
   item_range kept{};
   if (segments.count > 0) {
     const auto& list = segments.end_to_end();
     kept = {list[0], max_of(list[0], list[list.count])};
-    if (Segments::kind == segment_kind::by_bounds) kept.end = kept.end < shape.rows ? 0 : shape.rows;
+    if (lie_anywhere) kept = {0, kept.end - kept.begin < shape.rows ? 0 : shape.rows};
   }
   const index skipped = (kept.end - kept.begin) * shape.columns;
   const index each = shape.rows * shape.columns - skipped;

@@ -94,4 +94,12 @@ COHORT_DEVICE chunk_cuts find_chunk_cuts(block<Threads> group, const segment_lis
   return found;
 }
 
+// Those of equal chunks, of which there may be just one.
+template <int Threads, class Offsets>
+COHORT_DEVICE chunk_cuts find_plain_cuts(block<Threads> group, const segment_list<Offsets>& list, int number,
+                                         index chunks) {
+  if (chunks == 1) return {{{0, list[0], 0}, {list.count, list[list.count], 0}}, 0};
+  return find_chunk_cuts<false>(group, list, number, division{static_cast<int>(chunks)});
+}
+
 }  // namespace cohort::detail

@@ -22,6 +22,9 @@ struct multiples {
   COHORT_DEVICE multiples operator+(index i) const { return {first + i * size, size}; }
 };
 
+// The same, for a kernel that walks them as it would any offsets.
+struct walked_multiples : multiples {};
+
 // Segments that follow each other.
 template <class Offsets>
 struct segment_list {
@@ -71,6 +74,9 @@ struct segment_bounds {
   // The same lengths, laid end to end. Work is divided by these.
   COHORT_ANYWHERE segment_list<const index*> end_to_end() const { return {summed_lengths, count, index{1} << 61}; }
 };
+
+template <class Segments>
+using walkable_form = choose<Segments::kind == segment_kind::by_size, segment_list<walked_multiples>, Segments>;
 
 // Whether these segments can be laid end to end as offsets.
 template <class Segments>

@@ -11,6 +11,8 @@
 
 namespace cohort::detail {
 
+inline constexpr size_t window_bytes = 1024 * sizeof(unsigned short);
+
 // Rows and segments count from the tile's first. A tile ends early if many segments end in it. A regular list has one
 // segment, which needs no table.
 template <int Threads, class List>
@@ -18,7 +20,7 @@ class segment_window {
  public:
   static constexpr int most_ends = 1024 / Threads * Threads;
 
-  // `memory` has room for most_ends numbers of 16 bits.
+  // `memory` has window_bytes.
   COHORT_DEVICE segment_window(const List& list, const cut& from, const cut& to, unsigned char* memory)
       : list_(list),
         ends_(reinterpret_cast<unsigned short*>(memory)),

@@ -1,0 +1,77 @@
+// co::device::linear_recurrence and its segmented form.
+#pragma once
+
+#include <string_view>
+
+#include <cohort/device/scan.hpp>
+#include <cohort/kernel/recipes/recurrence.hpp>
+#include <cohort/kernel/recipes/terms.hpp>
+
+namespace cohort {
+namespace detail {
+
+// Segments is `absent` for one recurrence over all rows.
+template <class T, class Factors, class Values, class Segments, class Out, class Recipe, class... Options>
+void start_recurrence(auto& launcher, const view<Factors>& a, const view<Values>& b, const Segments& segments,
+                      const view<Out>& out, const Recipe& recipe, const Options&... options) {
+  if (a.size() != b.size() && a.size() != 1)
+    fail(launcher.name(), "a has ", a.size(), " items, but must have one, or the ", b.size(), " of b");
+  require_same_size(launcher.name(), b, "b", out);
+  bool may_be_in_place = true;
+  if constexpr (has_option<kind::clears_gaps, Options...>)
+    may_be_in_place = !get_option<kind::clears_gaps>(options...).is_wanted;
+  const auto check_overlap = [&](const auto& input, std::string_view name) {
+    may_be_in_place ? refuse_partial_overlap(launcher.name(), input, name, out)
+                    : refuse_overlap(launcher.name(), input, name, out);
+  };
+  check_overlap(a, "a");
+  check_overlap(b, "b");
+  const view steps{recurrence_steps<Factors, Values, T>{a.begin(), b.begin(), a.size() == 1}, b.size()};
+  scan_by_recipe<false>(launcher, steps, segments, out, recipe, options...);
+}
+
+template <class Factors, class Values, class Segments, class Out, class... Options>
+void run_recurrence(auto& launcher, const Factors& a, const Values& b, const Segments& segments, Out& out_array,
+                    Options... options) {
+  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
+  const auto out = writable_view(out_array);
+  using Product = weighted<known_value<input_iterator<Factors>, double>, known_value<input_iterator<Values>, double>>;
+  using T = accumulator_for<accumulate_type<absent, Options...>, Product, output_at<decltype(out.begin()), absent>>;
+  static_assert(arithmetic<T>, "cohort: a linear recurrence takes numbers");
+  const recurrence_recipe<option_type<kind::init, Options...>, T> recipe{{}, get_option<kind::init>(options...)};
+  start_recurrence<T>(launcher, input_view(a), input_view(b), segments, out, recipe, options...);
+}
+
+struct recurrence_algorithm {
+  static constexpr std::string_view name = "linear_recurrence";
+
+  template <class Factors, class Values, class Out, class... Options>
+  static void run(auto& launcher, const Factors& a, const Values& b, Out& out, Options... options) {
+    run_recurrence(launcher, a, b, absent{}, out, options...);
+  }
+};
+
+struct segmented_recurrence_algorithm {
+  static constexpr std::string_view name = "segmented_linear_recurrence";
+
+  template <class Factors, class Values, class Segments, class Out, class... Options>
+  static void run(auto& launcher, const Factors& a, const Values& b, const Segments& segments, Out& out,
+                  Options... options) {
+    run_recurrence(launcher, a, b, segments, out, options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// linear_recurrence(a, b, out, options...) writes out[i] = a[i] * out[i - 1] + b[i], starting from co::init or 0. `a`
+/// may have just one item, for all rows. `out` may be `a` or `b`.
+inline constexpr detail::device_algorithm<detail::recurrence_algorithm> linear_recurrence{};
+
+/// segmented_linear_recurrence(a, b, segments, out, options...) starts again in each segment.
+inline constexpr detail::device_algorithm<detail::segmented_recurrence_algorithm> segmented_linear_recurrence{};
+
+}  // namespace device
+}  // namespace cohort

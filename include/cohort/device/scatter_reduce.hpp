@@ -1,0 +1,121 @@
+// co::device::scatter_reduce.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include <cohort/device/gather_launch.hpp>
+#include <cohort/device/group_by.hpp>
+#include <cohort/device/recipes.hpp>
+#include <cohort/kernel/scatter/order.hpp>
+#include <cohort/kernel/scatter/tables.hpp>
+
+namespace cohort {
+namespace detail {
+
+// Each column reads the ids again, so wider rows are grouped once.
+inline constexpr index most_table_columns = 4;
+
+// Starts a table for each warp, if those fit on chip. Gives whether they do.
+template <class Selector, class Arrays, class Ids>
+bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_shape& shape, index heads,
+                   index groups) {
+  constexpr int most_table_bytes = 96 * 1024;
+  if (shape.batches > 1 || shape.columns > most_table_columns || groups > 1 << most_table_bits) return false;
+  using Call = scatter_call<Arrays, Ids>;
+  const fill_tables_entry<Selector, Call> entry{};
+  auto kernel = launcher.inspect(entry);
+  const index warps = kernel.policy.block_threads / target::warp_size;
+  kernel.shared_bytes = static_cast<std::size_t>(warps * groups) * kernel.accumulator_bytes;
+  if (kernel.shared_bytes >
+      static_cast<std::size_t>(std::min(launcher.machine().most_shared_bytes(), most_table_bytes)))
+    return false;
+
+  // A warp's rows are worth its table, but few enough for the accuracy of a serial sum.
+  const index wave = std::max(
+      launcher.blocks_to_fill(entry, kernel.policy.block_threads, kernel.shared_bytes) / shape.columns, index{1});
+  const index waves = std::max(divide_up(shape.rows, wave * warps * std::max(index{16384}, 64 * groups)), index{1});
+  Call call{
+      all, ids, static_cast<int>(groups), bits_for(groups), static_cast<int>(shape.columns), static_cast<int>(heads)};
+  call.warp_rows = round_up(std::max(divide_up(shape.rows, waves * wave * warps), groups),
+                            index{kernel.policy.items_per_thread} * target::warp_size);
+  call.chunks = static_cast<int>(std::max(divide_up(shape.rows, call.warp_rows * warps), index{1}));
+  launcher.take(call.tables, groups * shape.columns * call.chunks, kernel.accumulator_bytes);
+  launcher.start(kernel, call.chunks * shape.columns, call);
+  launcher.start({groups * shape.columns, target::warp_size, 0, true}, join_tables_entry<Call>{}, call);
+  return true;
+}
+
+// Groups the rows by their ids, and folds each group where its rows lie.
+template <class Values, class Indices, class Order, class Weights, class Flags, class Out, class Recipe, class Ids>
+void start_by_groups(auto& launcher,
+                     const arrays<picked<Values, row_picks<Indices, Order, Weights, Flags>>, Out, Recipe>& all,
+                     const Ids& ids, const row_shape& shape, index heads, index groups, const auto&... layout) {
+  stored_order order{nullptr, shape.rows > most_narrow_rows};
+  index* offsets = nullptr;
+  launcher.take(order.first, shape.rows, order.is_wide ? sizeof(index) : sizeof(unsigned));
+  launcher.take(offsets, groups + 1);
+  launcher.for_a_while([&] {
+    const auto group_into = [&]<class Origin>(Origin* rows) {
+      start_grouping<Origin>(launcher, ids, shape.rows, rows, shape.rows, offsets, groups);
+    };
+    order.is_wide ? group_into(static_cast<index*>(order.first)) : group_into(static_cast<unsigned*>(order.first));
+  });
+  const auto& picks = all.values.picks;
+  using Input = picked<Values, row_picks<Indices, stored_order, Weights, Flags>>;
+  const Input input{all.values.values, {picks.indices, order, picks.weights, picks.flags, picks.rows, picks.sources}};
+  start_picked(launcher, arrays<Input, Out, Recipe>{input, all.out, all.recipe},
+               segment_list<const index*>{offsets, groups, shape.rows}, shape, heads, layout...);
+}
+
+// Checks the sizes of a scatter_reduce by any recipe, and starts it.
+template <class In, class Picks, class Ids, class Out, class Recipe, class... Options>
+void scatter_by_recipe(auto& launcher, const view<In>& values, const Picks& given, const view<Ids>& ids,
+                       const view<Out>& out, const Recipe& recipe, const Options&... options) {
+  const std::string_view name = launcher.name();
+  row_shape shape = shape_in(name, values, options...);
+  refuse_overlap(name, values, "values", out);
+  refuse_overlap(name, ids, "ids", out);
+  const auto picks = given.read(name, shape.rows, out);
+  shape.rows = picks.rows;
+  const index heads = given.heads(name, shape);
+  if (size_of(ids, name, "the size of ids") != shape.rows)
+    fail(name, "ids has ", ids.size(), " items, but there are ", shape.rows, " rows");
+  const index lines = std::max(shape.lines(), index{1});
+  const index groups =
+      checked_size(room_in(name, out, "out", lines) / lines, name, "the number of groups", 0, index{no_group});
+  given.validate(launcher, picks, absent{});
+  if (groups == 0 || shape.batches == 0) return;
+
+  using Arrays = arrays<picked<In, typename Picks::kernel_form>, Out, Recipe>;
+  const Arrays all{{values.begin(), picks}, out.begin(), recipe};
+  if (!starts_tables<selector_type<scatter_call<Arrays, Ids>, Options...>>(launcher, all, ids.begin(), shape, heads,
+                                                                           groups))
+    start_by_groups(launcher, all, ids.begin(), shape, heads, groups, get_option<kind::columns>(options...),
+                    get_option<kind::batches>(options...));
+}
+
+struct scatter_reduce_algorithm {
+  static constexpr std::string_view name = "scatter_reduce";
+
+  template <class Values, class Ids, class Out, class Op, class... Options>
+  static void run(auto& launcher, const Values& values, const Ids& ids, Out& out_array, Op op, Options... options) {
+    check_reduction_options<Options...>();
+    const auto out = writable_view(out_array);
+    const auto picks = picks_in(absent{}, options...);
+    using Input = picked_input<input_iterator<Values>, bare<decltype(picks)>>;
+    scatter_by_recipe(launcher, input_view(values), picks, input_view(ids), out,
+                      reduction_recipe<Input, decltype(out.begin())>(op, options...), options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// scatter_reduce(values, ids, out, op, options...) writes the fold, in order, of the rows whose id is g to out[g].
+/// Other ids are dropped.
+inline constexpr detail::device_algorithm<detail::scatter_reduce_algorithm> scatter_reduce{};
+
+}  // namespace device
+}  // namespace cohort

@@ -1,0 +1,73 @@
+// co::device::segmented_softmax.
+#pragma once
+
+#include <string_view>
+
+#include <cohort/device/recipes.hpp>
+#include <cohort/device/spread_launch.hpp>
+#include <cohort/kernel/expand/softmax.hpp>
+
+namespace cohort {
+namespace detail {
+
+// It computes in a Real of `real_bytes`.
+template <class Real, class In, class Picks, class Segments, class Out, class Recipe, class... Options>
+void start_softmax(auto& launcher, const view<In>& values, const Picks& given_picks, const Segments& given,
+                   const view<Out>& out, const Recipe& recipe, std::size_t real_bytes, const Options&... options) {
+  const std::string_view name = launcher.name();
+  row_shape shape = shape_in(name, values, options...);
+  const auto picks = given_picks.read(name, shape.rows, out);
+  shape.rows = picks.rows;
+  require_rows(name, out, shape.rows, shape.columns, "there are ", shape.rows, " rows");
+  // Clearing the gaps comes before the second pass.
+  bool may_be_in_place = !given_picks.indices.is_given;
+  if constexpr (has_option<kind::clears_gaps, Options...>)
+    may_be_in_place = may_be_in_place && !get_option<kind::clears_gaps>(options...).is_wanted;
+  may_be_in_place ? refuse_partial_overlap(name, values, "values", out) : refuse_overlap(name, values, "values", out);
+  const auto segments = read_segments(launcher, given, shape.rows, out);
+  given_picks.validate(launcher, picks, segments);
+  if (shape.rows == 0) return;
+
+  using Input = picked<In, typename Picks::kernel_form>;
+  const Input input{values.begin(), picks};
+  softmax_scale<Real>* scales = nullptr;
+  launcher.take(
+      scales,
+      checked_size(segments.count, name, "the number of segments", 0, longest_array / shape.columns) * shape.columns,
+      2 * real_bytes);
+  launcher.for_a_while([&] {
+    start_picked(launcher, arrays<Input, softmax_scale<Real>*, Recipe>{input, scales, recipe}, segments, shape, 1,
+                 get_option<kind::columns>(options...));
+  });
+  start_spread<decltype(columns_in(options...))>(launcher,
+                                                 softmax_task<Input, Out, Real>{{}, input, scales, out.begin()},
+                                                 segments, given_picks.order, shape, 1, out, options...);
+}
+
+struct softmax_algorithm {
+  static constexpr std::string_view name = "segmented_softmax";
+
+  template <class Values, class Segments, class Out, class... Options>
+  static void run(auto& launcher, const Values& values, const Segments& segments, Out& out_array, Options... options) {
+    accepts<kind::accumulate, kind::columns, kind::indices, kind::where, kind::on, kind::workspace, kind::checked,
+            kind::tune>::check<Options...>();
+    const auto out = writable_view(out_array);
+    using Result = output_at<decltype(out.begin()), float>;
+    static_assert(floating<Result>, "cohort: the output of a softmax holds floats");
+    using Real = typename real_accumulator<accumulate_type<absent, Options...>,
+                                           known_value<input_iterator<Values>, double>, Result>::type;
+    start_softmax<Real>(launcher, input_view(values), picks_in(segments, options...), without_order(segments), out,
+                        with_absent_rows(softmax_recipe<Real>{}, options...), sizeof(Real), options...);
+  }
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// segmented_softmax(values, segments, out, options...) writes exp(x) over its sum in x's segment and column, in place
+/// or not. Absent rows get 0.
+inline constexpr detail::device_algorithm<detail::softmax_algorithm> segmented_softmax{};
+
+}  // namespace device
+}  // namespace cohort

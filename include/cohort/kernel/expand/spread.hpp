@@ -1,0 +1,148 @@
+// Hands each row that lies in a segment to a task, together with that segment's number. A block takes one chunk of one
+// band (see gather/lanes.hpp).
+//
+// A task has a `planned_input` and a `planned_accumulator`, by whose sizes its threads get their cells. All threads of
+// a block call it together, each with a few rows.
+#pragma once
+
+#include <cohort/coop/scan.hpp>
+#include <cohort/core/config.hpp>
+#include <cohort/group/block.hpp>
+#include <cohort/group/shared_tile.hpp>
+#include <cohort/kernel/gather/lanes.hpp>
+#include <cohort/kernel/gather/picks.hpp>
+#include <cohort/kernel/launch/entry.hpp>
+#include <cohort/kernel/segments/block_cuts.hpp>
+#include <cohort/kernel/segments/window.hpp>
+#include <cohort/tuning/expand.hpp>
+
+namespace cohort::detail {
+
+// The base of a task whose lines have nothing to do with each other.
+struct plain_task {
+  static constexpr bool lines_meet = false;
+
+  // The lines of a head whose cells would fill so many.
+  static constexpr index head_lines(index filled) { return filled; }
+};
+
+// A row is negative where the thread has none.
+template <int Cells, int N>
+struct spread_rows {
+  const lane_layout& layout;
+  const lane_seat& seat;
+  items<index, N> rows;
+  items<index, N> segments;
+
+  // Where the rows of the segments start in an array that has one for each.
+  COHORT_DEVICE items<index, N> segment_starts() const {
+    items<index, N> starts;
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) starts[i] = rows[i] < 0 ? -1 : segments[i] * layout.shape.columns;
+    return starts;
+  }
+};
+
+// Columns is `index` or `absent`.
+template <class Task, class Segments, class Order, class Columns>
+struct spread_call {
+  using default_selector = default_selector_for<expand_policy>;
+  using planned_accumulator = typename Task::planned_accumulator;
+
+  static constexpr size_t input_bytes = sizeof(typename Task::planned_input);
+  static constexpr int cells = is_given<Columns> ? cells_per_thread(input_bytes, sizeof(planned_accumulator)) : 1;
+
+  Task task;
+  Segments segments;
+  Order order;
+  lane_layout layout;
+  index chunks;
+
+  COHORT_ANYWHERE static constexpr problem describe(int arch) {
+    return with_segments<Segments>({.arch = arch,
+                                    .input_bytes = input_bytes,
+                                    .accumulator_bytes = sizeof(planned_accumulator),
+                                    .output_bytes = input_bytes,
+                                    .by_rows = is_given<Columns>});
+  }
+  COHORT_ANYWHERE static constexpr size_t shared_bytes(expand_policy policy) {
+    return window_bytes + tile_bytes(policy, sizeof(unsigned short));
+  }
+  COHORT_ANYWHERE static constexpr size_t static_bytes(expand_policy policy) {
+    return collective_bytes(policy.block_threads, sizeof(int));
+  }
+};
+
+// Finds the window's segments, and labels each of its rows with its own. This ends with a barrier.
+template <int Threads, int N, class Window>
+COHORT_DEVICE void label_rows(block<Threads> group, Window& window, shared_tile<unsigned short, N> labels) {
+  labels.write_grain(group.rank(), {});
+  group.sync();
+  window.find_ends(group);
+  for (int segment = group.rank(); segment < window.segments(); segment += Threads) {
+    const int end = window.end_of(segment);
+    if (end < window.rows() && (segment + 1 == window.segments() || window.end_of(segment + 1) != end))
+      labels[end] = static_cast<unsigned short>(segment + 1);
+  }
+  group.sync();
+  labels.write_grain(group.rank(), inclusive_scan(group, labels.read_grain(group.rank()), maximum));
+  group.sync();
+}
+
+// The place of a row that lies at `position` of the segments laid end to end.
+template <class Segments>
+COHORT_DEVICE index place_of([[maybe_unused]] const Segments& segments, [[maybe_unused]] index segment,
+                             index position) {
+  if constexpr (Segments::kind == segment_kind::by_bounds) {
+    return clamp(segments.range(segment).begin + position - segments.summed_lengths[segment], index{0},
+                 segments.items - 1);
+  } else {
+    return position;
+  }
+}
+
+template <class Selector, class Call>
+__global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
+    spread_kernel(launch_stamp stamp, Call call) {
+  constexpr auto policy = policy_of<Selector, Call>;
+  constexpr int n = policy.rows_at_once;
+  const auto group = checked_block<Selector, Call>(stamp);
+  unsigned char* memory = dynamic_shared<unsigned char>();
+  const shared_tile<unsigned short, policy.items_per_thread> labels{memory + window_bytes};
+
+  const lane_layout& layout = call.layout;
+  const lane_seat seat{layout, target::block_index() % layout.bands, Call::cells};
+  const auto& list = call.segments.end_to_end();
+  const auto [from, to] = find_plain_cuts(group, list, target::block_index() / layout.bands, call.chunks).ends;
+  segment_window<policy.block_threads, bare<decltype(list)>> window{list, from, to, memory};
+  for (;; group.sync()) {
+    window.advance(min_of(policy.block_threads * policy.items_per_thread, 1 << 15));
+    label_rows(group, window, labels);
+
+    // Bad offsets may leave rows after the last segment.
+    const auto last_label = static_cast<int>(min_of(list.count - 1 - window.first_segment(), index{1} << 16));
+    const int own_rows = seat.has_line ? window.rows() : 0;
+    COHORT_NO_UNROLL
+    for (int first = 0; first < window.rows(); first += n * layout.teams) {
+      spread_rows<Call::cells, n> own{layout, seat, {}, {}};
+      COHORT_UNROLL
+      for (int i = 0; i < n; ++i) {
+        const int row = first + i * layout.teams + seat.team;
+        own.rows[i] = -1;
+        if (row >= own_rows) continue;
+        own.segments[i] = window.first_segment() + min_of(int{labels[row]}, last_label);
+        own.rows[i] = look_up(call.order, place_of(call.segments, own.segments[i], window.first_row() + row),
+                              call.segments.items);
+      }
+      call.task(own);
+    }
+    if (window.is_last()) break;
+  }
+}
+
+template <class Selector, class Call>
+struct spread_entry : tuned_entry<Selector, Call> {
+  static constexpr auto kernel() { return &spread_kernel<Selector, Call>; }
+};
+
+}  // namespace cohort::detail

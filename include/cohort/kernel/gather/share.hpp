@@ -1,0 +1,128 @@
+// Folds a team's share of a tile of gathered rows. The share is a part of the tile's merge path.
+#pragma once
+
+#include <cohort/core/config.hpp>
+#include <cohort/kernel/gather/cells.hpp>
+#include <cohort/kernel/gather/lanes.hpp>
+#include <cohort/kernel/launch/types.hpp>
+#include <cohort/kernel/recipes/grains.hpp>
+#include <cohort/kernel/rows/teams.hpp>
+
+namespace cohort::detail {
+
+// An operator on all cells of a line.
+template <class Op>
+struct cell_by_cell {
+  Op& op;
+
+  template <class A, int N>
+  COHORT_DEVICE items<A, N> operator()(items<A, N> a, const items<A, N>& b) const {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) a[i] = combine(op, a[i], b[i]);
+    return a;
+  }
+};
+
+// A thread's line: the cells that it reads, and those that it writes.
+template <class Call>
+class gathered_line {
+  using Input = typename Call::input;
+  using Picks = typename Input::picks_type;
+  using Reader = cell_reader<typename Input::values_type, Call::cells>;
+
+ public:
+  using totals = items<accumulator_in<Call>, Call::cells>;
+
+  COHORT_DEVICE gathered_line(Call& call, const lane_seat& seat)
+      : call_(call),
+        seat_(seat),
+        reader_{call.values.values, call.layout.head_columns},
+        column_(seat.batch * call.values.picks.sources * call.layout.shape.columns + seat.column) {}
+
+  // Calls add(row, totals) for each of the tile's rows in [first, last), which are at most Rows.
+  template <int Rows, class Tile, class Add>
+  COHORT_DEVICE void read(const Tile& tile, int first, int last, Add add) const {
+    // Reading the last row again is cheaper than a test.
+    const auto row_of = [&](int i) { return i == 0 ? first : min_of(first + i, last - 1); };
+    items<index, Rows> starts;
+    auto weights = blank<items<typename Picks::weight, Rows>>();
+    COHORT_UNROLL
+    for (int i = 0; i < Rows; ++i) starts[i] = tile.start(row_of(i));
+    const auto rows = reader_.template read<Picks::has_flags>(starts, column_, seat_.cells);
+    COHORT_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      if (Picks::has_weights)
+        weights[i] = call_.values.picks.weight_at(tile.row(row_of(i)) * call_.layout.heads + seat_.head);
+    }
+    COHORT_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      if (i > 0 && first + i >= last) break;
+      add(first + i, transform(rows[i], [&](const auto& cell) {
+            const auto term = Input::term_of(starts[i] >= 0, [&] { return reader_.value(cell); }, weights[i]);
+            return lift_item<typename Call::recipe_type>(convert<item_in<Call>>(term), tile.place(first + i));
+          }));
+    }
+  }
+
+  COHORT_DEVICE index result_of(index segment) const { return call_.result_of(seat_.batch, segment, seat_.column); }
+  COHORT_DEVICE index result_step() const { return call_.layout.shape.columns; }
+
+  COHORT_DEVICE void write(index result, const optional<totals>& total) const {
+    const auto finish = [&](const auto& cell) {
+      return call_.result(optional<accumulator_in<Call>>{cell, total.has_value()});
+    };
+    write_cells(call_.out, result, transform(*total, finish), seat_.cells);
+  }
+
+ private:
+  Call& call_;
+  const lane_seat& seat_;
+  Reader reader_;
+  index column_;
+};
+
+// It writes the segments that lie wholly in the steps [first_step, last_step), and has Rows reads under way. With
+// `continues`, the tile's first segment began before the tile. `parked` is the thread's own shared memory, which spares
+// registers.
+template <int Rows, class Line, class Tile, class Window, class Op>
+COHORT_DEVICE auto fold_gathered(const Line& line, const Tile& tile, const Window& window, int first_step,
+                                 int last_step, bool continues, Op& op, team_total<typename Line::totals>& parked) {
+  using Totals = typename Line::totals;
+  const int first_segment = window.segment_at(first_step);
+  const int last_segment = window.segment_at(last_step);
+  const int first_row = min_of(first_step - first_segment, window.rows());
+  const int last_row = min_of(last_step - last_segment, window.rows());
+  const auto end_of = [&](int segment) { return segment < last_segment ? window.end_of(segment) : highest<int>(); };
+
+  optional<Totals> total;
+  int segment = first_segment;
+  int end = end_of(segment);
+  index result = line.result_of(window.first_segment() + segment);
+  const bool began_earlier = segment == 0 ? continues || first_row > 0 : first_row > window.end_of(segment - 1);
+  const int unfinished = target::as_computed(began_earlier ? first_segment : -1);
+  const auto finish_segments_before = [&](int row) {
+    COHORT_NO_UNROLL
+    for (; end <= row; end = end_of(++segment)) {
+      if (segment == unfinished) {
+        parked = team_total{total};
+      } else {
+        line.write(result, total);
+      }
+      total = optional<Totals>{*total, false};
+      result += line.result_step();
+    }
+  };
+  COHORT_NO_UNROLL
+  for (int first = first_row; first < last_row; first += Rows) {
+    line.template read<Rows>(tile, first, last_row, [&](int row, const Totals& x) {
+      finish_segments_before(row);
+      total = optional<Totals>{append(op, total, x)};
+    });
+  }
+  finish_segments_before(highest<int>() - 1);
+  team_fold<Totals> found{-1, {}, team_total{total, segment > first_segment}};
+  if (unfinished >= 0 && segment > first_segment) found.first_segment = first_segment, found.first = parked.get();
+  return found;
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,31 @@
+// The policy of expand, segment_ids, for_each_item, segmented_softmax and segmented_dot, and its defaults.
+#pragma once
+
+#include <cohort/tuning/defaults.hpp>
+#include <cohort/tuning/policy.hpp>
+
+namespace cohort {
+
+struct expand_policy {
+  COHORT_POLICY(expand_policy);
+  COHORT_FIELD(int, block_threads, 256, .limit = whole_warps, .tries = {128, 256, 512});
+  /// A tile is block_threads * items_per_thread rows.
+  COHORT_FIELD(int, items_per_thread, 16, .limit = per_thread, .tries = {8, 16, 32});
+  /// How many rows a thread reads at once
+  COHORT_FIELD(int, rows_at_once, 4, .limit = per_thread, .tries = {2, 4, 8});
+  /// The threads on a multiprocessor that the compiler leaves registers for
+  COHORT_FIELD(int, resident_threads, 1024, .tries = {768, 1024, 1536});
+};
+
+/// The policy that a call takes without co::tune.
+COHORT_ANYWHERE constexpr expand_policy default_expand_policy(problem p) {
+  using namespace detail;
+  const default_row<expand_policy> table[]{
+      {any_sm(), widest_item(p) > 16, {256, 16, 1, 256}},
+      {any_sm(), p.by_rows && p.accumulator_bytes > p.input_bytes, {256, 16, 2, 768}},
+      {any_sm(), true, {256, 16, 4, 1024}},
+  };
+  return look_up_default(table, p);
+}
+
+}  // namespace cohort
