@@ -4,9 +4,10 @@
 #include <cusparse.h>
 
 #include <algorithm>
-#include <cmath>
+#include <functional>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -125,10 +126,12 @@ class product {
     return best;
   }
 
-  // cuSPARSE rounds a long row's partial sums to 16 bits.
+  // In 16 bits, cuSPARSE rounds the partial sums of the few long rows.
   bool agree() const {
-    return std::ranges::equal(ours_.to_host(), theirs_.to_host(),
-                              [](float a, float b) { return std::abs(a - b) <= (sizeof(T) == 4 ? 0 : 32); });
+    const auto ours = ours_.to_host(), theirs = theirs_.to_host();
+    const auto differing = std::transform_reduce(ours.begin(), ours.end(), theirs.begin(), std::size_t{0}, std::plus{},
+                                                 [](float a, float b) { return a != b; });
+    return differing <= (sizeof(T) == 4 ? 0 : ours.size() / 100);
   }
 
   double time_vector(const std::string& name) {

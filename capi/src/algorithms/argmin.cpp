@@ -43,7 +43,7 @@ void describe(description& plan, const segment_operands& segments, bool greatest
   plan.alias("recipe", masked_if_flagged(picks, "position_recipe<Greatest, unsigned>"));
   plan.alias("wide_recipe", masked_if_flagged(picks, "position_recipe<Greatest, index>"));
   with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
-    with_input(plan, picks, [&]<class Input>(type_is<Input>, auto given) {
+    with_input(plan, picks, static_cast<bool>(picks), [&]<class Input>(type_is<Input>, auto given) {
       describe_kernels<Input>(plan, values, out, given, shape);
     });
   });

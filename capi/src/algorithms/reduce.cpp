@@ -48,7 +48,9 @@ void describe(description& plan, const segment_operands& segments) {
   plan.fills(folded.out);
   with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
     if (folded.divides_output) return describe_mean(plan, folded, shape);
-    with_input(plan, picks,
+    const bool takes_lanes = folded.is_statistic && segments.first && !segments.ends && !shape.given.batch_rows &&
+                             statistic_takes_lanes(count_of(columns_in(shape.columns)));
+    with_input(plan, picks, picks || takes_lanes,
                [&]<class Input>(type_is<Input>, auto given) { describe_fold<Input>(plan, folded, given, shape); });
   });
 }

@@ -34,7 +34,7 @@ void describe(description& plan) {
   plan.alias("recipe", masked_if_flagged(picks, "softmax_recipe<number>"));
   with_ragged_form(plan, segments, [&](const auto& plain) {
     with_columns(plan, plain, [&]<class Segments, class Columns>(const layout<Segments, Columns>& shape) {
-      COHORT_ALIAS(plan, Arrays, arrays<picked<input, plan_picks>, softmax_scale<number>*, recipe>);
+      COHORT_ALIAS(plan, Arrays, arrays<picked<input, plan_picks>, scaled_sum<number>*, recipe>);
       COHORT_ALIAS(plan, List, Segments);
       COHORT_ALIAS(plan, Selector, default_selector_for<segmented_reduce_policy>);
       declare_picked_reduction<Selector, Arrays, List, Columns>(plan.kernels(), false);

@@ -46,8 +46,8 @@ pick_operands take_picks(description& plan, const segment_operands& segments, pi
 
 // Defines `Input` as what a reduction's kernels read, and calls f(type, picks). picks(call) gives the given_picks.
 template <class F>
-void with_input(description& plan, const pick_operands& picks, F f) {
-  if (picks) {
+void with_input(description& plan, const pick_operands& picks, bool is_picked, F f) {
+  if (is_picked) {
     COHORT_ALIAS(plan, Input, picked<input, plan_picks>);
     return f(type_is<Input>{}, picks);
   }

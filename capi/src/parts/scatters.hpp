@@ -26,7 +26,7 @@ void declare_scatter(description& plan, bool has_batches = false) {
   kernel_group& on_chip = plan.kernels();
   on_chip.include("cohort/kernel/scatter/tables.hpp");
   COHORT_ALIAS(on_chip, Input, picked<Values, row_picks<Indices, left_out, Weights, Flags>>);
-  COHORT_ALIAS(on_chip, Call, scatter_call<arrays<Input, output, recipe>, Ids>);
+  COHORT_ALIAS(on_chip, Call, scatter_call<arrays<Input, output, recipe>, Ids, Columns>);
   COHORT_KERNEL(on_chip, join_tables_entry<Call>);
   COHORT_KERNEL(on_chip, fill_tables_entry<selector, Call>);
 

@@ -11,12 +11,12 @@ namespace cohort {
 namespace detail {
 
 template <class Sum, class Left, class Right, class Picks, class Segments, class Out, class... Options>
-void start_dots(auto& launcher, const view<Left>& a, const view<Right>& b, const Picks& given_picks,
-                const Segments& given, const view<Out>& out, index columns, const Options&... options) {
+void start_dots(auto& launcher, const view<Left>& a, const view<Right>& b, const Picks& chosen, const Segments& given,
+                const view<Out>& out, index columns, const Options&... options) {
   const std::string_view name = launcher.name();
   refuse_overlap(name, a, "a", out);
   refuse_overlap(name, b, "b", out);
-  const auto picks = given_picks.read(name, room_in(name, b, "b", columns) / columns, out);
+  const auto picks = chosen.read(name, room_in(name, b, "b", columns) / columns, out);
   const auto segments = read_segments(launcher, given, picks.rows, out);
   if (const index rows = room_in(name, a, "a", columns) / columns; rows != segments.count)
     fail(name, "a has ", rows, " rows, but there are ", segments.count, " segments");
@@ -26,10 +26,10 @@ void start_dots(auto& launcher, const view<Left>& a, const view<Right>& b, const
     fail(name, "out has ", size, " items, but there are ", picks.rows, " rows");
   if (columns % heads != 0)
     fail(name, "out has ", heads, " items for each row, which does not divide ", columns, " columns");
-  given_picks.validate(launcher, picks, segments);
+  chosen.validate(launcher, picks, segments);
   const dot_task<Left, Right, decltype(picks.indices), Out, Sum> task{a.begin(), b.begin(), picks.indices,
                                                                       picks.sources, out.begin()};
-  start_spread<index>(launcher, task, segments, given_picks.order, {1, picks.rows, columns}, heads, out, options...);
+  start_spread<index>(launcher, task, segments, chosen.order, {1, picks.rows, columns}, heads, out, options...);
 }
 
 struct dot_algorithm {

@@ -26,17 +26,17 @@ void require_result_rows(std::string_view where, const view<Out>& out, const Seg
 // Checks the sizes of a reduction by any recipe, and starts it. Segments is `absent` for one over all values. With
 // GivesPlaces, its results are places, which an order turns into rows.
 template <bool GivesPlaces = false, class In, class Picks, class Segments, class Out, class Recipe, class... Options>
-void reduce_by_recipe(auto& launcher, const view<In>& values, const Picks& given_picks, const Segments& given,
+void reduce_by_recipe(auto& launcher, const view<In>& values, const Picks& chosen, const Segments& given,
                       const view<Out>& out, const Recipe& recipe, const Options&... options) {
   row_shape shape = shape_in(launcher.name(), values, options...);
   refuse_overlap(launcher.name(), values, "values", out);
   if constexpr (Picks::has_any) {
-    const auto picks = given_picks.read(launcher.name(), shape.rows, out);
+    const auto picks = chosen.read(launcher.name(), shape.rows, out);
     shape.rows = picks.rows;
-    const index heads = given_picks.heads(launcher.name(), shape);
+    const index heads = chosen.heads(launcher.name(), shape);
     const auto segments = read_segments(launcher, given, shape.rows, out);
     require_result_rows(launcher.name(), out, segments, shape);
-    given_picks.validate(launcher, picks, segments);
+    chosen.validate(launcher, picks, segments);
     const auto start = [&]<class Output>(const Output& results) {
       const arrays<picked_input<In, Picks>, Output, Recipe> all{{values.begin(), picks}, results, recipe};
       start_picked(launcher, all, segments, shape, heads, options...);
@@ -59,6 +59,14 @@ void reduce_by_recipe(auto& launcher, const view<In>& values, const Picks& given
   }
 }
 
+// A statistic over offsets is bound by instructions. The kernel for picked rows needs fewer, since a thread's cells
+// share their segments and their counts.
+constexpr bool statistic_takes_lanes(index columns) { return columns > most_tiled_columns; }
+
+struct every_row : given_picks<left_out, left_out, left_out, left_out> {
+  static constexpr bool has_any = true;
+};
+
 template <class Values, class Segments, class Out, class Op, class... Options>
 void run_reduce(auto& launcher, const Values& values, const Segments& segments, Out& out_array, Op op,
                 Options... options) {
@@ -66,8 +74,15 @@ void run_reduce(auto& launcher, const Values& values, const Segments& segments, 
   const auto out = writable_view(out_array);
   const auto picks = picks_in(segments, options...);
   using Input = picked_input<input_iterator<Values>, bare<decltype(picks)>>;
-  reduce_by_recipe(launcher, input_view(values), picks, without_order(segments), out,
-                   reduction_recipe<Input, decltype(out.begin())>(op, options...), options...);
+  const auto start = [&](const auto& chosen) {
+    reduce_by_recipe(launcher, input_view(values), chosen, without_order(segments), out,
+                     reduction_recipe<Input, decltype(out.begin())>(op, options...), options...);
+  };
+  if constexpr (is_statistic<Op> && has_option<kind::columns, Options...> && device_array<const Segments> &&
+                !decltype(picks)::has_any) {
+    if (statistic_takes_lanes(columns_in(options...))) return start(every_row{picks});
+  }
+  start(picks);
 }
 
 struct reduce_algorithm {

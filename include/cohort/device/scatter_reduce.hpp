@@ -17,16 +17,17 @@ namespace detail {
 inline constexpr index most_table_columns = 4;
 
 // Starts a table for each warp, if those fit on chip. Gives whether they do.
-template <class Selector, class Arrays, class Ids>
-bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_shape& shape, index heads,
-                   index groups) {
+template <class Selector, class Arrays, class Ids, class Columns>
+bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_shape& shape, Columns columns,
+                   index heads, index groups) {
   constexpr int most_table_bytes = 96 * 1024;
-  if (shape.batches > 1 || shape.columns > most_table_columns || groups > 1 << most_table_bits) return false;
-  using Call = scatter_call<Arrays, Ids>;
+  if (shape.batches > 1 || shape.columns > most_table_columns) return false;
+  using Call = scatter_call<Arrays, Ids, Columns>;
   const fill_tables_entry<Selector, Call> entry{};
   auto kernel = launcher.inspect(entry);
   const index warps = kernel.policy.block_threads / target::warp_size;
-  kernel.shared_bytes = static_cast<std::size_t>(warps * groups) * kernel.accumulator_bytes;
+  kernel.shared_bytes =
+      marks_bytes(warps, groups) + static_cast<std::size_t>(warps * groups) * kernel.accumulator_bytes;
   if (kernel.shared_bytes >
       static_cast<std::size_t>(std::min(launcher.machine().most_shared_bytes(), most_table_bytes)))
     return false;
@@ -35,8 +36,7 @@ bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_
   const index wave = std::max(
       launcher.blocks_to_fill(entry, kernel.policy.block_threads, kernel.shared_bytes) / shape.columns, index{1});
   const index waves = std::max(divide_up(shape.rows, wave * warps * std::max(index{16384}, 64 * groups)), index{1});
-  Call call{
-      all, ids, static_cast<int>(groups), bits_for(groups), static_cast<int>(shape.columns), static_cast<int>(heads)};
+  Call call{all, ids, static_cast<int>(groups), columns, static_cast<int>(heads)};
   call.warp_rows = round_up(std::max(divide_up(shape.rows, waves * wave * warps), groups),
                             index{kernel.policy.items_per_thread} * target::warp_size);
   call.chunks = static_cast<int>(std::max(divide_up(shape.rows, call.warp_rows * warps), index{1}));
@@ -89,8 +89,8 @@ void scatter_by_recipe(auto& launcher, const view<In>& values, const Picks& give
 
   using Arrays = arrays<picked<In, typename Picks::kernel_form>, Out, Recipe>;
   const Arrays all{{values.begin(), picks}, out.begin(), recipe};
-  if (!starts_tables<selector_type<scatter_call<Arrays, Ids>, Options...>>(launcher, all, ids.begin(), shape, heads,
-                                                                           groups))
+  if (!starts_tables<selector_type<scatter_call<Arrays, Ids, absent>, Options...>>(
+          launcher, all, ids.begin(), shape, columns_in(options...), heads, groups))
     start_by_groups(launcher, all, ids.begin(), shape, heads, groups, get_option<kind::columns>(options...),
                     get_option<kind::batches>(options...));
 }

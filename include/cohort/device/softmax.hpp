@@ -12,36 +12,36 @@ namespace detail {
 
 // It computes in a Real of `real_bytes`.
 template <class Real, class In, class Picks, class Segments, class Out, class Recipe, class... Options>
-void start_softmax(auto& launcher, const view<In>& values, const Picks& given_picks, const Segments& given,
+void start_softmax(auto& launcher, const view<In>& values, const Picks& chosen, const Segments& given,
                    const view<Out>& out, const Recipe& recipe, std::size_t real_bytes, const Options&... options) {
   const std::string_view name = launcher.name();
   row_shape shape = shape_in(name, values, options...);
-  const auto picks = given_picks.read(name, shape.rows, out);
+  const auto picks = chosen.read(name, shape.rows, out);
   shape.rows = picks.rows;
   require_rows(name, out, shape.rows, shape.columns, "there are ", shape.rows, " rows");
   // Clearing the gaps comes before the second pass.
-  bool may_be_in_place = !given_picks.indices.is_given;
+  bool may_be_in_place = !chosen.indices.is_given;
   if constexpr (has_option<kind::clears_gaps, Options...>)
     may_be_in_place = may_be_in_place && !get_option<kind::clears_gaps>(options...).is_wanted;
   may_be_in_place ? refuse_partial_overlap(name, values, "values", out) : refuse_overlap(name, values, "values", out);
   const auto segments = read_segments(launcher, given, shape.rows, out);
-  given_picks.validate(launcher, picks, segments);
+  chosen.validate(launcher, picks, segments);
   if (shape.rows == 0) return;
 
   using Input = picked<In, typename Picks::kernel_form>;
   const Input input{values.begin(), picks};
-  softmax_scale<Real>* scales = nullptr;
+  scaled_sum<Real>* scales = nullptr;
   launcher.take(
       scales,
       checked_size(segments.count, name, "the number of segments", 0, longest_array / shape.columns) * shape.columns,
       2 * real_bytes);
   launcher.for_a_while([&] {
-    start_picked(launcher, arrays<Input, softmax_scale<Real>*, Recipe>{input, scales, recipe}, segments, shape, 1,
+    start_picked(launcher, arrays<Input, scaled_sum<Real>*, Recipe>{input, scales, recipe}, segments, shape, 1,
                  get_option<kind::columns>(options...));
   });
   start_spread<decltype(columns_in(options...))>(launcher,
                                                  softmax_task<Input, Out, Real>{{}, input, scales, out.begin()},
-                                                 segments, given_picks.order, shape, 1, out, options...);
+                                                 segments, chosen.order, shape, 1, out, options...);
 }
 
 struct softmax_algorithm {

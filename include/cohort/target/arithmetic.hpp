@@ -38,8 +38,16 @@ COHORT_DEVICE T quick_quotient(T a, T b) {
 
 // The functions below may differ between the back ends in their last bits.
 
-// exp(x), for an x that is not positive.
-COHORT_DEVICE float decay(float x) { return expf(x); }
+// exp(x), for an x that is not positive. A float's error is about that of rounding x, and a subnormal one may be 0.
+COHORT_DEVICE float decay(float x) {
+#if defined(__CUDACC__)
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * 1.442695041F));
+  return result;
+#else
+  return expf(x);
+#endif
+}
 COHORT_DEVICE double decay(double x) { return exp(x); }
 
 COHORT_DEVICE float logarithm(float x) { return logf(x); }

@@ -99,6 +99,11 @@ COHORT_DEVICE T atomic_add(T* to, T value) {
 }
 
 template <class T>
+COHORT_DEVICE void atomic_or(T* to, T value) {
+  atomicOr(to, value);
+}
+
+template <class T>
 COHORT_DEVICE void atomic_min(T* to, T value) {
   atomicMin(to, value);
 }

@@ -55,6 +55,35 @@ COHORT_DEVICE T as_computed(T value) {
 #endif
 }
 
+// These say that the caches need not keep an item of global memory, so that they keep others that are read again.
+template <class T>
+COHORT_DEVICE T read_once(const T* from) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (arithmetic<T> && sizeof(T) == 4) {
+    unsigned bits;
+    asm volatile("ld.global.L1::no_allocate.b32 %0, [%1];" : "=r"(bits) : "l"(from));
+    return from_bytes<T>(bits);
+  } else if constexpr (arithmetic<T> && sizeof(T) == 8) {
+    unsigned long long bits;
+    asm volatile("ld.global.L1::no_allocate.b64 %0, [%1];" : "=l"(bits) : "l"(from));
+    return from_bytes<T>(bits);
+  } else
+#endif
+    return *from;
+}
+
+template <class T>
+COHORT_DEVICE void write_once(void* to, const T& from) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(T) == widest_access) {
+    const auto bits = from_bytes<piece<widest_access>>(from);
+    asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.part[0]), "r"(bits.part[1]),
+                 "r"(bits.part[2]), "r"(bits.part[3]));
+  } else
+#endif
+    write_wide(to, from);
+}
+
 // Starts to copy Width bytes, aligned to their size. They have arrived when the same thread calls wait_for_copies.
 template <size_t Width>
 COHORT_DEVICE void start_copy(void* to_shared, const void* from) {

@@ -22,8 +22,8 @@ COHORT_ANYWHERE constexpr expand_policy default_expand_policy(problem p) {
   using namespace detail;
   const default_row<expand_policy> table[]{
       {any_sm(), widest_item(p) > 16, {256, 16, 1, 256}},
-      {any_sm(), p.by_rows && p.accumulator_bytes > p.input_bytes, {256, 16, 2, 768}},
-      {any_sm(), true, {256, 16, 4, 1024}},
+      {any_sm(), p.by_rows, {256, 16, 2, 1024}},
+      {any_sm(), true, {256, 16, 8, 1024}},
   };
   return look_up_default(table, p);
 }

@@ -28,8 +28,8 @@ struct dot_task {
   index sources;
   Output out;
 
-  template <int Cells, int N>
-  COHORT_DEVICE void operator()(const spread_rows<Cells, N>& own) const {
+  template <int Cells, int N, bool IsFull>
+  COHORT_DEVICE void operator()(const spread_rows<Cells, N, IsFull>& own) const {
     const lane_layout& layout = own.layout;
     const cell_reader<Left, Cells> left_reader{left, layout.head_columns};
     const cell_reader<Right, Cells> right_reader{right, layout.head_columns};
@@ -42,7 +42,7 @@ struct dot_task {
     for (index column = own.seat.column; column < head_end; column += layout.head_lines * Cells) {
       const auto count = static_cast<int>(min_of(head_end - column, index{Cells}));
       const auto b = right_reader.read(starts, column, count);
-      const auto a = left_reader.read(own.segment_starts(), column, count);
+      const auto a = own.of_segments(left_reader, column, count);
       COHORT_UNROLL
       for (int at = 0; at < N * Cells; ++at) {
         const int i = at / Cells, k = at % Cells;
@@ -59,7 +59,7 @@ struct dot_task {
     }
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (own.rows[i] >= 0 && own.seat.line_in_head == 0)
+      if (own.has(i) && own.seat.line_in_head == 0)
         out[own.rows[i] * layout.heads + own.seat.head] = convert<output_at<Output, T>>(sums[i]);
     }
   }

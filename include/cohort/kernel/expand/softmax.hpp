@@ -1,4 +1,5 @@
-// Softmax in two passes. A reduction leaves a scale for each column of each segment, and a task then applies it.
+// Softmax in two passes. A reduction leaves a scaled sum for each column of each segment, and a task then divides by
+// it.
 #pragma once
 
 #include <cohort/core/config.hpp>
@@ -9,17 +10,12 @@
 namespace cohort::detail {
 
 template <class T>
-struct alignas(2 * sizeof(T)) softmax_scale {
-  T greatest, factor;
-};
-
-template <class T>
 struct softmax_recipe : log_sum_recipe<T> {
   // As in the formula, an infinite or NaN value makes its whole segment NaN.
   template <class Out>
   COHORT_DEVICE static Out finish(const optional<scaled_sum<T>>& total) {
     const auto [greatest, sum] = total.value_or({0, 1});
-    return {greatest, 1 / sum + (greatest - greatest)};  // NOLINT(misc-redundant-expression)
+    return {greatest, sum + greatest * 0};
   }
 };
 
@@ -28,34 +24,36 @@ template <class Input, class Output, class T>
 struct softmax_task : plain_task {
   using Values = typename Input::values_type;
   using planned_input = planned_raw<Values>;
-  using planned_accumulator = softmax_scale<T>;
+  using planned_accumulator = scaled_sum<T>;
 
   Input input;
-  const softmax_scale<T>* scales;
+  const scaled_sum<T>* scales;
   Output out;
 
-  template <int Cells, int N>
-  COHORT_DEVICE void operator()(const spread_rows<Cells, N>& own) const {
-    const index columns = own.layout.shape.columns;
+  template <int Cells, int N, bool IsFull>
+  COHORT_DEVICE void operator()(const spread_rows<Cells, N, IsFull>& own) const {
+    const index columns = own.columns();
     const cell_reader<Values, Cells> reader{input.values, columns};
     const auto starts = transform(own.rows, [&](index row) {
       return row < 0 ? -1 : input.picks.source_for(row) * columns | (input.picks.has(row) ? 0 : -1);
     });
-    const auto rows = reader.read(starts, own.seat.column, own.seat.cells);
-    const cell_reader<const softmax_scale<T>*, Cells> scale_reader{scales, columns};
-    const auto found = scale_reader.read(own.segment_starts(), own.seat.column, own.seat.cells);
+    const auto rows = reader.read(starts, own.column(), own.seat.cells);
+    const cell_reader<const scaled_sum<T>*, Cells> scale_reader{scales, columns};
+    const auto found = own.of_segments(scale_reader, own.column(), own.seat.cells);
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (own.rows[i] < 0) continue;
+      if (!own.has(i)) continue;
       using Out = output_at<Output, T>;
       auto results = blank<items<Out, Cells>>();
       COHORT_UNROLL
       for (int k = 0; k < Cells; ++k) {
-        const auto [greatest, factor] = found[i][k];
-        results[k] = convert<Out>(
-            starts[i] < 0 ? T{0} : factor * target::decay(convert<T>(reader.value(rows[i][k])) - greatest));
+        const auto [greatest, sum] = found[i][k];
+        results[k] =
+            convert<Out>(starts[i] < 0 ? T{0}
+                                       : target::quick_quotient(
+                                             target::decay(convert<T>(reader.value(rows[i][k])) - greatest), sum));
       }
-      write_cells(out, own.rows[i] * columns + own.seat.column, results, own.seat.cells);
+      own.write(out, i, results);
     }
   }
 };

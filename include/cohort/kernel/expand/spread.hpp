@@ -8,9 +8,11 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/block.hpp>
-#include <cohort/group/shared_tile.hpp>
+
+#include <cohort/kernel/gather/cells.hpp>
 #include <cohort/kernel/gather/lanes.hpp>
 #include <cohort/kernel/gather/picks.hpp>
+#include <cohort/kernel/grid/tile_input.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/segments/block_cuts.hpp>
 #include <cohort/kernel/segments/window.hpp>
@@ -26,20 +28,32 @@ struct plain_task {
   static constexpr index head_lines(index filled) { return filled; }
 };
 
-// A row is negative where the thread has none.
-template <int Cells, int N>
+// A thread's rows. With IsFull it has all N, and there is one column.
+template <int Cells, int N, bool IsFull>
 struct spread_rows {
   const lane_layout& layout;
   const lane_seat& seat;
-  items<index, N> rows;
-  items<index, N> segments;
+  items<index, N> rows{};
+  items<index, N> segments{};
 
-  // Where the rows of the segments start in an array that has one for each.
-  COHORT_DEVICE items<index, N> segment_starts() const {
+  COHORT_DEVICE bool has(int i) const { return IsFull || rows[i] >= 0; }
+
+  // Where the thread's cells lie in an array of such rows.
+  COHORT_DEVICE index columns() const { return IsFull ? 1 : layout.shape.columns; }
+  COHORT_DEVICE index column() const { return IsFull ? 0 : seat.column; }
+
+  // Reads the thread's cells of an array that has a row for each segment.
+  template <class Reader>
+  COHORT_DEVICE auto of_segments(const Reader& reader, index first, int count) const {
     items<index, N> starts;
     COHORT_UNROLL
-    for (int i = 0; i < N; ++i) starts[i] = rows[i] < 0 ? -1 : segments[i] * layout.shape.columns;
-    return starts;
+    for (int i = 0; i < N; ++i) starts[i] = has(i) ? segments[i] * columns() : -1;
+    return reader.template read<!IsFull>(starts, first, count);
+  }
+
+  template <class Output, class T>
+  COHORT_DEVICE void write(const Output& out, int i, const items<T, Cells>& cells) const {
+    write_cells(out, rows[i] * columns() + column(), cells, seat.cells);
   }
 };
 
@@ -50,6 +64,7 @@ struct spread_call {
   using planned_accumulator = typename Task::planned_accumulator;
 
   static constexpr size_t input_bytes = sizeof(typename Task::planned_input);
+  static constexpr bool has_columns = is_given<Columns>;
   static constexpr int cells = is_given<Columns> ? cells_per_thread(input_bytes, sizeof(planned_accumulator)) : 1;
 
   Task task;
@@ -74,9 +89,11 @@ struct spread_call {
 };
 
 // Finds the window's segments, and labels each of its rows with its own. This ends with a barrier.
-template <int Threads, int N, class Window>
-COHORT_DEVICE void label_rows(block<Threads> group, Window& window, shared_tile<unsigned short, N> labels) {
-  labels.write_grain(group.rank(), {});
+template <int N, int Threads, class Window>
+COHORT_DEVICE void label_rows(block<Threads> group, Window& window, unsigned short* labels) {
+  using grain = items<unsigned short, N>;
+  unsigned short* own = labels + group.rank() * N;
+  target::write_wide(own, grain{});
   group.sync();
   window.find_ends(group);
   for (int segment = group.rank(); segment < window.segments(); segment += Threads) {
@@ -85,7 +102,8 @@ COHORT_DEVICE void label_rows(block<Threads> group, Window& window, shared_tile<
       labels[end] = static_cast<unsigned short>(segment + 1);
   }
   group.sync();
-  labels.write_grain(group.rank(), inclusive_scan(group, labels.read_grain(group.rank()), maximum));
+  target::write_wide(
+      own, as_items<unsigned short>(inclusive_scan(group, as_items<int>(target::read_wide<grain>(own)), maximum)));
   group.sync();
 }
 
@@ -108,34 +126,43 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   constexpr int n = policy.rows_at_once;
   const auto group = checked_block<Selector, Call>(stamp);
   unsigned char* memory = dynamic_shared<unsigned char>();
-  const shared_tile<unsigned short, policy.items_per_thread> labels{memory + window_bytes};
+  auto* labels = reinterpret_cast<unsigned short*>(memory + window_bytes);
 
   const lane_layout& layout = call.layout;
   const lane_seat seat{layout, target::block_index() % layout.bands, Call::cells};
   const auto& list = call.segments.end_to_end();
   const auto [from, to] = find_plain_cuts(group, list, target::block_index() / layout.bands, call.chunks).ends;
   segment_window<policy.block_threads, bare<decltype(list)>> window{list, from, to, memory};
+  if (group.rank() == 0)
+    prefetch_items(list.offsets, from.segment, min_of(to.segment - from.segment, index{8192}), list.count);
   for (;; group.sync()) {
     window.advance(min_of(policy.block_threads * policy.items_per_thread, 1 << 15));
-    label_rows(group, window, labels);
+    label_rows<policy.items_per_thread>(group, window, labels);
 
     // Bad offsets may leave rows after the last segment.
     const auto last_label = static_cast<int>(min_of(list.count - 1 - window.first_segment(), index{1} << 16));
-    const int own_rows = seat.has_line ? window.rows() : 0;
-    COHORT_NO_UNROLL
-    for (int first = 0; first < window.rows(); first += n * layout.teams) {
-      spread_rows<Call::cells, n> own{layout, seat, {}, {}};
+    const auto run_task = [&]<bool IsFull>(int first, int teams, spread_rows<Call::cells, n, IsFull> own) {
+      const index position = window.first_row() + first;
       COHORT_UNROLL
       for (int i = 0; i < n; ++i) {
-        const int row = first + i * layout.teams + seat.team;
         own.rows[i] = -1;
-        if (row >= own_rows) continue;
-        own.segments[i] = window.first_segment() + min_of(int{labels[row]}, last_label);
-        own.rows[i] = look_up(call.order, place_of(call.segments, own.segments[i], window.first_row() + row),
-                              call.segments.items);
+        if (!IsFull && (!seat.has_line || first + i * teams >= window.rows())) continue;
+        own.segments[i] = window.first_segment() + min_of(int{labels[first + i * teams]}, last_label);
+        own.rows[i] =
+            look_up(call.order, place_of(call.segments, own.segments[i], position + i * teams), call.segments.items);
       }
       call.task(own);
+    };
+    int done = 0;
+    if constexpr (!Call::has_columns) {
+      // Single items are so little work that a test for each would count.
+      COHORT_NO_UNROLL
+      for (; done + n * group.size() <= window.rows(); done += n * group.size())
+        run_task(done + group.rank(), group.size(), spread_rows<1, n, true>{layout, seat});
     }
+    COHORT_NO_UNROLL
+    for (; done < window.rows(); done += n * layout.teams)
+      run_task(done + seat.team, layout.teams, spread_rows<Call::cells, n, false>{layout, seat});
     if (window.is_last()) break;
   }
 }

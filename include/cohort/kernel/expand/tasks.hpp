@@ -15,18 +15,16 @@ struct expand_task : plain_task {
   Values values;
   Output out;
 
-  template <int Cells, int N>
-  COHORT_DEVICE void operator()(const spread_rows<Cells, N>& own) const {
-    const cell_reader<Values, Cells> reader{values, own.layout.shape.columns};
-    const auto rows = reader.read(own.segment_starts(), own.seat.column, own.seat.cells);
+  template <int Cells, int N, bool IsFull>
+  COHORT_DEVICE void operator()(const spread_rows<Cells, N, IsFull>& own) const {
+    const cell_reader<Values, Cells> reader{values, own.columns()};
+    const auto rows = own.of_segments(reader, own.column(), own.seat.cells);
     const auto result = [&](const auto& cell) {
       return convert<output_at<Output, value_at<Values>>>(reader.value(cell));
     };
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (own.rows[i] >= 0)
-        write_cells(out, own.rows[i] * own.layout.shape.columns + own.seat.column, transform(rows[i], result),
-                    own.seat.cells);
+      if (own.has(i)) own.write(out, i, transform(rows[i], result));
     }
   }
 };
@@ -39,11 +37,11 @@ struct visit_task : plain_task {
   F function;
   index limit;
 
-  template <int N>
-  COHORT_DEVICE void operator()(const spread_rows<1, N>& own) {
+  template <int N, bool IsFull>
+  COHORT_DEVICE void operator()(const spread_rows<1, N, IsFull>& own) {
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (own.rows[i] >= 0 && own.rows[i] < limit) function(index{own.rows[i]}, index{own.segments[i]});
+      if (own.has(i) && own.rows[i] < limit) function(index{own.rows[i]}, index{own.segments[i]});
     }
   }
 };
@@ -55,11 +53,11 @@ struct number_task : plain_task {
 
   Output out;
 
-  template <int N>
-  COHORT_DEVICE void operator()(const spread_rows<1, N>& own) const {
+  template <int N, bool IsFull>
+  COHORT_DEVICE void operator()(const spread_rows<1, N, IsFull>& own) const {
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (own.rows[i] >= 0) out[own.rows[i]] = static_cast<planned_input>(own.segments[i]);
+      if (own.has(i)) out[own.rows[i]] = static_cast<planned_input>(own.segments[i]);
     }
   }
 };

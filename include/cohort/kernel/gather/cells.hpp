@@ -107,12 +107,12 @@ class cell_reader {
   unsigned low_bits_ = 0;
 };
 
-// Writes the first `count` cells.
-template <class Output, class T, int N>
+// Writes the first `count` cells. With Evicts, the caches drop them before other data.
+template <bool Evicts = false, class Output, class T, int N>
 COHORT_DEVICE void write_cells(const Output& out, index start, const items<T, N>& cells, int count) {
   if constexpr (is_plain_pointer<Output> && N > 1) {
     if (count == N && target::is_aligned(out + start, target::access_width(sizeof cells)))
-      return target::write_wide(out + start, cells);
+      return Evicts ? target::write_once(out + start, cells) : target::write_wide(out + start, cells);
   }
   COHORT_UNROLL
   for (int i = 0; i < N; ++i) {

@@ -9,6 +9,7 @@
 #include <cohort/core/math.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/recipes/terms.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -21,12 +22,22 @@ struct left_out {
 template <class Iterator>
 inline constexpr bool is_there = !is_same<Iterator, left_out>;
 
+// An item that is read once must not take the place of a gathered value in the L1 cache.
+template <class Array>
+COHORT_DEVICE value_at<Array> item_in_passing(const Array& array, index i) {
+  if constexpr (is_plain_pointer<Array>) {
+    return target::read_once(array + i);
+  } else {
+    return array[i];
+  }
+}
+
 // Item i of an array of indices. It is below `limit`, whatever the array holds.
 template <class Indices>
 COHORT_DEVICE index look_up([[maybe_unused]] const Indices& indices, index i, [[maybe_unused]] index limit) {
   if constexpr (is_there<Indices>) {
     static_assert(integer<value_at<Indices>> && !is_same<value_at<Indices>, bool>, "cohort: indices are integers");
-    const value_at<Indices> found = indices[i];
+    const value_at<Indices> found = item_in_passing(indices, i);
     return static_cast<index>(min_of(static_cast<size_t>(found), static_cast<size_t>(limit - 1)));
   } else {
     return i;
@@ -59,9 +70,10 @@ struct row_picks {
   COHORT_DEVICE index source_for(index row) const { return look_up(indices, row, sources); }
   COHORT_DEVICE bool has(index row) const { return is_flagged(flags, row); }
 
+  template <bool IsReadOnce = false>
   COHORT_DEVICE weight weight_at([[maybe_unused]] index i) const {
     if constexpr (has_weights) {
-      return weights[i];
+      return IsReadOnce ? item_in_passing(weights, i) : weight(weights[i]);
     } else {
       return 1;
     }
@@ -102,7 +114,7 @@ struct picked {
   COHORT_DEVICE value_type term_at(index row, index column, index columns, index head, index heads) const {
     const bool is_present = picks.has(row);
     const index at = picks.source_for(row) * columns + column;
-    const auto weight = picks.weight_at(row * heads + head);
+    const auto weight = picks.template weight_at<true>(row * heads + head);
     if constexpr (is_memory<Values>) {
       // This read need not wait for the flag.
       const value item = values[at];

@@ -7,7 +7,7 @@
 #include <cohort/kernel/gather/share.hpp>
 #include <cohort/kernel/gather/tile.hpp>
 #include <cohort/kernel/launch/entry.hpp>
-#include <cohort/kernel/recipes/long_total.hpp>
+
 #include <cohort/kernel/reduce/row_seams.hpp>
 #include <cohort/kernel/rows/listed.hpp>
 #include <cohort/kernel/segments/block_cuts.hpp>
@@ -40,9 +40,9 @@ struct gather_reduce_call : Arrays {
     return p;
   }
 
-  // Shared memory holds the teams' totals, the segments' ends, the tile, and the places of bounds.
+  // Shared memory holds two totals for each thread, the segments' ends, the tile, and the places of bounds.
   COHORT_ANYWHERE static constexpr size_t ends_at(int threads) {
-    return shared_step(static_cast<size_t>(threads) *
+    return shared_step(2 * static_cast<size_t>(threads) *
                        sizeof(team_total<items<typename Arrays::planned_accumulator, cells>>));
   }
   COHORT_ANYWHERE static constexpr size_t tile_at(int threads) { return ends_at(threads) + window_bytes; }
@@ -65,27 +65,6 @@ struct gather_reduce_call : Arrays {
   }
 };
 
-// What a line has so far of the segment that goes on from tile to tile.
-template <class A, int N, class Op>
-class carried_cells {
- public:
-  COHORT_DEVICE void add(Op& op, const team_total<items<A, N>>& tile) {
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) {
-      if (tile.is_closed()) cells_[i] = long_total<A, Op>{};
-      cells_[i].add(op, optional<A>{(*tile.get())[i], tile.get().has_value()});
-    }
-  }
-
-  COHORT_DEVICE optional<items<A, N>> get() const {
-    return optional<items<A, N>>{transform(cells_, [](const auto& cell) { return *cell.get(); }),
-                                 cells_[0].get().has_value()};
-  }
-
- private:
-  items<long_total<A, Op>, N> cells_ = blank<items<long_total<A, Op>, N>>();
-};
-
 // Blocks with neighbouring numbers take the same rows of neighbouring bands.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
@@ -103,14 +82,28 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const lane_layout& layout = call.layout;
   const int number = target::block_index() / layout.bands;
   const lane_seat seat{layout, target::block_index() % layout.bands, Call::cells};
-  const gathered_line<Call> line{call, seat};
+  const gathered_line<Call, policy_of<Selector, Call>.evicts_input> line{call, seat};
   const auto& list = call.segments.end_to_end();
   const auto [from, to] = find_plain_cuts(group, list, number, call.chunks).ends;
   segment_window<threads, bare<decltype(list)>> window{list, from, to, memory + Call::ends_at(threads)};
 
-  const bool has_seam = from.taken > 0;
-  const index seam = (number * layout.shape.batches + seat.batch) * layout.shape.columns + seat.column;
-  carried_cells<A, Call::cells, decltype(call.recipe.op)> carry;
+  // Say what the chunk will leave at its seams.
+  const auto leave = [&](void* side, const Totals& total) {
+    const index seam = (number * layout.shape.batches + seat.batch) * layout.shape.columns + seat.column;
+    write_cells(static_cast<A*>(side), seam, total, seat.cells);
+  };
+  bool crosses_seam = from.taken > 0;
+  const bool leads = seat.has_line && seat.team == 0;
+  if (leads && call.chunks > 1) {
+    const index finished = chunk_ends<A>::finishing(crosses_seam, to.segment > from.segment, from.segment);
+    if (finished < 0) leave(call.seams.firsts, blank<Totals>());
+    if (seat.batch == 0 && seat.column == 0) call.seams.finished[number] = finished;
+  }
+
+  // The first team keeps the total of a segment that goes on from tile to tile.
+  auto* totals = reinterpret_cast<team_total<Totals>*>(memory);
+  team_total<Totals>& carry = totals[threads + group.rank()];
+  carry = team_total<Totals>{};
   for (;; group.sync()) {
     // Look up the next tile's rows, and the segments that end in it.
     window.advance(call.height);
@@ -123,32 +116,29 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
     group.sync();
 
     // Fold each team's share.
-    const bool crosses_seam = has_seam && window.first_segment() == from.segment;
+
     const int steps = seat.has_line ? window.steps() : 0;
     const int each = divide_up(steps, layout.teams) | 1;
-    const team_fold<Totals> own = fold_gathered<rows_at_once>(
-        line, tile, window, min_of(seat.team * each, steps), min_of(seat.team * each + each, steps),
-        crosses_seam || carry.get(), op, reinterpret_cast<team_total<Totals>*>(memory)[group.rank()]);
+    team_fold<Totals> own = fold_gathered<rows_at_once>(line, tile, window, min_of(seat.team * each, steps),
+                                                        min_of(seat.team * each + each, steps),
+                                                        crosses_seam || carry.get(), op, totals[group.rank()]);
+    if (leads) own.first = join(op, carry.get(), own.first), own.rest = carry.then(op, own.rest);
 
-    // Finish the segments that cross between teams, and carry the rest to the next tile.
+    // Finish the segments that cross between teams.
     const auto scan = scan_teams(group, {layout.teams, layout.lanes.value(), seat.lane}, own.rest, op, memory);
     if (own.first_segment >= 0) {
-      const auto total = join(op, team_total{carry.get()}.then(op, scan.before).get(), own.first);
+      const auto total = join(op, scan.before.get(), own.first);
       if (crosses_seam && own.first_segment == 0) {
-        write_cells(static_cast<A*>(call.seams.firsts), seam, *total, seat.cells);
+        leave(call.seams.firsts, *total);
       } else {
         line.write(line.result_of(window.first_segment() + own.first_segment), total);
       }
     }
-    carry.add(call.recipe.op, scan.all);
+    if (leads) carry = scan.all;
+    crosses_seam = crosses_seam && window.segments() == 0;
     if (window.is_last()) break;
   }
-
-  if (call.chunks == 1 || !seat.has_line || seat.team > 0) return;
-  const index finished = chunk_ends<A>::finishing(has_seam, to.segment > from.segment, from.segment);
-  if (finished < 0) write_cells(static_cast<A*>(call.seams.firsts), seam, blank<Totals>(), seat.cells);
-  write_cells(static_cast<A*>(call.seams.lasts), seam, *carry.get(), seat.cells);
-  if (seat.batch == 0 && seat.column == 0) call.seams.finished[number] = finished;
+  if (leads && call.chunks > 1) leave(call.seams.lasts, *carry.get());
 }
 
 template <class Selector, class Call>

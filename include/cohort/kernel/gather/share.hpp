@@ -24,7 +24,7 @@ struct cell_by_cell {
 };
 
 // A thread's line: the cells that it reads, and those that it writes.
-template <class Call>
+template <class Call, bool Evicts>
 class gathered_line {
   using Input = typename Call::input;
   using Picks = typename Input::picks_type;
@@ -71,7 +71,7 @@ class gathered_line {
     const auto finish = [&](const auto& cell) {
       return call_.result(optional<accumulator_in<Call>>{cell, total.has_value()});
     };
-    write_cells(call_.out, result, transform(*total, finish), seat_.cells);
+    write_cells<Evicts>(call_.out, result, transform(*total, finish), seat_.cells);
   }
 
  private:

@@ -137,11 +137,10 @@ struct add_scaled {
   template <class T>
   COHORT_DEVICE scaled_sum<T> operator()(const scaled_sum<T>& a, const scaled_sum<T>& b) const {
     const bool rises = a.greatest < b.greatest;
-    const scaled_sum<T> high = rises ? b : a;
-    const scaled_sum<T> low = rises ? a : b;
+    const T greatest = rises ? b.greatest : a.greatest;
     // Equal infinities have no difference.
-    const T gap = low.greatest == high.greatest ? T{0} : low.greatest - high.greatest;
-    return {high.greatest, high.sum + low.sum * target::decay(gap)};
+    const T factor = target::decay(a.greatest == b.greatest ? T{0} : (rises ? a.greatest : b.greatest) - greatest);
+    return {greatest, rises ? a.sum * factor + b.sum : b.sum * factor + a.sum};
   }
 };
 

@@ -10,12 +10,11 @@
 #include <cohort/kernel/gather/picks.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/recipes/absent_rows.hpp>
+#include <cohort/kernel/rows/columns.hpp>
 #include <cohort/target/grid.hpp>
 #include <cohort/tuning/scatter_reduce.hpp>
 
 namespace cohort::detail {
-
-inline constexpr int most_table_bits = 12;
 
 // An entry of a table, which starts as zero bytes. A plain sum need not know whether it has any rows.
 template <class Recipe, class A>
@@ -45,16 +44,20 @@ class table_entry {
   choose<is_plain, A, maybe<A>> total_;
 };
 
-// The input of Arrays is a `picked`. Each column has blocks of its own.
-template <class Arrays, class Ids>
+// In shared memory, the warps' marks come before their tables.
+COHORT_ANYWHERE constexpr size_t marks_bytes(index warps, index groups) {
+  return shared_step(static_cast<size_t>(warps * groups) * sizeof(unsigned));
+}
+
+// The input of Arrays is a `picked`. Each column has blocks of its own. Columns is `index` or `absent`.
+template <class Arrays, class Ids, class Columns>
 struct scatter_call : Arrays {
   using default_selector = default_selector_for<scatter_reduce_policy>;
   using planned_accumulator = table_entry<typename Arrays::recipe_type, typename Arrays::planned_accumulator>;
 
   Ids ids;
   int groups;
-  int id_bits;
-  int columns;
+  Columns columns;
   int heads;
   int chunks = 1;
   index warp_rows = 0;
@@ -71,15 +74,23 @@ struct scatter_call : Arrays {
   COHORT_ANYWHERE static constexpr size_t static_bytes(scatter_reduce_policy /*policy*/) { return 0; }
 };
 
+// The lanes that have a row for the same group. Among few groups, votes on the ids' bits find them. Among more, each
+// lane sets its bit in the group's word of `marks`, which are otherwise zero.
+COHORT_DEVICE unsigned find_peers(unsigned* marks, int groups, bool has_row, unsigned id) {
+  constexpr int voted_bits = 3;
+  if (groups <= 1 << voted_bits)
+    return target::ballot(target::all_lanes, has_row) & target::lanes_with_same<voted_bits>(id);
+  if (has_row) target::atomic_or(marks + id, 1U << warp::rank());
+  warp::sync();
+  const unsigned peers = has_row ? marks[id] : 0;
+  warp::sync();
+  if (peers >> warp::rank() == 1) marks[id] = 0;
+  return peers;
+}
+
 // Each lane may bring a row for a group. The lanes of one group join theirs in order, and the last adds the total.
 template <class Entry, class A, class Op>
-COHORT_DEVICE void add_to_table(Entry* table, int id_bits, bool has_row, unsigned id, A total, Op& op) {
-  unsigned peers = target::ballot(target::all_lanes, has_row);
-  COHORT_UNROLL
-  for (int bit = 0; bit < most_table_bits; bit += 2) {
-    if (bit >= id_bits) break;
-    peers &= target::lanes_with_same<2>(id >> bit);
-  }
+COHORT_DEVICE void add_to_table(Entry* table, unsigned peers, bool has_row, unsigned id, A total, Op& op) {
   const unsigned earlier = has_row ? peers & ~(target::all_lanes << warp::rank()) : 0;
   // Each round doubles the rows in a lane's total, and `link` is the last peer before them.
   int link = earlier != 0 ? target::highest_bit(earlier) : -1;
@@ -98,25 +109,34 @@ COHORT_DEVICE void add_to_table(Entry* table, int id_bits, bool has_row, unsigne
 
 // The warp adds up to 32 * N rows from `first` on. All their reads are under way together.
 template <int N, class Call, class Entry>
-COHORT_DEVICE void add_rows(Call& call, Entry* table, index first, int count, int column) {
+COHORT_DEVICE void add_rows(Call& call, Entry* table, unsigned* marks, index first, int count, int column) {
   using Ids = raw_items<decltype(call.ids)>;
   using Id = value_at<decltype(call.ids)>;
   static_assert(integer<Id> && sizeof(Id) <= sizeof(index), "cohort: ids are integers");
-  const int head = column * call.heads / call.columns;
+  const index columns = count_of(call.columns);
+  const index heads = is_given<decltype(call.columns)> ? call.heads : 1;
   auto ids = blank<items<typename Ids::type, N>>();
   auto terms = blank<items<value_at<typename Call::input>, N>>();
-  COHORT_UNROLL
-  for (int i = 0; i < N; ++i) {
-    const index row = first + min_of(i * warp::size() + warp::rank(), count - 1);
-    ids[i] = Ids::of(call.ids)[row];
-    terms[i] = call.values.term_at(row, column, call.columns, head, call.heads);
+  const auto read = [&](auto row_of) {
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      ids[i] = Ids::of(call.ids)[row_of(i)];
+      terms[i] = call.values.term_at(row_of(i), column, columns,
+                                     column * static_cast<int>(heads) / static_cast<int>(columns), heads);
+    }
+  };
+  if (count == N * warp::size()) {
+    read([own = first + warp::rank()](int i) { return own + i * warp::size(); });
+  } else {
+    read([&](int i) { return first + min_of(i * warp::size() + warp::rank(), count - 1); });
   }
   COHORT_UNROLL
   for (int i = 0; i < N; ++i) {
     const auto id = static_cast<size_t>(Ids::value(call.ids, ids[i]));
     const bool has_row = i * warp::size() + warp::rank() < count && id < static_cast<size_t>(call.groups);
-    add_to_table(table, call.id_bits, has_row, static_cast<unsigned>(id),
-                 lift_item<typename Call::recipe_type>(convert<item_in<Call>>(terms[i]), 0), call.recipe.op);
+    add_to_table(table, find_peers(marks, call.groups, has_row, static_cast<unsigned>(id)), has_row,
+                 static_cast<unsigned>(id), lift_item<typename Call::recipe_type>(convert<item_in<Call>>(terms[i]), 0),
+                 call.recipe.op);
   }
 }
 
@@ -128,25 +148,28 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   constexpr int warps = threads_of<Selector, Call> / target::warp_size;
   const auto group = checked_block<Selector, Call>(stamp);
   target::let_next_kernel_start();
-  const int chunk = target::block_index() / call.columns;
-  const int column = target::block_index() % call.columns;
+  const auto columns = static_cast<int>(count_of(call.columns));
+  const int chunk = target::block_index() / columns;
+  const int column = target::block_index() % columns;
   const int own_warp = group.rank() / warp::size();
-  auto* tables = reinterpret_cast<Entry*>(dynamic_shared<unsigned char>());
+  unsigned char* memory = dynamic_shared<unsigned char>();
+  auto* tables = reinterpret_cast<Entry*>(memory + marks_bytes(warps, call.groups));
+  unsigned* marks = reinterpret_cast<unsigned*>(memory) + own_warp * call.groups;
 
   Entry* own = tables + own_warp * call.groups;
-  for (int id = warp::rank(); id < call.groups; id += warp::size()) own[id] = blank<Entry>();
+  for (int id = warp::rank(); id < call.groups; id += warp::size()) own[id] = blank<Entry>(), marks[id] = 0;
   warp::sync();
   const index begin = (index{chunk} * warps + own_warp) * call.warp_rows;
   const index end = min_of(begin + call.warp_rows, call.values.picks.rows);
   COHORT_NO_UNROLL
   for (index first = begin; first < end; first += n * warp::size())
-    add_rows<n>(call, own, first, static_cast<int>(min_of(end - first, index{n * warp::size()})), column);
+    add_rows<n>(call, own, marks, first, static_cast<int>(min_of(end - first, index{n * warp::size()})), column);
 
   group.sync();
   for (int id = group.rank(); id < call.groups; id += group.size()) {
     Entry total = tables[id];
     for (int i = 1; i < warps; ++i) total.add(call.recipe.op, tables[i * call.groups + id].get());
-    static_cast<Entry*>(call.tables)[index{id * call.columns + column} * call.chunks + chunk] = total;
+    static_cast<Entry*>(call.tables)[index{id * columns + column} * call.chunks + chunk] = total;
   }
 }
 
