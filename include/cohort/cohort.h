@@ -104,7 +104,7 @@ typedef struct cohort_output {
   size_t count;
 } cohort_output;
 
-/* Whether a call validates its offsets, bounds or edges first, and waits for the answer. */
+/* Whether a call validates its offsets, bounds, edges, indices and order first, and waits for the answer. */
 typedef enum cohort_check {
   COHORT_UNCHECKED,
   COHORT_CHECKED,
@@ -153,7 +153,7 @@ const char* cohort_algorithm_name(size_t index);
 
 /* The fields of an algorithm's policy, with the values that they are declared with. The list stays valid. With the
  * option "columns", a reduction takes the policy of its segmented form. With a comparator or complex keys, a sort takes
- * a merge_sort_policy. */
+ * a merge_sort_policy. With weights, a histogram takes a scatter_reduce_policy. */
 cohort_status cohort_algorithm_policy(const char* algorithm, const cohort_field** fields);
 
 /* Each name that a field of any policy has, once, with the value 0. The list stays valid. */

@@ -23,7 +23,7 @@ COHORT_ANYWHERE constexpr expand_policy default_expand_policy(problem p) {
   const default_row<expand_policy> table[]{
       {any_sm(), widest_item(p) > 16, {256, 16, 1, 256}},
       {any_sm(), p.by_rows, {256, 16, 2, 1024}},
-      {any_sm(), true, {256, 16, 8, 1024}},
+      {any_sm(), true, {128, 24, 8, 1024}},
   };
   return look_up_default(table, p);
 }

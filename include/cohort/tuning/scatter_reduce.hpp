@@ -21,7 +21,8 @@ COHORT_ANYWHERE constexpr scatter_reduce_policy default_scatter_reduce_policy(pr
   const default_row<scatter_reduce_policy> table[]{
       {any_sm(), widest_item(p) > 16, {128, clamp(64 / widest_item(p), 1, 2), 256}},
       {any_sm(), widest_item(p) > 8, {128, 4, 768}},
-      {any_sm(), true, {128, 8, 1280}},
+      {any_sm(), widest_item(p) > 4, {128, 8, 768}},
+      {any_sm(), true, {128, 16, 768}},
   };
   return look_up_default(table, p);
 }

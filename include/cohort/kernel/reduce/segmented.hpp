@@ -83,13 +83,25 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, 
   }
 }
 
+// Neighbouring segments often pick the same sources. So one wave of blocks, which the multiprocessors take in turns,
+// is numbered such that those which share an L1 cache take neighbouring chunks.
+template <int Resident, class Call>
+COHORT_DEVICE int chunk_of_block([[maybe_unused]] const Call& call, int block) {
+  if constexpr (requires { requires Call::input::picks_type::has_indices; }) {
+    const int turn = call.split.shares / Resident;
+    if (call.split.tapered == 0 && turn * Resident == call.split.shares) return block % turn * Resident + block / turn;
+  }
+  return block;
+}
+
 // Blocks with neighbouring numbers take the same rows in different columns, so that they share what they read.
 template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     segmented_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
   const auto columns = static_cast<int>(count_of(call.columns));
-  if (reduce_chunk<Selector>(group, call, target::block_index() % columns, target::block_index() / columns))
+  const int number = chunk_of_block<resident_blocks_of<Selector, Call>>(call, target::block_index() / columns);
+  if (reduce_chunk<Selector>(group, call, target::block_index() % columns, number))
     join_seams(group, call, target::block_count());
 }
 
