@@ -38,7 +38,7 @@ def sweep(call: Call, folder: Path) -> stored.Tuning:
     harness = Harness(folder, call, shapes, "native")
     first = harness.measure({})
     default = stored.typed(fields, first.default)
-    values = space.values_to_try(fields, default, call.input.bytes) | dict(call.options.settings)
+    values = space.values_to_try(fields, default, call.input.bytes) | call.tries() | dict(call.options.settings)
     trials = [(default, first.times[0])]
 
     def ranking() -> list[tuple[Policy, list[float]]]:

@@ -12,6 +12,7 @@ endfunction()
 
 cohort_add_c_test(test batches_test.cpp calls_test.cpp named_calls_test.cpp named_refusals_test.cpp policies_test.cpp
                   refusals_test.cpp)
+cohort_add_c_test(gather_test gather_test.cpp)
 cohort_add_c_test(selection_test selection_test.cpp)
 cohort_add_c_test(sorting_test sorting_test.cpp)
 

@@ -100,6 +100,26 @@ TEST(DefaultPolicies, FitEverySelectionAndGrouping) {
   expect_fit<digit_scatter_call<group_by_call<const int*, long long*, long long>>>();
 }
 
+template <int In, int Out>
+void expect_gathers_fit() {
+  using Wide = const long long*;
+  using Picked = picked<const item<In>*, row_picks<Wide, left_out, const double*, const bool*>>;
+  using Grouped = picked<const item<In>*, row_picks<Wide, Wide, const double*, const bool*>>;
+  using Recipe = masked_recipe<fold_recipe<plus_operator, absent, item<Out>>>;
+  using Arrays = arrays<Picked, item<Out>*, Recipe>;
+  using Bounds = segment_bounds<Wide, Wide>;
+  expect_fit<gather_reduce_call<arrays<Grouped, item<Out>*, Recipe>, segment_list<Wide>, cohort::detail::index>>();
+  expect_fit<gather_reduce_call<Arrays, Bounds, cohort::detail::index>>();
+  expect_fit<scatter_call<Arrays, const int*, absent>>();
+  expect_fit<spread_call<expand_task<const item<In>*, item<Out>*>, Bounds, left_out, absent>>();
+}
+
+TEST(DefaultPolicies, FitEveryGatherScatterAndExpansion) {
+  []<int... Sizes>(std::integer_sequence<int, Sizes...>) {
+    ((expect_gathers_fit<Sizes, Sizes>(), expect_gathers_fit<1, Sizes>(), expect_gathers_fit<Sizes, 4>()), ...);
+  }(std::integer_sequence<int, 1, 2, 3, 4, 8, 16, 24, 128, 256, 512>{});
+}
+
 TEST(DefaultPolicies, ComeFromTheFirstRowThatApplies) {
   const auto threads = [](cohort::problem p) {
     const default_row<cohort::scan_policy> table[]{

@@ -96,7 +96,7 @@ def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
         ("reduce --try most_passes=1", "--try: the fields are block_threads,"),
         ("reduce --try block_threads=100", "--try: block_threads is a multiple of 32, up to 1024"),
         ("segmented_reduce --try evicts_input=1", "--try: evicts_input is true or false"),
-        ("argmax --columns 2", "--columns is for reduce and segmented_reduce"),
+        ("argmax --columns 2", "--columns is for expand, segmented_softmax, reduce, segmented_reduce and scatter_"),
         ("segmented_inclusive_scan --bounds", "a scan takes no --bounds"),
         ("histogram --input-type i8", "there are more --bins than the samples can name"),
         ("sort --value-bytes 8", "sort has no values, so it takes no --value-bytes"),
@@ -118,6 +118,16 @@ def test_a_name_in_the_file_stays_within_its_comment(tmp_path):
         ("segmented_inclusive_scan --by-runs --bounds", "a scan takes no --bounds"),
         ("group_by --input-type f32", "ids are integers"),
         ("group_by --input-type i16", "there are more --groups than the ids can name"),
+        ("expand --output-type f64", "expand writes items of the input's type"),
+        ("expand --groups 4", "--groups is for group_by and scatter_reduce"),
+        ("segment_ids --input-type i64", "segment_ids reads no values, so it takes no --input-type"),
+        ("segment_ids --output-type u16", "ids are integers of 32 or 64 bits"),
+        ("segmented_softmax --input-type i32", "a softmax is tuned on floats"),
+        ("segmented_softmax --op maximum", "segmented_softmax takes no --op"),
+        ("scatter_reduce --columns 5", "rows of more than 4 --columns take no scatter_reduce_policy"),
+        ("segmented_reduce --source-rows 9", "--source-rows needs --columns"),
+        ("segmented_reduce --source-rows 2^30 --columns 2", "--source-rows times --columns may be at most 2^30"),
+        ("segmented_reduce --weighted", "--weighted is for sums of floats with --source-rows"),
         ("reduce -o missing/tuned", "'missing' is no folder"),
     ],
 )
@@ -149,12 +159,15 @@ def test_an_option_that_changes_nothing_is_taken(monkeypatch, arguments):
         ("partition", "select_policy", 2**28),
         ("reduce_by_key", "select_policy", 2**28),
         ("group_by", "group_by_policy", 2**26),
+        ("segment_ids", "expand_policy", 2**28),
+        ("scatter_reduce", "scatter_reduce_policy", 2**26),
+        ("reduce --columns 8 --source-rows 100", "segmented_reduce_policy", 2**28),
     ],
 )
 def test_a_call_has_its_policy_and_its_size(monkeypatch, arguments, policy, items):
     call = call_for(monkeypatch, arguments)
     assert (call.policy, call.items) == (policy, items)
-    assert policy in autotune.POLICIES
+    assert call.tries().keys() <= autotune.POLICIES[policy].keys()
 
 
 @pytest.mark.parametrize("arguments", [*ORDERINGS, "segmented_argsort --output-type i64", "lower_bound"])
@@ -213,7 +226,12 @@ def test_a_sweep_writes_the_fastest_policy(tmp_path):
 @pytest.mark.skipif(not HAS_GPU, reason="there is no GPU")
 @pytest.mark.parametrize(
     "arguments",
-    [*{call: name for name, call in ALGORITHMS.items()}.values(), "reduce --columns 3 --reproducible", *ORDERINGS],
+    [
+        *{call: name for name, call in ALGORITHMS.items()}.values(),
+        "reduce --columns 3 --reproducible",
+        "segmented_reduce --columns 8 --source-rows 100 --weighted",
+        *ORDERINGS,
+    ],
 )
 def test_each_algorithm_agrees_with_its_serial_loop(tmp_path, monkeypatch, arguments):
     call = call_for(monkeypatch, f"{arguments} --items 100000")

@@ -41,6 +41,11 @@ def objects(tmp_path_factory):
         "reduce_by_key --input-type f32 --value-bytes 1 --op bit_xor --shapes power_law",
         "segmented_inclusive_scan --by-runs --offset-type i64 --shapes mostly_empty uniform_64",
         "group_by --input-type u16 --offset-type i64",
+        "expand --input-type f16 --columns 3 --bounds --shapes mostly_empty",
+        "segment_ids --output-type i64 --fixed-size 7",
+        "segmented_softmax --columns 2 --shapes power_law",
+        "scatter_reduce --input-type bf16 --output-type f32 --columns 2",
+        "segmented_reduce --input-type f16 --columns 12 --source-rows 100 --weighted --shapes power_law",
     ],
 )
 def test_a_call_agrees_with_its_serial_loop(objects, tmp_path, monkeypatch, arguments):
@@ -56,4 +61,5 @@ def test_a_call_agrees_with_its_serial_loop(objects, tmp_path, monkeypatch, argu
     assert facts[1 : 1 + len(shapes)] == ["time 0 1"] * len(shapes)
     assert [fact.split()[1] for fact in facts if fact.startswith("default")] == list(autotune.POLICIES[call.policy])
     has_runs = f"problem segments {schema.ENUMERATIONS['segment_kind'].index('by_runs')}" in facts
-    assert has_runs == call.is_segmented
+    assert has_runs == (call.by_runs or (call.is_segmented and call.policy == "select_policy"))
+    assert ("problem is_gathered 1" in facts) == ("--source-rows" in arguments)

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -53,6 +53,9 @@ class Option:
 VALUE_BYTES = Option(
     "value_bytes", 4, {"type": int, "choices": (1, 2, 4, 8, 16, 32), "help": "for calls by key (default: 4)"}
 )
+COLUMNS = Option("columns", 1, {"type": size, "metavar": "K", "help": "for the calls that take co::columns"})
+# 0 stands for the call's own default.
+GROUPS = Option("groups", 0, {"type": size, "help": "for group_by (default: 2^16) and scatter_reduce (default: 256)"})
 
 
 class Call:
@@ -69,9 +72,9 @@ class Call:
     names: ClassVar[tuple[str, ...]] = ()
     segmented_names: ClassVar[tuple[str, ...]] = ()
     policy: str
-    source: ClassVar[str]
+    source: str
     own_options: ClassVar[tuple[Option, ...]] = ()
-    poses: ClassVar[bool] = False
+    poses = False
     usual_items: ClassVar[int] = 2**28
     usual_shapes: ClassVar[tuple[str, ...]] = ("uniform_4", "uniform_64", "uniform_4096", "power_law")
     usual_input: ClassVar[str] = "f32"
@@ -105,6 +108,10 @@ class Call:
     def folded_types(self) -> tuple[ItemType, ...]:
         """Those that the operator meets."""
         return (self.input, self.output)
+
+    def tries(self) -> dict[str, Sequence[int]]:
+        """The values to try for fields, where those that the policy declares do not suit the call."""
+        return {}
 
     def constants(self) -> dict[str, object]:
         """What `source` needs to know of the call, beside its options."""

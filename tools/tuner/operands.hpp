@@ -1,6 +1,9 @@
 // What an algorithm's file in algorithms/ builds its call from. call.hpp has named the types and constants by now.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstddef>
 #include <iterator>
 #include <numeric>
 #include <tuple>
@@ -60,6 +63,23 @@ inline auto segments_of(const arrays& all) {
   const auto count = all.offsets.size() - 1;
   const co::bounds bounds{co::view{all.offsets.begin(), count}, co::view{all.offsets.begin() + 1, count}};
   return std::get<static_cast<int>(segments)>(std::tuple{nullptr, all.offsets, co::fixed_size{fixed_size}, bounds});
+}
+
+// Gives f(options...), and adds co::columns if there are several.
+template <class F, class... Options>
+auto with_columns(F f, Options... options) {
+  if constexpr (row_size > 1) {
+    return f(options..., co::columns{row_size});
+  } else {
+    return f(options...);
+  }
+}
+
+// So many small numbers, from hash(first) on.
+inline std::vector<input> small_numbers(std::size_t count, std::size_t first = 0) {
+  std::vector<input> numbers(count);
+  for (std::size_t i = 0; i < count; ++i) numbers[i] = static_cast<input>(small_number(bench::hash(first + i)));
+  return numbers;
 }
 
 // Gives f(algorithm, arguments...), for the plain or the segmented form.

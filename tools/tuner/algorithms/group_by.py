@@ -3,13 +3,13 @@
 import argparse
 from collections.abc import Iterator
 
-from tuner.call import TYPES, Call, Option, size
+from tuner.call import GROUPS, TYPES, Call
 
 
 class GroupBy(Call):
     names = ("group_by",)
     policy = "group_by_policy"
-    own_options = (Option("groups", 2**16, {"type": size, "help": "for group_by (default: 2^16)"}),)
+    own_options = (GROUPS,)
     poses = True
     usual_items = 2**26
     usual_input = "i32"
@@ -34,10 +34,14 @@ instance pose(const auto& offsets) {
     def __init__(self, options: argparse.Namespace):
         super().__init__(options)
         self.second = TYPES[options.offset_type].spelling
+        self.groups = options.groups or 2**16
+
+    def constants(self) -> dict[str, object]:
+        return {"groups": self.groups}
 
     def conflicts(self) -> Iterator[str]:
         if self.input.is_float or self.output.is_float or self.output.bytes < 4:
             yield "ids are integers, and an order has 32 or 64 bits"
-        if self.options.groups > 2 ** (8 * self.input.bytes - self.input.is_signed):
+        if self.groups > 2 ** (8 * self.input.bytes - self.input.is_signed):
             yield "there are more --groups than the ids can name"
         yield from self.takes_no_operator()
