@@ -12,6 +12,11 @@ set_tests_properties(example_count PROPERTIES LABELS command
 
 cohort_add_program(pagerank pagerank.cu)
 
+cohort_add_program(bfs bfs.cu)
+add_test(NAME example_bfs COMMAND bfs ${CMAKE_CURRENT_SOURCE_DIR}/layers.txt kernel)
+set_tests_properties(example_bfs PROPERTIES LABELS command
+                                            PASS_REGULAR_EXPRESSION "depth 1: 4\ndepth 2: 2\nunreached: 2\n")
+
 if(COHORT_C_LIBRARY)
   add_executable(segment_sums segment_sums.c)
   target_link_libraries(segment_sums PRIVATE cohort::c)

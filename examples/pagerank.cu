@@ -4,39 +4,15 @@
 #include <exception>
 #include <iomanip>
 #include <iostream>
-#include <map>
 #include <numeric>
-#include <optional>
-#include <string>
 #include <vector>
 
+#include "edge_list/arguments.hpp"
 #include "pagerank.hpp"
 
-// The options stand before the last argument. Nothing if one is unknown.
-static std::optional<edge_list::options> options_in(int argc, char** argv) {
-  const std::map<std::string, char> separators{
-      {"blanks", edge_list::any_blanks}, {"tab", '\t'}, {"comma", ','}, {"semicolon", ';'}};
-  edge_list::options given;
-  for (int i = 1; i < argc - 1; ++i) {
-    const std::string option = argv[i];
-    if (option == "--header" || option == "--no-header") {
-      given.has_header = option == "--header";
-    } else if (option == "--unweighted") {
-      given.unweighted = true;
-    } else if (option == "--undirected") {
-      given.undirected = true;
-    } else if (option == "--separator" && i < argc - 2 && separators.contains(argv[i + 1])) {
-      given.separator = separators.at(argv[++i]);
-    } else {
-      return {};
-    }
-  }
-  return given;
-}
-
 int main(int argc, char** argv) try {
-  const auto given = options_in(argc, argv);
-  if (argc < 2 || !given) {
+  const auto given = edge_list::options_in(argc, argv, 1);
+  if (!given) {
     std::cerr << "usage: pagerank [--header | --no-header] [--separator blanks|tab|comma|semicolon]\n"
                  "                [--unweighted] [--undirected] EDGE_LIST\n";
     return 2;

@@ -34,7 +34,8 @@ def test_no_ids():
         (TypeError, "ids must be integers", lambda: cohort.group_by([0.5], 1)),
         (ValueError, "ids must have one axis", lambda: cohort.group_by([[0]], 1)),
         (ValueError, "count is -1", lambda: cohort.group_by([0], -1)),
-        (TypeError, r"\.order, and pass its \.offsets", lambda: cohort.segmented_reduce([1], cohort.group_by([0], 1))),
+        (TypeError, r"\.order, and pass its \.offsets", lambda: cohort.segmented_sort([1], cohort.group_by([0], 1))),
+        (TypeError, "cannot be a Groups", lambda: cohort.segmented_inclusive_scan([1], cohort.group_by([0], 1))),
     ],
 )
 def test_refusals(error, cause, call):

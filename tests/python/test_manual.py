@@ -1,4 +1,4 @@
-"""The code of docs/python.md."""
+"""The code of docs/python.md and docs/python_gather.md."""
 
 
 def test_the_first_calls():
@@ -65,7 +65,7 @@ def test_selection():
     distinct, counts = cohort.unique(shops, return_counts=True)
     assert (distinct.tolist(), counts.tolist()) == ([0, 2], [2, 3])
     groups = cohort.group_by(shops, 3)
-    assert cohort.segmented_reduce(sales[groups.order], groups.offsets).tolist() == [6, 0, 8]
+    assert cohort.segmented_reduce(sales, groups).tolist() == [6, 0, 8]
     assert cohort.segmented_inclusive_scan(sales, cohort.runs(shops)).tolist() == [3, 1, 4, 5, 5]
     # [selection]
 
@@ -73,3 +73,32 @@ def test_selection():
     places, count = cohort.flatnonzero(sales > 3, size=4)
     assert (places.tolist(), count) == ([2, 4, 0, 0], 2)
     # [size]
+
+
+def test_gathering():
+    import cohort
+    import numpy as np
+
+    # [gather]
+    x = np.float32([[1, 10], [2, 20], [4, 40]])
+    source, target = np.int32([0, 2, 1]), np.int32([1, 0, 1])
+    edges_in = cohort.group_by(target, 3)
+    means = cohort.segmented_reduce(x, edges_in, "mean", indices=source, empty=0)
+    assert means.tolist() == [[4, 40], [1.5, 15], [0, 0]]
+    # [gather]
+
+    # [attention]
+    scores = cohort.segmented_dot(x, x, edges_in, source)
+    shares = cohort.segmented_softmax(scores, edges_in)
+    attended = cohort.segmented_reduce(x, edges_in, indices=source, weights=shares)
+    assert np.allclose(attended, [[4, 40], [2, 20], [0, 0]])
+    # [attention]
+
+    # [scatter]
+    assert cohort.scatter_reduce([3, 1, 4, 1, 5], [2, 0, 2, -1, 0], 3).tolist() == [6, 0, 7]
+    assert cohort.histogram([0.5, 1.5, 0.7], 2, (0, 2), weights=[1.0, 2.0, 4.0]).tolist() == [5, 2]
+    # [scatter]
+
+    # [recurrence]
+    assert cohort.linear_recurrence(0.5, np.float32([4, 0, 1])).tolist() == [4, 2, 2]
+    # [recurrence]

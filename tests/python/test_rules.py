@@ -5,7 +5,24 @@ import sys
 
 import numpy as np
 import pytest
-from cohort._ops import argmin, group_by, histogram, merge, reduce, runs, scan, search, select, sort, top_k
+from cohort._ops import (
+    argmin,
+    dot,
+    expand,
+    group_by,
+    histogram,
+    merge,
+    recurrence,
+    reduce,
+    runs,
+    scan,
+    scatter_reduce,
+    search,
+    select,
+    softmax,
+    sort,
+    top_k,
+)
 from cohort._rules.call import Function, Number, Scalar, Spec
 
 
@@ -94,6 +111,36 @@ KEYS, MATRIX = ["int8", "n"], ["int8", "n", "w"]
     ],
 )
 def test_the_sizes_of_keys_may_be_symbols(rule, arguments, expected):
+    assert outcome(rule(**specs(**arguments))) == expected
+
+
+ROWS, PICKS, FLAGS = ["float32", "n", 2, 4], ["int32", "e"], ["bool", "e"]
+GATHERED = {"values": ROWS, "indices": PICKS}
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "expected"),
+    [
+        (reduce.rule, GATHERED | {"weights": ["float64", "e", 2], "where": FLAGS}, "reduce: float64[2, 4]"),
+        (reduce.rule, GATHERED | {"segment_size": 4, "empty": Number(0)}, "segmented_reduce: float32[e // 4, 2, 4]"),
+        (reduce.rule, GATHERED | {"offsets": OFFSETS, "order": PICKS}, "segmented_reduce: float32[m - 1, 2, 4]"),
+        (reduce.rule, {"values": VALUES, "op": "var", "ddof": 1}, "reduce: float64[3]"),
+        (argmin.argmin_rule, GATHERED | {"where": FLAGS}, "argmin: int64[2, 4]"),
+        (scatter_reduce.rule, GATHERED | {"ids": PICKS, "size": Size("g")}, "scatter_reduce: float32[g, 2, 4]"),
+        (histogram.rule, {"samples": PICKS, "bins": 7, "weights": ["float32", "e"]}, "histogram: float32[7]"),
+        (expand.expand_rule, {"values": VALUES, "offsets": OFFSETS, "size": Size("s")}, "expand: int8[s, 3]"),
+        (expand.ids_rule, {"offsets": OFFSETS, "order": PICKS, "size": Size("e")}, "segment_ids: int64[e]"),
+        (softmax.rule, GATHERED | {"offsets": OFFSETS, "where": FLAGS}, "segmented_softmax: float32[e, 2, 4]"),
+        (
+            dot.rule,
+            {"a": ["int8", "s", 2, 4], "b": ROWS, "offsets": OFFSETS, "indices": PICKS},
+            "segmented_dot: float32[e, 2]",
+        ),
+        (recurrence.rule, {"a": ["float64"], "b": ROWS}, "linear_recurrence: float32[n, 2, 4]"),
+        (recurrence.rule, {"a": VALUES, "b": VALUES, "offsets": OFFSETS}, "segmented_linear_recurrence: int64[n, 3]"),
+    ],
+)
+def test_the_sizes_of_picked_and_ragged_rows_may_be_symbols(rule, arguments, expected):
     assert outcome(rule(**specs(**arguments))) == expected
 
 
