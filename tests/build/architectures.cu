@@ -40,3 +40,10 @@ void select_and_group(const co::buffer<int>& keys, co::buffer<int>& out, co::buf
   co::device::reduce_by_key(keys, keys, out, more, count, co::plus);
   co::device::group_by(keys, out, more);
 }
+
+// A scatter also starts the kernels that gather rows.
+void scatter_and_spread(const co::buffer<float>& values, const co::buffer<int>& keys, co::buffer<float>& out) {
+  co::device::scatter_reduce(values, keys, out, co::plus, co::columns{4});
+  co::device::segmented_softmax(values, keys, out);
+  co::device::expand(values, keys, out, co::columns{4});
+}

@@ -25,7 +25,13 @@ enum class call {
   unique,
   run_length_encode,
   reduce_by_key,
-  group_by
+  group_by,
+  scatter_reduce,
+  expand,
+  segment_ids,
+  softmax,
+  dot,
+  linear_recurrence
 };
 
 // For a histogram, the rule of its bins. For a call that orders keys, `own` is a comparator, and for
@@ -40,6 +46,9 @@ enum class op {
   bit_xor_,
   own,
   mean,
+  variance,
+  standard_deviation,
+  logsumexp,
   none,
   indices,
   even,
@@ -48,13 +57,15 @@ enum class op {
 
 enum class kind { boolean, signed_integer, unsigned_integer, floating, bfloat, record };
 
-enum class form { whole, offsets, long_offsets, fixed_size, bounds, runs };
+enum class form { whole, offsets, long_offsets, fixed_size, bounds, runs, grouped };
 // NOLINTEND(performance-enum-size)
 
-inline constexpr const char* call_names[]{"reduce",    "inclusive_scan",      "exclusive_scan", "argmin",  "argmax",
-                                          "histogram", "adjacent_difference", "sort",           "argsort", "top_k",
-                                          "merge",     "lower_bound",         "upper_bound",    "select",  "partition",
-                                          "unique",    "run_length_encode",   "reduce_by_key",  "group_by"};
+inline constexpr const char* call_names[]{
+    "reduce",    "inclusive_scan",      "exclusive_scan", "argmin",   "argmax",
+    "histogram", "adjacent_difference", "sort",           "argsort",  "top_k",
+    "merge",     "lower_bound",         "upper_bound",    "select",   "partition",
+    "unique",    "run_length_encode",   "reduce_by_key",  "group_by", "scatter_reduce",
+    "expand",    "segment_ids",         "softmax",        "dot",      "linear_recurrence"};
 
 struct type {
   matrix::kind kind;
@@ -85,20 +96,35 @@ struct cell {
   bool is_reproducible = false;
   int value_bytes = 0;  // of what moves with each key
   bool has_key_bits = false;
-  matrix::type key{};  // of the keys of runs, or of a selection's flags
+  matrix::type key{};  // of the keys of runs, or of flags
   bool has_own_equal = false;
   bool has_long_count = false;  // For group_by, the offsets.
 
+  bool is_gather = false;  // It is one of gather_sample().
+  bool has_indices = false;
+  bool has_weights = false;  // For a dot product or a recurrence, `a`.
+  bool has_where = false;
+  bool has_if_empty = false;
+  matrix::type pick{};  // of indices, and of the order of co::grouped
+  matrix::type weight{};
+  matrix::type id{};  // of scatter_reduce
+
   [[nodiscard]] constexpr bool is_scan() const { return call == call::inclusive_scan || call == call::exclusive_scan; }
   [[nodiscard]] constexpr bool is_fold() const {
-    return call == call::reduce || call == call::reduce_by_key || is_scan();
+    return call == call::reduce || call == call::reduce_by_key || call == call::scatter_reduce || is_scan();
   }
+  [[nodiscard]] constexpr bool is_statistic() const { return op >= op::mean && op <= op::logsumexp; }
+  [[nodiscard]] constexpr bool takes_ddof() const { return op == op::variance || op == op::standard_deviation; }
+  [[nodiscard]] constexpr bool takes_factors() const { return call == call::dot || call == call::linear_recurrence; }
+  [[nodiscard]] constexpr bool writes_each_row() const { return is_scan() || is_sort() || call >= call::expand; }
   [[nodiscard]] constexpr bool orders_keys() const { return call >= call::sort && call <= call::upper_bound; }
   [[nodiscard]] constexpr bool is_sort() const { return call == call::sort || call == call::argsort; }
   [[nodiscard]] constexpr bool is_search() const { return call == call::lower_bound || call == call::upper_bound; }
   [[nodiscard]] constexpr bool filters() const { return call == call::select || call == call::partition; }
   [[nodiscard]] constexpr bool lists_runs() const { return call >= call::unique && call <= call::reduce_by_key; }
-  [[nodiscard]] constexpr bool is_selection() const { return call >= call::select || form == form::runs; }
+  [[nodiscard]] constexpr bool is_selection() const {
+    return (call >= call::select && !is_gather) || form == form::runs;
+  }
   [[nodiscard]] constexpr bool is_segmented() const { return form != form::whole && !lists_runs(); }
   [[nodiscard]] constexpr bool descends() const { return reverse != (call == call::top_k); }
 
@@ -114,10 +140,14 @@ struct cell {
 
   [[nodiscard]] constexpr matrix::type result() const {
     if (call == call::sort || call == call::top_k || call == call::merge || filters()) return type;
-    if (!is_fold() && call != call::adjacent_difference) return index();
-    if (!widens) return type;
-    if (type.is_float()) return type.bytes == 2 ? float32 : float64;
-    return {type.kind == kind::unsigned_integer ? kind::unsigned_integer : kind::signed_integer, 8};
+    if (call == call::expand) return type;
+    const bool gives_floats = is_statistic() || call == call::softmax;
+    if (gives_floats && type.is_integral()) return widens ? float64 : float32;
+    if (!is_fold() && !gives_floats && !has_weights && call != call::adjacent_difference) return index();
+    const matrix::type term = call == call::histogram ? weight : type;
+    if (!widens) return term;
+    if (term.is_float()) return term.bytes == 2 ? float32 : float64;
+    return {term.kind == kind::unsigned_integer ? kind::unsigned_integer : kind::signed_integer, 8};
   }
 
   [[nodiscard]] constexpr matrix::type offset() const { return form == form::long_offsets ? int64 : int32; }

@@ -11,6 +11,7 @@
 
 #include <cohort/cohort.hpp>
 
+#include "matrix/gather_sample.hpp"
 #include "matrix/own_operators.hpp"
 #include "matrix/runner.hpp"
 #include "matrix/sample.hpp"
@@ -105,7 +106,7 @@ auto algorithm_of() {
   }
 }
 
-template <form Form>
+template <form Form, class Order = void>
 auto segments_of(const arguments& given) {
   const auto offsets =
       view_of<std::conditional_t<Form == form::long_offsets, std::int64_t, std::int32_t>>(given.offsets);
@@ -115,6 +116,8 @@ auto segments_of(const arguments& given) {
     return std::tuple{co::fixed_size{given.segment_size}};
   } else if constexpr (Form == form::bounds) {
     return std::tuple{co::bounds{offsets, view_of<std::int32_t>(given.ends)}};
+  } else if constexpr (Form == form::grouped) {
+    return std::tuple{co::grouped{view_of<Order>(given.order), offsets}};
   } else {
     return std::tuple{offsets};
   }
@@ -131,9 +134,9 @@ auto operator_of() {
   });
 }
 
-template <std::uint64_t Seed, int Number, class Result>
+template <const cell_list& List, int Number, class Result>
 auto options_of_fold(const arguments& given) {
-  constexpr cell c = sample_of<Seed>.cells[Number];
+  constexpr cell c = List.cells[Number];
   return std::tuple_cat(only_if<c.has_init>([&] { return co::init{*static_cast<const Result*>(given.init)}; }),
                         only_if<c.has_columns>([&] { return co::columns{given.columns}; }),
                         only_if<c.reverse>([] { return co::reverse; }),
@@ -149,7 +152,7 @@ auto arguments_of_fold(const arguments& given) {
                         std::tuple{view_of<Result>(given.out)}, operator_of<c.op>(),
                         only_if<(c.op == op::even)>([&] { return co::even{range[0], range[1]}; }),
                         only_if<(c.op == op::edges)>([&] { return co::edges{view_of<edge>(given.edges)}; }),
-                        options_of_fold<Seed, Number, Result>(given));
+                        options_of_fold<sample_of<Seed>, Number, Result>(given));
 }
 
 template <std::uint64_t Seed, int Number, class Key, class Result>
@@ -180,7 +183,7 @@ auto arguments_of_selection(const arguments& given) {
   const std::tuple out{view_of<Result>(given.out)};
   const std::tuple count{view_of<counter>(given.count)};
   const auto equal = only_if<c.has_own_equal>([] { return own_equality{}; });
-  const auto options = options_of_fold<Seed, Number, Result>(given);
+  const auto options = options_of_fold<sample_of<Seed>, Number, Result>(given);
   if constexpr (c.filters()) {
     const std::tuple keep{std::get < c.op == op::own > (std::tuple_cat(keys, std::tuple{own_predicate{}}))};
     return std::tuple_cat(values, keep, out, count, options);
@@ -212,12 +215,71 @@ void run_compiled(const arguments& given) {
   }
 }
 
+template <std::uint64_t Seed>
+inline constexpr cell_list gathers_of = gather_sample(Seed);
+
+template <call Call, bool IsSegmented>
+auto gather_algorithm_of() {
+  namespace device = co::device;
+  if constexpr (Call < call::scatter_reduce) {
+    return algorithm_of<Call, (IsSegmented ? form::offsets : form::whole), false>();
+  } else if constexpr (Call == call::linear_recurrence && !IsSegmented) {
+    return device::linear_recurrence;
+  } else {
+    constexpr int place = static_cast<int>(Call) - static_cast<int>(call::scatter_reduce);
+    return std::get<place>(std::tuple{device::scatter_reduce, device::expand, device::segment_ids,
+                                      device::segmented_softmax, device::segmented_dot,
+                                      device::segmented_linear_recurrence});
+  }
+}
+
+template <op How>
+auto statistic_of(double ddof) {
+  return only_if<(How >= op::mean && How <= op::logsumexp)>([&] {
+    constexpr int place = (static_cast<int>(How) - static_cast<int>(op::mean)) & 3;
+    return std::get<place>(std::tuple{co::mean, co::variance{ddof}, co::standard_deviation{ddof}, co::logsumexp});
+  });
+}
+
+template <std::uint64_t Seed, int Number>
+void run_gather(const arguments& given) {
+  constexpr cell c = gathers_of<Seed>.cells[Number];
+  using item = decltype(example_of<c.type.kind, c.type.bytes, c.type.word_bytes>());
+  using result = decltype(example_of<c.result().kind, c.result().bytes, c.result().word_bytes>());
+  using pick = decltype(example_of<c.pick.kind, c.pick.bytes>());
+  using edge = decltype(example_of<c.edge().kind, c.edge().bytes>());
+  const auto weights = view_of<decltype(example_of<c.weight.kind, c.weight.bytes>())>(given.weights);
+  const auto flags = view_of<decltype(example_of<c.key.kind, c.key.bytes>())>(given.keys);
+  const auto ids = view_of<decltype(example_of<c.id.kind, c.id.bytes>())>(given.ids);
+  const auto* range = static_cast<const edge*>(given.range);
+  const auto arrays =
+      std::tuple_cat(only_if<c.takes_factors()>([&] { return weights; }),
+                     only_if<(c.call != call::segment_ids)>([&] { return view_of<item>(given.values); }),
+                     only_if<(c.call == call::scatter_reduce)>([&] { return ids; }), segments_of<c.form, pick>(given),
+                     std::tuple{view_of<result>(given.out)});
+  const auto rule = std::tuple_cat(operator_of<c.op>(), statistic_of<c.op>(given.ddof),
+                                   only_if<(c.op == op::even)>([&] { return co::even{range[0], range[1]}; }),
+                                   only_if<(c.op == op::edges)>([&] { return co::edges{view_of<edge>(given.edges)}; }));
+  const auto picks = std::tuple_cat(
+      only_if<c.has_indices>([&] { return co::indices{view_of<pick>(given.indices)}; }),
+      only_if<(c.has_weights && !c.takes_factors())>([&] { return co::weights{weights}; }),
+      only_if<c.has_where>([&] { return co::where{flags}; }),
+      only_if<c.has_if_empty>([&] { return co::if_empty{*static_cast<const result*>(given.if_empty)}; }));
+  std::apply(gather_algorithm_of<c.call, c.is_segmented()>(),
+             std::tuple_cat(arrays, rule, picks, options_of_fold<gathers_of<Seed>, Number, result>(given)));
+}
+
 // Adds every Parts-th of the first Size cells of a sample, from number Part on.
-template <std::uint64_t Seed, int Size, int Parts, int Part>
+template <std::uint64_t Seed, int Size, bool HasOnlyGathers, int Parts, int Part>
 bool add_part() {
-  if constexpr (Part < Size && Part < sample_of<Seed>.size) {
-    runners().push_back({sample_of<Seed>.cells[Part], run_compiled<Seed, Part>});
-    add_part<Seed, Size, Parts, Part + Parts>();
+  if constexpr (Part < Size) {
+    constexpr int gather = Part - (HasOnlyGathers ? 0 : sample_of<Seed>.size);
+    if constexpr (gather < 0) {
+      runners().push_back({sample_of<Seed>.cells[Part], run_compiled<Seed, Part>});
+    } else if constexpr (gather < gathers_of<Seed>.size) {
+      runners().push_back({gathers_of<Seed>.cells[gather], run_gather<Seed, gather>});
+    }
+    add_part<Seed, Size, HasOnlyGathers, Parts, Part + Parts>();
   }
   return true;
 }

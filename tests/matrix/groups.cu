@@ -17,7 +17,8 @@ std::int64_t draw_group_count(random& source) {
   return source() % 2 == 0 ? 2 * power + between(source, -2, 1) : between(source, power, 2 * power);
 }
 
-// Uniform, skewed or in stretches. A stray is negative, just too large, or valid but for one high bit.
+}  // namespace
+
 array draw_ids(type of, random& source, std::int64_t items, std::int64_t groups) {
   const auto shape = source() % 3;
   const std::uint64_t rarity = source() % 4 == 0 ? ~std::uint64_t{0} : 1 + support::random_size(source, 8);
@@ -31,8 +32,6 @@ array draw_ids(type of, random& source, std::int64_t items, std::int64_t groups)
   }
   return ids;
 }
-
-}  // namespace
 
 trial draw_groups(const cell& each, random& source, std::int64_t items) {
   const std::int64_t groups = draw_group_count(source);

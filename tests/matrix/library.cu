@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "matrix/gather_sample.hpp"
 #include "matrix/own_operators.hpp"
 #include "matrix/runner.hpp"
 #include "matrix/sample.hpp"
@@ -101,8 +102,9 @@ class request {
 };
 
 void add_segments(request& plan, const cell& each, const arguments& given) {
-  if (each.form == form::offsets || each.form == form::long_offsets)
+  if (each.form == form::offsets || each.form == form::long_offsets || each.form == form::grouped)
     plan.input("offsets", each.offset(), given.offsets);
+  if (each.form == form::grouped) plan.input("order", each.pick, given.order);
   if (each.form == form::bounds) plan.input("begins", each.offset(), given.offsets);
   if (each.form == form::bounds) plan.input("ends", each.offset(), given.ends);
   if (each.form == form::fixed_size) plan.scalar("segment_size", int64, &given.segment_size);
@@ -111,9 +113,10 @@ void add_segments(request& plan, const cell& each, const arguments& given) {
 }
 
 void add_fold(request& plan, const cell& each, const arguments& given) {
-  constexpr const char* operators[]{"plus",   "multiplies", "minimum", "maximum", "bit_and",
-                                    "bit_or", "bit_xor",    nullptr,   "mean"};
-  plan.input("values", each.type, given.values);
+  constexpr const char* operators[]{
+      "plus",     "multiplies",         "minimum",  "maximum", "bit_and", "bit_or", "bit_xor", nullptr, "mean",
+      "variance", "standard_deviation", "logsumexp"};
+  if (each.call != call::segment_ids) plan.input(each.takes_factors() ? "b" : "values", each.type, given.values);
   plan.output("out", each.result(), given.out);
   if (each.op == op::edges) plan.input("edges", each.edge(), given.edges);
   if (each.op == op::even) plan.scalar("low", each.edge(), given.range);
@@ -121,7 +124,7 @@ void add_fold(request& plan, const cell& each, const arguments& given) {
   if (each.has_init) plan.scalar("init", each.result(), given.init);
   if (each.op == op::own) {
     plan.own_function("op", "own", each.result(), each.result());
-  } else if (each.op <= op::mean) {
+  } else if (each.op < op::none) {
     plan.built_in_function("op", operators[static_cast<int>(each.op)]);
   }
   if (each.has_columns) plan.option("columns", given.columns);
@@ -171,7 +174,18 @@ void add_groups(request& plan, const cell& each, const arguments& given) {
   plan.output("offsets", each.count(), given.second_out);
 }
 
+void add_gather(request& plan, const cell& each, const arguments& given) {
+  add_fold(plan, each, given);
+  if (each.call == call::scatter_reduce) plan.input("ids", each.id, given.ids);
+  if (each.has_indices) plan.input("indices", each.pick, given.indices);
+  if (each.has_weights) plan.input(each.takes_factors() ? "a" : "weights", each.weight, given.weights);
+  if (each.has_where) plan.input("where", each.key, given.keys);
+  if (each.has_if_empty) plan.scalar("if_empty", each.result(), given.if_empty);
+  if (each.takes_ddof()) plan.scalar("ddof", float64, &given.ddof);
+}
+
 auto adder_of(const cell& each) {
+  if (each.is_gather) return add_gather;
   if (each.orders_keys()) return add_order;
   if (each.filters()) return add_selection;
   if (each.lists_runs()) return add_list_of_runs;
@@ -182,15 +196,17 @@ void run_plan(const cell& each, const arguments& given) {
   request plan;
   adder_of(each)(plan, each, given);
   add_segments(plan, each, given);
-  plan.run(std::string{each.is_segmented() ? "segmented_" : ""} + call_names[static_cast<int>(each.call)] +
+  const bool has_prefix = each.is_segmented() && each.call != call::expand && each.call != call::segment_ids;
+  plan.run(std::string{has_prefix ? "segmented_" : ""} + call_names[static_cast<int>(each.call)] +
            (each.value_bytes > 0 ? "_by_key" : ""));
 }
 
 [[maybe_unused]] const bool added = [] {
   // Another sample than the compiled one, so that a run covers two.
-  const cell_list list = sample(~chosen_sample().seed, true);
-  for (int i = 0; i < std::min(list.size, chosen_sample().size); ++i) {
-    cell each = list.cells[i];
+  const auto [seed, size, has_only_gathers] = chosen_sample();
+  const cell_list first = has_only_gathers ? cell_list{} : sample(~seed, true), gathers = gather_sample(~seed);
+  for (int i = 0; i < std::min(first.size + gathers.size, size); ++i) {
+    cell each = i < first.size ? first.cells[i] : gathers.cells[i - first.size];
     each.has_key_bits = each.has_key_bits && each.is_sort();  // In C, only the sorts take them.
     runners().push_back({each, std::bind_front(run_plan, each), true});
   }

@@ -19,8 +19,12 @@ struct arguments : cohort_arguments {
   cohort_input carried{}, other_carried{};  // the values that move with either keys
   cohort_output second_out{};               // those values, top-k's indices, runs' keys or groups' offsets
   std::int64_t k = 0, first_bit = 0, end_bit = 0;
-  cohort_input keys{};  // of runs, or a selection's flags
+  cohort_input keys{};  // of runs, or flags
   cohort_output count{};
+  cohort_input indices{}, order{}, ids{};
+  cohort_input weights{};  // or `a` of a dot product or a recurrence
+  const void* if_empty = nullptr;
+  double ddof = 0;
 };
 
 struct runner {
@@ -32,6 +36,7 @@ struct runner {
 struct sample_choice {
   std::uint64_t seed;
   int size;
+  bool has_only_gathers;
 };
 
 sample_choice chosen_sample();

@@ -20,8 +20,8 @@ std::vector<range> draw_segments(const cell& each, random& source, std::int64_t&
     return ranges;
   }
   const bool is_list = each.form != form::bounds;
-  ranges = is_list ? stress::draw_ranges(source, rows)
-                   : stress::scattered_ranges(source, rows, !each.is_scan() && !each.is_sort());
+  ranges =
+      is_list ? stress::draw_ranges(source, rows) : stress::scattered_ranges(source, rows, !each.writes_each_row());
   made.offsets = {each.offset(), ranges.size() + (is_list && !ranges.empty() ? 1 : 0)};
   made.ends = {each.offset(), is_list ? 0 : ranges.size()};
   for (std::size_t s = 0; s < ranges.size(); ++s) {

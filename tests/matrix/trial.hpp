@@ -36,6 +36,15 @@ struct trial {
   array keys{int32, 0};
   array expected_count{int32, 0};
 
+  // And those that gather and scatter these, with their flags in `keys`.
+  array indices{int32, 0};
+  array order{int32, 0};
+  array ids{int32, 0};
+  array weights{int32, 0};
+  array if_empty{int32, 0};
+  double ddof = 0;
+  double relative_error = 0, absolute_error = 0;  // A result may be off by their sum.
+
   void expect_count(const cell& each, std::size_t count) {
     expected_count = {each.count(), 1};
     expected_count.set(0, of_bits(each.count(), count));
@@ -57,6 +66,14 @@ std::vector<stress::range> draw_segments(const cell& each, random& source, std::
 // Draws the keys, and gives their runs.
 std::vector<stress::range> draw_runs(const cell& each, random& source, std::int64_t rows, trial& made);
 
+// Uniform, skewed or in stretches. A stray is negative, just too large, or valid but for one high bit.
+array draw_ids(type of, random& source, std::int64_t items, std::int64_t groups);
+
+// Few groups, about as many as fit on chip, or many.
+std::int64_t draw_scatter_size(random& source);
+
+array draw_weights(const cell& each, random& source, std::size_t count);
+
 // The input has about `items` items.
 trial draw_fold(const cell& each, random& source, std::int64_t items);
 trial draw_differences(const cell& each, random& source, std::int64_t items);
@@ -65,5 +82,6 @@ trial draw_order(const cell& each, random& source, std::int64_t items);
 trial draw_selection(const cell& each, random& source, std::int64_t items);
 trial draw_list_of_runs(const cell& each, random& source, std::int64_t items);
 trial draw_groups(const cell& each, random& source, std::int64_t items);
+trial draw_gather(const cell& each, random& source, std::int64_t items);
 
 }  // namespace matrix

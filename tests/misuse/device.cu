@@ -66,6 +66,14 @@ void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]
   device::group_by(floats, out, out);
 #elif defined(REDUCE_OVER_RUNS)   // cohort: co::runs is for the segmented scans; to fold runs, call reduce_by_key
   device::segmented_reduce(values, co::runs{values}, out, co::plus);
+#elif defined(WEIGHTED_MAXIMUM)   // cohort: co::weights is for co::plus and co::mean
+  device::reduce(values, out, co::maximum, co::weights{values});
+#elif defined(MEAN_WITH_INIT)     // cohort: a mean, a variance or a logsumexp takes co::if_empty, and no co::init
+  device::reduce(values, floats, co::mean, co::init{0});
+#elif defined(INTEGER_MEAN)       // cohort: the output of a mean, a variance or a logsumexp holds floats
+  device::reduce(values, out, co::mean);
+#elif defined(GROUPED_SCAN)       // cohort: co::grouped is not for scans and sorts, which need their rows in order
+  device::segmented_inclusive_scan(values, co::grouped{values, values}, out, co::plus);
 #else
   device::reduce(values, out, first{}, co::init{0}, co::tune{tiles<co::reduce_policy, 128, 4>{}});
 #endif
