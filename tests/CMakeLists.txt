@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 
-option(COHORT_TESTS_TO_PTX "Compile the tests that need a GPU to PTX only, which is three times as fast" OFF)
+option(COHORT_TESTS_TO_PTX "Give the tests that need a GPU to nvcc's front end only, which is far faster" OFF)
 
 # The headers that most tests need are parsed once. The builds with nvcc and clang still notice a missing include.
 if(COHORT_BACK_END STREQUAL "sim" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -19,7 +19,7 @@ function(cohort_add_test source)
   if(COHORT_TESTS_TO_PTX AND NOT arg_NO_GPU)
     add_library(${name} OBJECT ${source})
     set_target_properties(${name} PROPERTIES CUDA_PTX_COMPILATION ON)
-    target_compile_options(${name} PRIVATE --Ofast-compile=max)
+    target_compile_options(${name} PRIVATE -fdevice-syntax-only)
   else()
     cohort_add_program(${name} ${source})
     add_test(NAME ${name} COMMAND ${name})

@@ -77,6 +77,17 @@ def test_dots_match_numpy(kind, after, random, rows):
     assert_same(cohort.segmented_dot(a, b, segments, indices), expected)
 
 
+def test_one_integer_factor_keeps_integers_exact():
+    first = 2**60 + 1
+    assert cohort.linear_recurrence(31, np.uint64([first, 3])).tolist() == [first, (31 * first + 3) % 2**64]
+
+
+def test_offsets_may_be_closed_over_in_jit():
+    jax = pytest.importorskip("jax")
+    offsets = jax.numpy.array([1, 3, 3, 5])
+    assert jax.jit(lambda zero: zero + cohort.segment_ids(offsets))(0).tolist() == [0, 0, 0, 2, 2]
+
+
 def test_a_dot_of_nothing_is_zero():
     assert cohort.segmented_dot(np.ones((1, 0)), np.ones((2, 0)), [0, 2]).tolist() == [0, 0]
 
@@ -119,6 +130,9 @@ def test_a_recurrence_matches_a_loop(kind, before, after, reverse, random, rows)
             ValueError,
             r"indices\[0\] is too large",
         ),
+        (lambda: cohort.segmented_dot(np.ones((1, 0)), np.ones((2, 0)), [0, 9]), ValueError, "is too large"),
+        (lambda: cohort.linear_recurrence(0.5, np.ones((4, 0)), offsets=[0, 9]), ValueError, "is too large"),
+        (lambda: cohort.inclusive_scan([1.0], "var"), ValueError, "a mean is a reduce"),
         (lambda: cohort.linear_recurrence(np.ones(2), np.ones(3)), ValueError, r"a has the shape \(2,\)"),
     ],
 )

@@ -94,7 +94,7 @@ def test_hard_cases():
     assert cohort.scatter_reduce(ones, np.zeros(10**5, "int32"), 1).tolist() == [99_840]
     assert cohort.histogram([0, 0], 1, weights=np.int8([100, 100])).tolist() == [200]
     assert cohort.histogram([0.5, 1.5], 2, (0, 2), weights=[1e20, 1]).tolist() == [1e20, 1]
-    assert cohort.reduce_by_key([1, 1, 2], [1.0, 3.0, 5.0], "var")[1].tolist() == [1, 0]
+    assert cohort.reduce_by_key([1, 1, 2], [1.0, 3.0, 5.0], "var", ddof=0.5)[1].tolist() == [4 / 3, 0]
 
 
 def test_scatter_reduce_keeps_the_order_for_an_operator():

@@ -21,7 +21,7 @@ void check_statistic(const description& plan, const reduction& made, std::string
   require(!made.init, " is a reduce with no initial value");
   require(!made.widest.is_integral() && !made.out.type.is_integral(), "'s accumulator and output cannot be integers");
   require(made.divides_output || made.values.type.is_real(),
-          made.is_mean ? " of complex numbers takes only plain segments, and no indices, where or if_empty"
+          made.is_mean ? " of complex numbers takes no ids, groups, indices, flags or value for empty segments"
                        : " needs real numbers");
 }
 

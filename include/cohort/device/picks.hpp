@@ -81,7 +81,7 @@ optional_array<Order> order_in(const grouped<Order, Offsets>& given) {
 // The segments that count places.
 template <class Segments>
 const Segments& without_order(const Segments& segments) {
-  return segments;
+  return segments;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a call's argument
 }
 template <class Order, class Offsets>
 const view<Offsets>& without_order(const grouped<Order, Offsets>& given) {

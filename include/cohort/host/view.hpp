@@ -127,7 +127,9 @@ auto zipped(const First& first, const Rest&... rest) {
 
 }  // namespace cohort
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): structured bindings ask for these.
 template <class... Parts>
 struct std::tuple_size<cohort::zipped_item<Parts...>> : std::integral_constant<std::size_t, sizeof...(Parts)> {};
 template <std::size_t I, class... Parts>
 struct std::tuple_element<I, cohort::zipped_item<Parts...>> : std::tuple_element<I, std::tuple<Parts...>> {};
+// NOLINTEND(bugprone-std-namespace-modification)

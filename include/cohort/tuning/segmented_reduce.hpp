@@ -49,6 +49,7 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
   const default_row<segmented_reduce_policy> table[]{
       {any_sm(), p.is_gathered && widest > 16, {threads_that_fit(p, 128), 1, 8, 8, 256, false}},
       {any_sm(), p.is_gathered && widest > 8, {128, 4, 8, 16, 640, true}},
+      {sm_range{0, 79}, p.is_gathered, {128, 4, 8, 8, 768, true}},
       {any_sm(), p.is_gathered && (input < 4 || widest > input), {256, 4, 8, 8, 768, true}},
       {any_sm(), p.is_gathered, {256, 4, 8, 8, 1024, true}},
       {any_sm(), p.by_rows && input == 1 && widest <= 8 && !p.is_reproducible, {256, 49, 8, 1024, 1024, true}},

@@ -65,6 +65,10 @@ class Jax(Library):
         with self.jax.ensure_compile_time_eval():
             return array[:count]
 
+    def last_item(self, array: Any) -> Any:
+        with self.jax.ensure_compile_time_eval():
+            return array[-1]
+
     def positions(self, beside: Any, count: int, dtype: Type) -> Any:
         self._require_type(dtype)
         with self.jax.ensure_compile_time_eval():

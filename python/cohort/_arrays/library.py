@@ -58,6 +58,9 @@ class Library(ABC):
         """They share the array's memory only if they are at least a quarter of it."""
         return array[:count] if 4 * count >= len(array) else self.copy(array[:count])
 
+    def last_item(self, array: Any) -> Any:
+        return array[-1]
+
     def memory_order(self, array: Any) -> list[int] | None:
         """The order of the axes in which a transposed array is row-major. It is None for any other array."""
         if self.is_row_major(array):

@@ -10,6 +10,7 @@ from .._rules.folds import sum_of_products
 from .._rules.rows import leaves_gaps, rows_of
 from .._tuning import Tune
 from .._types import promoted
+from .reduce import segmented_reduce
 
 
 def rule(b: Spec, a: Spec, out: Spec | None = None, dtype: Any = None, **given: Any) -> Call:
@@ -20,15 +21,6 @@ def rule(b: Spec, a: Spec, out: Spec | None = None, dtype: Any = None, **given: 
         raise ValueError(f"a has the shape {a.shape}, but b and the segments ask for {rows.reduced}")
     gaps = out is None and leaves_gaps(rows.inputs)
     return sum_of_products(rows, a, promoted(a.dtype, b.dtype), rows.scanned[:-1], dtype, out, clears_gaps=gaps)
-
-
-def _with_a_column(name: str, given: Any) -> Any:
-    """A product of nothing is that of zeros."""
-    shape = getattr(given, "shape", ())
-    if len(shape) < 2 or shape[-1] != 0:
-        return given
-    library, array = array_of(name, given)
-    return library.new(array, (*shape[:-1], 1), library.inspect(name, array)[0], True)
 
 
 def segmented_dot(
@@ -46,8 +38,16 @@ def segmented_dot(
 
     Items in no segment of a new result are 0.
     """
-    if getattr(a, "shape", ())[-1:] == getattr(b, "shape", ())[-1:] == (0,):
-        a, b = _with_a_column("a", a), _with_a_column("b", b)
     arrays, size = with_groups(b, offsets, "b")
     add_picks(arrays, indices, None, None)
-    return execute(rule, arrays | {"a": a}, out, check_for(arrays, check), tune, segment_size=size, dtype=dtype)
+    result = execute(rule, arrays | {"a": a}, out, check_for(arrays, check), tune, segment_size=size, dtype=dtype)
+    if 0 not in array_of("b", b)[1].shape[1:]:
+        return result
+    # Nothing has run. A reduce checks segments of rows that have no columns, and a product of nothing is 0.
+    segmented_reduce(b, offsets, indices=indices, check=check)
+    library, _ = array_of("out", result)
+    zeros = library.new(result, result.shape, library.inspect("out", result)[0], True)
+    if out is None:
+        return zeros
+    library.assign(out, zeros)
+    return out

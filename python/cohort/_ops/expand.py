@@ -47,7 +47,7 @@ def _last_row(name: str, ends: Any) -> int:
     if gpu is not None and library.is_capturing():
         raise ValueError("this call waits for its size, so it cannot be captured in a graph; give it size=")
     return whole_number(
-        f"the end of {name}", int(array[-1] if name == "offsets" else reduce(array, "max")), 0, MOST_ROWS
+        f"the end of {name}", int(library.last_item(array) if name == "offsets" else reduce(array, "max")), 0, MOST_ROWS
     )
 
 

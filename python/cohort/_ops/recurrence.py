@@ -4,12 +4,13 @@ from typing import Any
 
 from .._execute import execute
 from .._operands import as_items, number, with_segments
-from .._options import UNLESS_CAPTURED, Check, checked_axis
+from .._options import UNLESS_CAPTURED, Check, checked_axis, runs
 from .._rules.call import Call, Number, Spec, are_same
 from .._rules.folds import sum_of_products
 from .._rules.rows import leaves_gaps, rows_of
 from .._tuning import Tune
 from .._types import promoted
+from .reduce import segmented_reduce
 
 
 def rule(
@@ -24,8 +25,10 @@ def rule(
     if a.shape and not are_same(a.shape, b.shape):
         raise ValueError(f"a has the shape {a.shape}, but must be one number or have b's shape {b.shape}")
     rows = rows_of("linear_recurrence", b, **given)
-    # One factor does not widen the floats that it multiplies.
-    terms = b.dtype if not a.shape and b.dtype.kind not in "biu" else promoted(a.dtype, b.dtype)
+    # One factor changes the type only if it is a float and b is not.
+    terms = (
+        b.dtype if not a.shape and (a.dtype.kind in "biu" or b.dtype.kind not in "biu") else promoted(a.dtype, b.dtype)
+    )
     gaps = {"clears_gaps": True} if out is None and leaves_gaps(rows.inputs) else {}
     return sum_of_products(rows, a, terms, rows.scanned, dtype, out, init, reverse=reverse, **gaps)
 
@@ -47,6 +50,11 @@ def linear_recurrence(
 
     `a` has the shape of `b`, or is one number. `out` may be either of them.
     """
+    if isinstance(offsets, runs):
+        raise TypeError("linear_recurrence takes no runs; set a to 0 at the first row of each instead")
     arrays, size = ({"b": b}, 0) if offsets is None else with_segments(b, offsets, "b")
     options = {"init": number(init), "reverse": bool(reverse), "axis": checked_axis(axis), "dtype": dtype}
-    return execute(rule, arrays | {"a": as_items(a)}, out, check, tune, segment_size=size, **options)
+    result = execute(rule, arrays | {"a": as_items(a)}, out, check, tune, segment_size=size, **options)
+    if offsets is not None and 0 in result.shape:
+        segmented_reduce(b, offsets, axis=axis, check=check)  # It checks segments of rows that have no columns.
+    return result

@@ -6,7 +6,7 @@ from typing import Any
 from .._counted import counted
 from .._execute import execute
 from .._operands import number
-from .._options import STATISTICS, Less, Op
+from .._options import STATISTICS, Less, Op, checked_ddof
 from .._rules.call import Call, Number, Spec, integer_result, length_of, rearranged
 from .._rules.folds import fold
 from .._rules.orders import columns_beside, is_zero
@@ -40,12 +40,15 @@ def folds_rule(
     init: Number | None = None,
     dtype: Any = None,
     reproducible: bool = False,
+    ddof: float = 0,
     **rest: Any,
 ) -> Call:
     runs, columns = keys_rule(keys, **rest), columns_beside(keys, values)
     count, keys_out = runs.outputs.values()
     shape = (*keys_out.shape, *values.shape[1:])
-    call = fold(rows_of("reduce_by_key", values), shape, op, init, dtype, None, False, reproducible=bool(reproducible))
+    call = fold(
+        rows_of("reduce_by_key", values), shape, op, init, dtype, None, ddof=ddof, reproducible=bool(reproducible)
+    )
     if is_zero(columns):
         return runs._replace(hollow_outputs={"rows": call.outputs["out"]}, renew=call.renew and (lambda _: []))
     return call._replace(
@@ -70,6 +73,7 @@ def reduce_by_key(
     op: Op = "sum",
     *,
     init: Any = None,
+    ddof: float = 0,
     dtype: Any = None,
     reproducible: bool = False,
     equal: Less | None = None,
@@ -81,7 +85,9 @@ def reduce_by_key(
     `size` is as in `run_length_encode`.
     """
     options = {"op": op, "init": number(init), "dtype": dtype, "reproducible": reproducible, "equal": equal}
-    run = partial(execute, folds_rule, {"keys": keys, "values": values}, None, False, tune, **options)
+    run = partial(
+        execute, folds_rule, {"keys": keys, "values": values}, None, False, tune, ddof=checked_ddof(ddof), **options
+    )
     # These take time for each row of the output, whether or not a run fills it.
     counts_first = reproducible or (isinstance(op, str) and op in STATISTICS) or getattr(values, "ndim", 1) > 1
     count_by = partial(execute, keys_rule, {"keys": keys}, None, False, None, equal=equal) if counts_first else None

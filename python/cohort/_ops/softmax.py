@@ -18,8 +18,9 @@ def rule(values: Spec, out: Spec | None = None, dtype: Any = None, **given: Any)
     usual = values.default_type(FLOAT64) if values.dtype.kind in "biu" else values.dtype
     asked = type_asked(dtype)
     result = result_of(usual if asked is None else asked, rows.scanned, out)
-    if computed_as(result.dtype).kind != "f":
-        raise TypeError(f"the result's type must be a float, not {result.dtype}")
+    for each in (result.dtype, usual if asked is None else asked):
+        if computed_as(each).kind != "f":
+            raise TypeError(f"the result's type must be a float, not {each}")
     accumulator = computed_as(promoted(usual, result.dtype) if asked is None else asked)
     options = {**rows.options, "accumulator": accumulator, "clears_gaps": out is None and leaves_gaps(rows.inputs)}
     return Call(rows.algorithm, rows.inputs, {"out": result}, rows.scalars, options=options)

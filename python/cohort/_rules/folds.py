@@ -104,6 +104,8 @@ def fold(
     values = rows.inputs["values"]
     op = function_of(op, values.dtype).op
     name = op if isinstance(op, str) else None
+    if name in STATISTICS.values() and "reduce" not in rows.algorithm:
+        raise ValueError("a mean is a reduce, as are a variance and a logsumexp; this call takes none of them")
     terms = _terms_of(rows.inputs, name)
     working = type_asked(dtype)
     if out is None:

@@ -11,7 +11,7 @@ namespace cohort::detail {
 
 template <class T>
 struct softmax_recipe : log_sum_recipe<T> {
-  // As in the formula, an infinite or NaN value makes its whole segment NaN.
+  // As in the formula, a greatest value that is not finite makes its whole segment NaN.
   template <class Out>
   COHORT_DEVICE static Out finish(const optional<scaled_sum<T>>& total) {
     const auto [greatest, sum] = total.value_or({0, 1});
