@@ -88,6 +88,12 @@ TEST(Expand, NumbersAndVisitsEachItemOnce) {
   numbers_items<form::grouped>();
 }
 
+TEST(Expand, CutsASegmentOfAnySize) {
+  co::buffer<int> visits{{0, 0, 0}};
+  co::device::for_each_item(co::fixed_size{std::numeric_limits<long long>::max()}, 2, note_segment{visits.data()});
+  EXPECT_TRUE(same(visits.to_host(), {1, 1, 0}));
+}
+
 TEST(Expand, BadOffsetsStayInsideTheArrays) {
   if (watches_for_races) GTEST_SKIP() << "bad offsets may name an item twice";
   for (int seed = 0; seed < rounds; ++seed) {

@@ -148,6 +148,18 @@ TEST(Gather, BadIndicesAndOffsetsStayInsideTheArrays) {
   }
 }
 
+TEST(Gather, ArgminStaysInsideTheOrderWithBadOffsets) {
+  if (watches_for_races) GTEST_SKIP() << "bad offsets may name a result twice";
+  std::vector<int> rows(15'804);
+  std::iota(rows.begin(), rows.end(), 0);
+  const co::buffer order{rows};
+  const co::buffer<int> offsets{
+      {3031, 5495, 6632, 9531, 9953, 7318, 4312, 2202, 910, 12747, 8904, 5792, 5887, 2211, 7331, 3634, 9923}};
+  EXPECT_TRUE(stays_inside(offsets.size() - 1, [&](auto out) {
+    co::device::segmented_argmin(co::buffer{std::vector(rows.size(), 1.0F)}, co::grouped{order, offsets}, out);
+  }));
+}
+
 TEST(Gather, NamesWhatIsWrongAndWritesNothing) {
   const co::buffer<signed char> values{{1, 2, 3, 4, 5, 6}}, three{{1, 1, 1}}, nine(9);
   const co::buffer<unsigned char> flags{{1, 1, 1}};

@@ -43,6 +43,10 @@ def test_they_take_each_librarys_arrays(arrays):
     assert arrays.get(cohort.segmented_softmax(x, offsets))[2].tolist() == [1, 1]
 
 
+def test_gaps_beside_overlapping_bounds_are_zeros():
+    assert cohort.segment_ids(cohort.bounds(np.int64([0, 0]), np.int64([2, 2])), size=4)[2:].tolist() == [0, 0]
+
+
 def test_rows_of_out_in_no_segment_are_left_alone():
     out = np.full(4, 9)
     assert cohort.segment_ids([1, 2, 3], out=out) is out

@@ -118,7 +118,9 @@ void refuse_in_workspace(std::string_view where, const Argument& argument, const
                        }) {
     refuse_in_workspace(where, argument.begins, workspace);
     refuse_in_workspace(where, argument.ends, workspace);
-  } else if constexpr (requires { requires is_view<decltype(argument.order)>; }) {
+  } else if constexpr (requires {
+                         requires is_view<decltype(argument.order)> && is_view<decltype(argument.offsets)>;
+                       }) {
     refuse_in_workspace(where, argument.order, workspace);
     refuse_in_workspace(where, argument.offsets, workspace);
   } else if constexpr (requires { requires is_view<decltype(argument.array)>; }) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <cohort/device/counts.hpp>
+#include <cohort/device/recipes.hpp>
 #include <cohort/device/spread_launch.hpp>
 #include <cohort/kernel/expand/dot.hpp>
 
@@ -41,9 +42,8 @@ struct dot_algorithm {
     accepts<kind::accumulate, kind::columns, kind::indices, kind::on, kind::workspace, kind::checked,
             kind::tune>::check<Options...>();
     const auto out = writable_view(out_array);
-    using Product = weighted<known_value<input_iterator<Left>, double>, known_value<input_iterator<Right>, double>>;
-    using Sum = accumulator_for<accumulate_type<absent, Options...>, Product, output_at<decltype(out.begin()), absent>>;
-    static_assert(arithmetic<Sum>, "cohort: a dot product takes numbers");
+    using Sum =
+        typename product_sum<input_iterator<Left>, input_iterator<Right>, decltype(out.begin()), Options...>::type;
     start_dots<Sum>(launcher, input_view(a), input_view(b), picks_in(segments, options...), without_order(segments),
                     out, count_of(columns_in(options...)), options...);
   }

@@ -130,6 +130,18 @@ auto reduction_recipe(Op op, const Options&... options) {
   return recipe;
 }
 
+// The type in which a call multiplies two arrays and adds the products. The host chooses it, and takes a type that it
+// cannot see for double.
+template <class Left, class Right, class Output, class... Options>
+struct product_sum {
+  using Requested = accumulate_type<absent, Options...>;
+  using Out = output_at<Output, absent>;
+  using type = accumulator_for<Requested, weighted<known_value<Left, double>, known_value<Right, double>>, Out>;
+  static_assert(arithmetic<type>, "cohort: this call takes numbers");
+  static_assert(is_given<Requested> || floating<Out> || !(hides_value<Left> || hides_value<Right>),
+                "cohort: give the input's lambda a trailing return type, or pass co::accumulate");
+};
+
 template <class... Options>
 constexpr void check_reduction_options() {
   accepts<kind::init, kind::accumulate, kind::columns, kind::reproducible, kind::indices, kind::weights, kind::where,

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
+#include <cohort/device/recipes.hpp>
 #include <cohort/device/scan.hpp>
 #include <cohort/kernel/recipes/recurrence.hpp>
-#include <cohort/kernel/recipes/terms.hpp>
 
 namespace cohort {
 namespace detail {
@@ -36,9 +36,8 @@ void run_recurrence(auto& launcher, const Factors& a, const Values& b, const Seg
   accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
           kind::tune>::check<Options...>();
   const auto out = writable_view(out_array);
-  using Product = weighted<known_value<input_iterator<Factors>, double>, known_value<input_iterator<Values>, double>>;
-  using T = accumulator_for<accumulate_type<absent, Options...>, Product, output_at<decltype(out.begin()), absent>>;
-  static_assert(arithmetic<T>, "cohort: a linear recurrence takes numbers");
+  using T =
+      typename product_sum<input_iterator<Factors>, input_iterator<Values>, decltype(out.begin()), Options...>::type;
   const recurrence_recipe<option_type<kind::init, Options...>, T> recipe{{}, get_option<kind::init>(options...)};
   start_recurrence<T>(launcher, input_view(a), input_view(b), segments, out, recipe, options...);
 }

@@ -42,7 +42,7 @@ void reduce_by_recipe(auto& launcher, const view<In>& values, const Picks& chose
       start_picked(launcher, all, segments, shape, heads, options...);
     };
     if constexpr (GivesPlaces && Picks::kernel_form::has_order) {
-      start(rows_output<Out, decltype(picks.order)>{out.begin(), picks.order});
+      start(rows_output<Out, decltype(picks.order)>{out.begin(), picks.order, picks.rows});
     } else {
       start(out.begin());
     }

@@ -14,7 +14,8 @@ template <class Segments, class Order, class Out>
 auto read_ragged(const auto& launcher, const Segments& given, const optional_array<Order>& order, index rows, bool cuts,
                  const view<Out>& out) {
   if constexpr (is_same<Segments, fixed_size>) {
-    if (cuts) return segment_list<multiples>{{0, given.size}, divide_up(rows, given.size), rows};
+    const index size = std::min(given.size, longest_array);
+    if (cuts) return segment_list<multiples>{{0, size}, divide_up(rows, size), rows};
   }
   if (order.is_given && order.array.size() != static_cast<std::size_t>(rows))
     fail(launcher.name(), "order has ", order.array.size(), " items, but there are ", rows, " rows");
@@ -35,8 +36,11 @@ void start_spread(auto& launcher, const Task& task, const Segments& given, const
   if (shape.rows == 0) return;
   const auto segments = walkable(launcher, given);
   if constexpr (has_option<kind::clears_gaps, Options...>) {
+    // Bounds may overlap, so their lengths say nothing about gaps.
+    auto kept = segments;
+    if (Segments::kind == segment_kind::by_bounds) kept.count = 0;
     if (get_option<kind::clears_gaps>(options...).is_wanted)
-      clear_gaps(launcher, out, segments, {1, shape.rows, static_cast<index>(out.size()) / shape.rows}, order.is_given);
+      clear_gaps(launcher, out, kept, {1, shape.rows, static_cast<index>(out.size()) / shape.rows}, order.is_given);
   }
   if (segments.count == 0) return;
 

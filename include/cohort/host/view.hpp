@@ -100,6 +100,17 @@ zip<First, Rest...> zip_of(const First& first, const Rest&... rest) {
   }
 }
 
+struct zipped_function {
+  template <class First, class... Rest>
+  auto operator()(const First& first, const Rest&... rest) const {
+    for (const std::size_t size : {std::size_t{first.size()}, std::size_t{rest.size()}...}) {
+      if (size != first.size())
+        detail::fail("zipped", "one array has ", first.size(), " items, but another has ", size);
+    }
+    return view{detail::zip_of(detail::input_view(first).begin(), detail::input_view(rest).begin()...), first.size()};
+  }
+};
+
 }  // namespace detail
 
 /// f of each item of `array`, computed when it is read. The array must outlive the result.
@@ -115,15 +126,9 @@ auto tabulated(Count count, F f) {
   return view{detail::mapped<detail::counter, F>{{0}, f}, detail::checked_size(count, "tabulated", "count")};
 }
 
-/// Arrays of one size, read together as co::zipped_items. co::transformed passes their parts as separate arguments.
-/// The arrays must outlive the result.
-template <class First, class... Rest>
-auto zipped(const First& first, const Rest&... rest) {
-  for (const std::size_t size : {std::size_t{first.size()}, std::size_t{rest.size()}...}) {
-    if (size != first.size()) detail::fail("zipped", "one array has ", first.size(), " items, but another has ", size);
-  }
-  return view{detail::zip_of(detail::input_view(first).begin(), detail::input_view(rest).begin()...), first.size()};
-}
+/// zipped(a, b, ...) gives arrays of one size, read together as co::zipped_items. co::transformed passes their parts as
+/// separate arguments. The arrays must outlive the result.
+inline constexpr detail::zipped_function zipped{};
 
 }  // namespace cohort
 

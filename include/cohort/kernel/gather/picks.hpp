@@ -132,25 +132,26 @@ template <class Values, class Indices, class Order, class Weights, class Flags>
 inline constexpr bool hides_value<picked<Values, row_picks<Indices, Order, Weights, Flags>>> =
     hides_value<Values> || hides_value<Weights>;
 
-// An output for argmin and argmax that takes places, and writes their rows.
+// An output for argmin and argmax that takes places, and writes their rows. Bad offsets may lead to any place.
 template <class Output, class Order>
 struct rows_output {
   using value_type = void;
 
   Output out;
   Order order;
+  index rows;
 
   struct slot {
-    Output to;
-    Order order;
+    rows_output to;
 
-    COHORT_DEVICE void operator=(index place) const {  // NOLINT(misc-unconventional-assign-operator)
-      to[0] = static_cast<output_at<Output, index>>(place < 0 ? place : look_up(order, place, highest<index>()));
+    COHORT_DEVICE void operator=(index place) const {
+      const index row = place >= 0 && place < to.rows ? look_up(to.order, place, to.rows) : -1;
+      to.out[0] = static_cast<output_at<Output, index>>(row);
     }
   };
 
-  COHORT_DEVICE slot operator[](index i) const { return {out + i, order}; }
-  COHORT_DEVICE rows_output operator+(index i) const { return {out + i, order}; }
+  COHORT_DEVICE slot operator[](index i) const { return {*this + i}; }
+  COHORT_DEVICE rows_output operator+(index i) const { return {out + i, order, rows}; }
 };
 
 }  // namespace cohort::detail
