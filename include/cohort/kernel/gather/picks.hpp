@@ -142,15 +142,17 @@ struct rows_output {
   index rows;
 
   struct slot {
-    rows_output to;
+    Output to;
+    Order order;
+    index rows;
 
     COHORT_DEVICE void operator=(index place) const {
-      const index row = place >= 0 && place < to.rows ? look_up(to.order, place, to.rows) : -1;
-      to.out[0] = static_cast<output_at<Output, index>>(row);
+      const index row = place >= 0 && place < rows ? look_up(order, place, rows) : -1;
+      to[0] = static_cast<output_at<Output, index>>(row);
     }
   };
 
-  COHORT_DEVICE slot operator[](index i) const { return {*this + i}; }
+  COHORT_DEVICE slot operator[](index i) const { return {out + i, order, rows}; }
   COHORT_DEVICE rows_output operator+(index i) const { return {out + i, order, rows}; }
 };
 
