@@ -186,7 +186,15 @@ def cases(graph: Graph) -> Iterator[tuple[str, Callable[[], Case]]]:
     yield "masked_mean/f32/2^28", masked_mean
     yield "recurrence/f32/16384x4096/axis_1", partial(recurrence, (2**14, 4096), 1)
     yield "recurrence/f32/16x4096x1024/axis_1", partial(recurrence, (16, 4096, 1024), 1)
-    for name, groups in {"2": 2, "64": 64, "2048": 2048, "4096": 4096, "2^20": 2**20}.items():
+    for name, groups in {
+        "2": 2,
+        "64": 64,
+        "2048": 2048,
+        "4096": 4096,
+        "12288": 12288,
+        "16384": 16384,
+        "2^20": 2**20,
+    }.items():
         yield f"scatter_sum/f32/1/{name}_groups/2^26", partial(scatter_items, groups)
     yield "scatter_sum/f32/1/2^20_groups/2^26/deterministic_peer", partial(scatter_items, 2**20, True)
     yield "scatter_sum/f32/64/shuffled", partial(scatter_rows, graph, "sum", torch.float32)

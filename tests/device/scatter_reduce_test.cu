@@ -22,7 +22,7 @@ TEST(ScatterReduce, TakesEveryOption) {
 
 // The numbers of groups lie on both sides of what fits on chip.
 TEST(ScatterReduce, SumsIntoAnyNumberOfGroups) {
-  for (const int groups : {1, 2, 5, 64, 1000, 3000, 5000}) {
+  for (const int groups : {1, 2, 5, 64, 1000, 2049, 12'288, 20'000}) {
     support::random source(groups);
     std::vector<int> ids(watches_for_races ? 5'000 : 50'000);
     for (int& id : ids) id = static_cast<int>(between(source, -1, groups));
@@ -48,7 +48,7 @@ struct bfloat_one {
 
 TEST(ScatterReduce, AddsNarrowFloatsInFloat) {
   const co::buffer ids{std::vector(100'000, 0)};
-  for (const int groups : {1, 5000}) {
+  for (const int groups : {1, 20'000}) {
     co::buffer<__nv_bfloat16> out(groups);
     co::device::scatter_reduce(co::tabulated(ids.size(), bfloat_one{}), ids, out, co::plus);
     EXPECT_EQ(static_cast<float>(out.to_host()[0]), 99'840);

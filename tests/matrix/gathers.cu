@@ -255,7 +255,7 @@ void allow_rounding(const cell& each, trial& made) {
 }  // namespace
 
 std::int64_t draw_scatter_size(random& source) {
-  constexpr std::int64_t bounds[][2]{{1, 40}, {1, 1400}, {1400, 3200}, {3200, 70'000}};
+  constexpr std::int64_t bounds[][2]{{1, 40}, {1, 1400}, {1400, 13'000}, {13'000, 70'000}};
   const auto [least, most] = bounds[source() % std::size(bounds)];
   return between(source, least, most);
 }

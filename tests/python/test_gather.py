@@ -99,9 +99,9 @@ def test_hard_cases():
 
 def test_scatter_reduce_keeps_the_order_for_an_operator():
     last = cohort.Operator("__device__ long long last(long long, long long later) { return later; }", "last")
-    ids = np.random.default_rng(1).integers(0, 5000, 20_000)
-    for count in (10, 5000):
-        expected = np.full(5000, -1)
+    ids = np.random.default_rng(1).integers(0, 15_000, 20_000)
+    for count in (10, 15_000):
+        expected = np.full(15_000, -1)
         expected[ids] = np.arange(len(ids))
         assert_same(cohort.scatter_reduce(np.arange(len(ids)), ids, count, last, empty=-1), expected[:count])
 

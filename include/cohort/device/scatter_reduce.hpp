@@ -13,35 +13,39 @@
 namespace cohort {
 namespace detail {
 
-// Each column reads the ids again, so wider rows are grouped once.
+// Each column of each slice reads the ids again. Past so many passes or columns, it is quicker to group the rows once.
+inline constexpr index most_table_passes = 6;
 inline constexpr index most_table_columns = 4;
 
 // Starts a table for each warp, if those fit on chip. Gives whether they do.
 template <class Selector, class Arrays, class Ids, class Columns>
 bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_shape& shape, Columns columns,
                    index heads, index groups) {
-  constexpr int most_table_bytes = 96 * 1024;
+  constexpr int most_table_bytes = 64 * 1024;
   if (shape.batches > 1 || shape.columns > most_table_columns) return false;
   using Call = scatter_call<Arrays, Ids, Columns>;
   const fill_tables_entry<Selector, Call> entry{};
   auto kernel = launcher.inspect(entry);
   const index warps = kernel.policy.block_threads / target::warp_size;
+  // The marks may be rounded up.
+  const index room = std::min(launcher.machine().most_shared_bytes() - 128, most_table_bytes);
+  const index fitting = room / warps / static_cast<index>(sizeof(unsigned) + kernel.accumulator_bytes);
+  if (groups > most_table_passes / shape.columns * fitting) return false;
+  const index slice_groups = divide_up(groups, divide_up(groups, fitting));
+  const index passes = shape.columns * divide_up(groups, slice_groups);
   kernel.shared_bytes =
-      marks_bytes(warps, groups) + static_cast<std::size_t>(warps * groups) * kernel.accumulator_bytes;
-  if (kernel.shared_bytes >
-      static_cast<std::size_t>(std::min(launcher.machine().most_shared_bytes(), most_table_bytes)))
-    return false;
+      marks_bytes(warps, slice_groups) + static_cast<std::size_t>(warps * slice_groups) * kernel.accumulator_bytes;
 
   // A warp's rows are worth its table, but few enough for the accuracy of a serial sum.
-  const index wave = std::max(
-      launcher.blocks_to_fill(entry, kernel.policy.block_threads, kernel.shared_bytes) / shape.columns, index{1});
+  const index wave =
+      std::max(launcher.blocks_to_fill(entry, kernel.policy.block_threads, kernel.shared_bytes) / passes, index{1});
   const index waves = std::max(divide_up(shape.rows, wave * warps * std::max(index{16384}, 64 * groups)), index{1});
-  Call call{all, ids, static_cast<int>(groups), columns, static_cast<int>(heads)};
+  Call call{all, ids, static_cast<int>(groups), static_cast<int>(slice_groups), columns, static_cast<int>(heads)};
   call.warp_rows = round_up(std::max(divide_up(shape.rows, waves * wave * warps), groups),
                             index{kernel.policy.items_per_thread} * target::warp_size);
   call.chunks = static_cast<int>(std::max(divide_up(shape.rows, call.warp_rows * warps), index{1}));
   launcher.take(call.tables, groups * shape.columns * call.chunks, kernel.accumulator_bytes);
-  launcher.start(kernel, call.chunks * shape.columns, call);
+  launcher.start(kernel, call.chunks * passes, call);
   launcher.start({groups * shape.columns, target::warp_size, 0, true}, join_tables_entry<Call>{}, call);
   return true;
 }

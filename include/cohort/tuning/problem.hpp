@@ -29,7 +29,7 @@ struct problem {
   COHORT_FIELD(bool, by_rows, false);  ///< for a kernel whose threads lie over rows and columns
   COHORT_FIELD(bool, is_reproducible, false);
   COHORT_FIELD(int, value_bytes, 0);       ///< of what moves with each key of a sort, a merge or a grouping
-  COHORT_FIELD(bool, is_gathered, false);  ///< for the kernel that takes rows through indices, weights, flags or groups
+  COHORT_FIELD(bool, is_gathered, false);  ///< with co::indices, or in the kernel for picked, weighed or masked rows
   // A new member goes last, and every call that an earlier release had leaves it at its default. Tuning files and
   // selectors that lack it then still match their calls.
 };

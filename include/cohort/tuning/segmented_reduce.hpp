@@ -45,13 +45,14 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
   const int input = p.input_bytes;
   const int widest = widest_item(p);
   const bool by_bounds = p.segments == segment_kind::by_bounds;
+  const bool picks_rows = p.is_gathered && p.by_rows;
   const bool evicts = input >= 4 && p.segments == segment_kind::by_offsets;
   const default_row<segmented_reduce_policy> table[]{
-      {any_sm(), p.is_gathered && widest > 16, {threads_that_fit(p, 128), 1, 8, 8, 256, false}},
-      {any_sm(), p.is_gathered && widest > 8, {128, 4, 8, 16, 640, true}},
-      {sm_range{0, 79}, p.is_gathered, {128, 4, 8, 8, 768, true}},
-      {any_sm(), p.is_gathered && (input < 4 || widest > input), {256, 4, 8, 8, 768, true}},
-      {any_sm(), p.is_gathered, {256, 4, 8, 8, 1024, true}},
+      {any_sm(), picks_rows && widest > 16, {threads_that_fit(p, 128), 1, 8, 8, 256, false}},
+      {any_sm(), picks_rows && widest > 8, {128, 4, 8, 16, 640, true}},
+      {sm_range{0, 79}, picks_rows, {128, 4, 8, 8, 768, true}},
+      {any_sm(), picks_rows && (input < 4 || widest > input), {256, 4, 8, 8, 768, true}},
+      {any_sm(), picks_rows, {256, 4, 8, 8, 1024, true}},
       {any_sm(), p.by_rows && input == 1 && widest <= 8 && !p.is_reproducible, {256, 49, 8, 1024, 1024, true}},
       {any_sm(),
        p.by_rows && widest <= 8 && !p.is_reproducible,
@@ -59,6 +60,7 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
       {any_sm(), p.by_rows, scaled_to(p, {256, clamp(128 / input, 1, 32), 8, 1024, 1024, true})},
       {any_sm(), by_bounds, scaled_to(p, {256, clamp(32 / widest, 1, 8), 8, 1024, 1024, true})},
       {any_sm(), p.is_reproducible, scaled_to(p, {128, odd_grain(112 / widest, input), 1, 1024, 768, true})},
+      {any_sm(), p.is_gathered && widest == 4, {512, 8, 2, 1024, 1024, false}},
       {sm_range{80, any_sm().last},
        input == 1 && widest == 8 && p.op == operator_kind::addition,
        {128, 48, 2, 1024, 768, false}},

@@ -96,10 +96,12 @@ COHORT_DEVICE void label_rows(block<Threads> group, Window& window, unsigned sho
   target::write_wide(own, grain{});
   group.sync();
   window.find_ends(group);
+  // Only bad offsets can name a row twice.
   for (int segment = group.rank(); segment < window.segments(); segment += Threads) {
     const int end = window.end_of(segment);
     if (end < window.rows() && (segment + 1 == window.segments() || window.end_of(segment + 1) != end))
-      labels[end] = static_cast<unsigned short>(segment + 1);
+      target::atomic_or(reinterpret_cast<unsigned*>(labels) + end / 2, static_cast<unsigned>(segment + 1)
+                                                                           << end % 2 * 16);
   }
   group.sync();
   target::write_wide(

@@ -22,6 +22,9 @@ inline constexpr bool hides_value<zip<Parts...>> = (hides_value<Parts> || ...);
 template <class Iterator, class Guess>
 using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, iterator_value<Iterator>>::type;
 
+template <class Iterator>
+inline constexpr bool goes_through_indices = requires { requires Iterator::picks_type::has_indices; };
+
 // What every kernel gets: the arrays, and a recipe (see recipes/fold.hpp).
 // Host and kernel both plan with the `planned` types, which they agree on even if only the kernel knows the input's
 // type, and which are at least as large as the real ones.
@@ -49,7 +52,8 @@ struct arrays {
             .accumulator_bytes = Recipe::sums_grains ? sizeof(planned_item) : sizeof(planned_accumulator),
             .output_bytes = sizeof(output),
             .op = Recipe::kind,
-            .is_reproducible = Recipe::sums_grains};
+            .is_reproducible = Recipe::sums_grains,
+            .is_gathered = goes_through_indices<Input>};
   }
 };
 

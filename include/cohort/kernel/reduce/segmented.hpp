@@ -87,7 +87,7 @@ COHORT_DEVICE bool reduce_chunk(block<Threads> group, Call& call, index column, 
 // is numbered such that those which share an L1 cache take neighbouring chunks.
 template <int Resident, class Call>
 COHORT_DEVICE int chunk_of_block([[maybe_unused]] const Call& call, int block) {
-  if constexpr (requires { requires Call::input::picks_type::has_indices; }) {
+  if constexpr (goes_through_indices<typename Call::input>) {
     const int turn = call.split.shares / Resident;
     if (call.split.tapered == 0 && turn * Resident == call.split.shares) return block % turn * Resident + block / turn;
   }

@@ -49,7 +49,8 @@ COHORT_ANYWHERE constexpr size_t marks_bytes(index warps, index groups) {
   return shared_step(static_cast<size_t>(warps * groups) * sizeof(unsigned));
 }
 
-// The input of Arrays is a `picked`. Each column has blocks of its own. Columns is `index` or `absent`.
+// The input of Arrays is a `picked`. Each column of each slice of the groups has blocks of its own. Columns is `index`
+// or `absent`.
 template <class Arrays, class Ids, class Columns>
 struct scatter_call : Arrays {
   using default_selector = default_selector_for<scatter_reduce_policy>;
@@ -57,6 +58,7 @@ struct scatter_call : Arrays {
 
   Ids ids;
   int groups;
+  int slice_groups;
   Columns columns;
   int heads;
   int chunks = 1;
@@ -107,9 +109,16 @@ COHORT_DEVICE void add_to_table(Entry* table, unsigned peers, bool has_row, unsi
   warp::sync();
 }
 
+// What a block takes of each row.
+struct table_slice {
+  int column;
+  int first_group;
+  int groups;
+};
+
 // The warp adds up to 32 * N rows from `first` on. All their reads are under way together.
 template <int N, class Call, class Entry>
-COHORT_DEVICE void add_rows(Call& call, Entry* table, unsigned* marks, index first, int count, int column) {
+COHORT_DEVICE void add_rows(Call& call, Entry* table, unsigned* marks, index first, int count, table_slice slice) {
   using Ids = raw_items<decltype(call.ids)>;
   using Id = value_at<decltype(call.ids)>;
   static_assert(integer<Id> && sizeof(Id) <= sizeof(index), "cohort: ids are integers");
@@ -121,8 +130,8 @@ COHORT_DEVICE void add_rows(Call& call, Entry* table, unsigned* marks, index fir
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
       ids[i] = Ids::of(call.ids)[row_of(i)];
-      terms[i] = call.values.term_at(row_of(i), column, columns,
-                                     column * static_cast<int>(heads) / static_cast<int>(columns), heads);
+      terms[i] = call.values.term_at(row_of(i), slice.column, columns,
+                                     slice.column * static_cast<int>(heads) / static_cast<int>(columns), heads);
     }
   };
   if (count == N * warp::size()) {
@@ -132,9 +141,9 @@ COHORT_DEVICE void add_rows(Call& call, Entry* table, unsigned* marks, index fir
   }
   COHORT_UNROLL
   for (int i = 0; i < N; ++i) {
-    const auto id = static_cast<size_t>(Ids::value(call.ids, ids[i]));
-    const bool has_row = i * warp::size() + warp::rank() < count && id < static_cast<size_t>(call.groups);
-    add_to_table(table, find_peers(marks, call.groups, has_row, static_cast<unsigned>(id)), has_row,
+    const auto id = static_cast<size_t>(Ids::value(call.ids, ids[i])) - static_cast<size_t>(slice.first_group);
+    const bool has_row = i * warp::size() + warp::rank() < count && id < static_cast<size_t>(slice.groups);
+    add_to_table(table, find_peers(marks, slice.groups, has_row, static_cast<unsigned>(id)), has_row,
                  static_cast<unsigned>(id), lift_item<typename Call::recipe_type>(convert<item_in<Call>>(terms[i]), 0),
                  call.recipe.op);
   }
@@ -149,27 +158,30 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   const auto group = checked_block<Selector, Call>(stamp);
   target::let_next_kernel_start();
   const auto columns = static_cast<int>(count_of(call.columns));
-  const int chunk = target::block_index() / columns;
-  const int column = target::block_index() % columns;
+  const int passes = columns * divide_up(call.groups, call.slice_groups);
+  const int chunk = target::block_index() / passes;
+  const int first_group = target::block_index() % passes / columns * call.slice_groups;
+  const table_slice slice{target::block_index() % columns, first_group,
+                          min_of(call.groups - first_group, call.slice_groups)};
   const int own_warp = group.rank() / warp::size();
   unsigned char* memory = dynamic_shared<unsigned char>();
-  auto* tables = reinterpret_cast<Entry*>(memory + marks_bytes(warps, call.groups));
-  unsigned* marks = reinterpret_cast<unsigned*>(memory) + own_warp * call.groups;
+  auto* tables = reinterpret_cast<Entry*>(memory + marks_bytes(warps, slice.groups));
+  unsigned* marks = reinterpret_cast<unsigned*>(memory) + own_warp * slice.groups;
 
-  Entry* own = tables + own_warp * call.groups;
-  for (int id = warp::rank(); id < call.groups; id += warp::size()) own[id] = blank<Entry>(), marks[id] = 0;
+  Entry* own = tables + own_warp * slice.groups;
+  for (int id = warp::rank(); id < slice.groups; id += warp::size()) own[id] = blank<Entry>(), marks[id] = 0;
   warp::sync();
   const index begin = (index{chunk} * warps + own_warp) * call.warp_rows;
   const index end = min_of(begin + call.warp_rows, call.values.picks.rows);
   COHORT_NO_UNROLL
   for (index first = begin; first < end; first += n * warp::size())
-    add_rows<n>(call, own, marks, first, static_cast<int>(min_of(end - first, index{n * warp::size()})), column);
+    add_rows<n>(call, own, marks, first, static_cast<int>(min_of(end - first, index{n * warp::size()})), slice);
 
   group.sync();
-  for (int id = group.rank(); id < call.groups; id += group.size()) {
+  for (int id = group.rank(); id < slice.groups; id += group.size()) {
     Entry total = tables[id];
-    for (int i = 1; i < warps; ++i) total.add(call.recipe.op, tables[i * call.groups + id].get());
-    static_cast<Entry*>(call.tables)[index{id * columns + column} * call.chunks + chunk] = total;
+    for (int i = 1; i < warps; ++i) total.add(call.recipe.op, tables[i * slice.groups + id].get());
+    static_cast<Entry*>(call.tables)[index{(first_group + id) * columns + slice.column} * call.chunks + chunk] = total;
   }
 }
 
