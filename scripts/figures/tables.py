@@ -255,6 +255,13 @@ def sweep_page(results: Results) -> dict[str, str]:
     }
 
 
+def gather_page(results: Results) -> dict[str, str]:
+    return {
+        "sparse": table(results.timed("h100-gather-cusparse.csv"), TIMES),
+        "python": table(results.timed("h100-gather-torch.csv"), TIMES),
+    }
+
+
 def pages(results: Results) -> dict[str, dict[str, str]]:
     """For each page, its tables by name."""
     return {
@@ -264,4 +271,5 @@ def pages(results: Results) -> dict[str, dict[str, str]]:
         "docs/sweep_performance.md": sweep_page(results),
         "docs/sort_performance.md": sort_page(results),
         "docs/select_performance.md": select_page(results),
+        "docs/gather_performance.md": gather_page(results),
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-PEERS = {"cub": "CUB", "cg": "cooperative groups", "cpp": "Cohort's C++", "torch": "PyTorch"}
+PEERS = {"cub": "CUB", "cg": "cooperative groups", "cpp": "Cohort's C++", "torch": "PyTorch", "cusparse": "cuSPARSE"}
 
 
 def duration(time: float) -> str:

@@ -106,6 +106,14 @@ def test_scatter_reduce_keeps_the_order_for_an_operator():
         assert_same(cohort.scatter_reduce(np.arange(len(ids)), ids, count, last, empty=-1), expected[:count])
 
 
+def test_many_groups_of_words_keep_their_order():
+    last = cohort.Operator("__device__ int last(int, int later) { return later; }", "last")
+    ids, values = np.random.default_rng(1).integers(-1, 40_000, 50_000), np.arange(50_000, dtype="int32")
+    expected = np.full(40_001, -1, "int32")
+    expected[ids] = values
+    assert_same(cohort.scatter_reduce(values, ids, 40_000, last, empty=-1), expected[:-1])
+
+
 def test_each_call_gets_its_own_init_and_empty():
     for init, empty in ((10, -1), (20, -2)):
         found = cohort.segmented_reduce(np.int8([2, 4]), [0, 0, 2], init=init, empty=empty, dtype="int8")

@@ -37,9 +37,10 @@ class group_digits {
   int passes_;
 };
 
+// `order` gets the items of `moved` in place of their positions, if that is not null.
 template <class Origin, class Ids, class Order, class Offsets, class... Options>
 void start_grouping(auto& launcher, const Ids& ids, index items, const Order& order, index order_size,
-                    const Offsets& offsets, index groups, const Options&... /*options*/) {
+                    const Offsets& offsets, index groups, const Origin* moved, const Options&... /*options*/) {
   using Call = group_by_call<Ids, Order, Origin>;
   using Selector = selector_type<Call, Options...>;
   const auto count = launcher.inspect(count_digits_entry<Selector, digit_count_call<Call>>{});
@@ -55,7 +56,8 @@ void start_grouping(auto& launcher, const Ids& ids, index items, const Order& or
     if (digits.passes() > 1) launcher.take(places[i].ids, max_of(items, index{1}));
     if (digits.passes() > i + 1) launcher.take(places[i].origins, max_of(items, index{1}));
   }
-  Call call{ids, items, static_cast<unsigned>(groups), {}, {}, {}, nullptr, order, order_size};
+  Call call{ids,   items,     static_cast<unsigned>(groups), {}, {}, {nullptr, const_cast<Origin*>(moved)}, nullptr,
+            order, order_size};
   launcher.take(call.grouped, 1);
 
   for (int number = 0; number < digits.passes(); ++number) {
@@ -92,7 +94,7 @@ void group_ids(auto& launcher, const view<Ids>& ids, const integer_output<Order>
                   {{"order", memory_of(order.out)}, {"offsets", memory_of(offsets.out)}});
   const auto start = [&]<class Origin>(type_is<Origin>) {
     start_grouping<Origin>(launcher, ids.begin(), items, order.out.begin(), static_cast<index>(order.out.size()),
-                           offsets.out.begin(), static_cast<index>(offsets.out.size()) - 1, options...);
+                           offsets.out.begin(), static_cast<index>(offsets.out.size()) - 1, nullptr, options...);
   };
   if constexpr (MayBeWide) {
     if (items > most_narrow_rows) return start(type_is<index>{});

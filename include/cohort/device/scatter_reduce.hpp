@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string_view>
 
 #include <cohort/device/gather_launch.hpp>
@@ -50,24 +51,47 @@ bool starts_tables(auto& launcher, const Arrays& all, const Ids& ids, const row_
   return true;
 }
 
-// Groups the rows by their ids, and folds each group where its rows lie.
+// Whether an iterator is just an address, as are libcohort's stand-ins.
+template <class Iterator>
+inline constexpr bool is_address =
+    is_plain_pointer<Iterator> || requires(Iterator iterator) { iterator.pointer = nullptr; };
+
+// The values as words, if they are as small as positions. To move those is far quicker than to gather them afterwards.
+template <class In>
+const unsigned* as_words(const view<In>& values) {
+  const auto [begin, end] = memory_of(values);
+  const auto address = reinterpret_cast<std::uintptr_t>(begin);
+  const bool fits = is_address<In> && address % sizeof(unsigned) == 0 &&
+                    reinterpret_cast<std::uintptr_t>(end) - address == values.size() * sizeof(unsigned);
+  return fits ? static_cast<const unsigned*>(begin) : nullptr;
+}
+
+// Groups the rows by their ids, and folds each group. Rows stay where they lie, unless they are given as `words`.
 template <class Values, class Indices, class Order, class Weights, class Flags, class Out, class Recipe, class Ids>
 void start_by_groups(auto& launcher,
                      const arrays<picked<Values, row_picks<Indices, Order, Weights, Flags>>, Out, Recipe>& all,
-                     const Ids& ids, const row_shape& shape, index heads, index groups, const auto&... layout) {
+                     const Ids& ids, const row_shape& shape, index heads, index groups, const unsigned* words,
+                     const auto&... layout) {
   stored_order order{nullptr, shape.rows > most_narrow_rows};
   index* offsets = nullptr;
   launcher.take(order.first, shape.rows, order.is_wide ? sizeof(index) : sizeof(unsigned));
   launcher.take(offsets, groups + 1);
   launcher.for_a_while([&] {
-    const auto group_into = [&]<class Origin>(Origin* rows) {
-      start_grouping<Origin>(launcher, ids, shape.rows, rows, shape.rows, offsets, groups);
+    const auto group_into = [&]<class Origin>(Origin* rows, const Origin* moved) {
+      start_grouping<Origin>(launcher, ids, shape.rows, rows, shape.rows, offsets, groups, moved);
     };
-    order.is_wide ? group_into(static_cast<index*>(order.first)) : group_into(static_cast<unsigned*>(order.first));
+    if (order.is_wide) return group_into(static_cast<index*>(order.first), static_cast<const index*>(nullptr));
+    group_into(static_cast<unsigned*>(order.first), words);
   });
   const auto& picks = all.values.picks;
   using Input = picked<Values, row_picks<Indices, stored_order, Weights, Flags>>;
-  const Input input{all.values.values, {picks.indices, order, picks.weights, picks.flags, picks.rows, picks.sources}};
+  Input input{all.values.values, {picks.indices, order, picks.weights, picks.flags, picks.rows, picks.sources}};
+  if constexpr (is_address<Values>) {
+    if (words != nullptr && !order.is_wide) {
+      input.values = from_bytes<Values>(order.first);
+      input.picks.order.first = nullptr;
+    }
+  }
   start_picked(launcher, arrays<Input, Out, Recipe>{input, all.out, all.recipe},
                segment_list<const index*>{offsets, groups, shape.rows}, shape, heads, layout...);
 }
@@ -93,10 +117,12 @@ void scatter_by_recipe(auto& launcher, const view<In>& values, const Picks& give
 
   using Arrays = arrays<picked<In, typename Picks::kernel_form>, Out, Recipe>;
   const Arrays all{{values.begin(), picks}, out.begin(), recipe};
+  const bool is_plain =
+      shape.lines() == 1 && !given.indices.is_given && !given.weights.is_given && !given.flags.is_given;
   if (!starts_tables<selector_type<scatter_call<Arrays, Ids, absent>, Options...>>(
           launcher, all, ids.begin(), shape, columns_in(options...), heads, groups))
-    start_by_groups(launcher, all, ids.begin(), shape, heads, groups, get_option<kind::columns>(options...),
-                    get_option<kind::batches>(options...));
+    start_by_groups(launcher, all, ids.begin(), shape, heads, groups, is_plain ? as_words(values) : nullptr,
+                    get_option<kind::columns>(options...), get_option<kind::batches>(options...));
 }
 
 struct scatter_reduce_algorithm {

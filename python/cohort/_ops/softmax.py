@@ -9,7 +9,7 @@ from .._rules.call import Call, Spec, result_of, type_asked
 from .._rules.picks import require_real
 from .._rules.rows import leaves_gaps, rows_of
 from .._tuning import Tune
-from .._types import FLOAT64, computed_as, promoted
+from .._types import FLOAT64, Type, computed_as, promoted
 
 
 def rule(values: Spec, out: Spec | None = None, dtype: Any = None, **given: Any) -> Call:
@@ -22,7 +22,11 @@ def rule(values: Spec, out: Spec | None = None, dtype: Any = None, **given: Any)
         if computed_as(each).kind != "f":
             raise TypeError(f"the result's type must be a float, not {each}")
     accumulator = computed_as(promoted(usual, result.dtype) if asked is None else asked)
-    options = {**rows.options, "accumulator": accumulator, "clears_gaps": out is None and leaves_gaps(rows.inputs)}
+    options: dict[str, int | Type] = {
+        **rows.options,
+        "accumulator": accumulator,
+        "clears_gaps": out is None and leaves_gaps(rows.inputs),
+    }
     return Call(rows.algorithm, rows.inputs, {"out": result}, rows.scalars, options=options)
 
 

@@ -175,5 +175,16 @@ def sum_of_products(
     b = others.pop("values")
     require_real(a)
     require_real(b)
-    call = fold(rows._replace(inputs={"values": b._replace(dtype=terms)}), shape, "sum", init, dtype, out, **flags)
+    call = fold(
+        rows._replace(inputs={"values": b._replace(dtype=terms)}),
+        shape,
+        "sum",
+        init,
+        dtype,
+        out,
+        False,
+        None,
+        0,
+        **flags,
+    )
     return call._replace(inputs={"a": a, "b": b, **others}, functions={})

@@ -44,7 +44,7 @@ struct group_by_call {
   index items;
   unsigned groups;
   digit_pass<Origin> pass;
-  grouped_items<Origin> from;  // null in the first pass
+  grouped_items<Origin> from;  // The first pass has no ids here, and origins only to move in place of positions.
   grouped_items<Origin> to;    // The last pass has no origins here, and an only pass no ids.
   Origin* grouped;             // how many ids lie in a group, which the first pass finds
   Order order;

@@ -88,7 +88,7 @@ class digit_scatter {
   }
 
   COHORT_DEVICE items<Origin, n, warp_striped> load_origins() const {
-    if (!call_.is_first()) return load<n, warp_striped>(group_, call_.from.origins + start_, valid{size_});
+    if (call_.from.origins != nullptr) return load<n, warp_striped>(group_, call_.from.origins + start_, valid{size_});
     items<Origin, n, warp_striped> own;
     COHORT_UNROLL
     for (int i = 0; i < n; ++i)
@@ -113,7 +113,8 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   if (call.is_first() && start == 0 && group.rank() == 0) *call.grouped = call.pass.start(call.pass.buckets, 0);
   const int size = call.tile_size(start, tile_items);
   if (size == 0) return;
-  if (group.rank() == group.size() - 1 && !call.is_first()) prefetch_items(call.from.origins, start, size, call.items);
+  if (group.rank() == group.size() - 1 && call.from.origins != nullptr)
+    prefetch_items(call.from.origins, start, size, call.items);
 
   const digit_scatter<policy, Call> tile{call, start, size};
   const int count = tile.stage();

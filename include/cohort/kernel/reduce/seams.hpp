@@ -70,6 +70,8 @@ COHORT_DEVICE void join_seams(Group group, Call& call, int count) {
   auto carry = blank<flagged<A>>();
   COHORT_NO_UNROLL
   for (int start = 0; start < count; start += group.size() * n) {
+    // ptxas may widen the last scan's reads over a word that this one writes, which racecheck would report.
+    if (start > 0) group.sync();
     auto own = blank<items<chunk_ends<A>, n>>();
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {

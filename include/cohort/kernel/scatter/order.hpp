@@ -8,10 +8,11 @@ namespace cohort::detail {
 
 // Positions have 64 bits only where they need them. One kernel reads both kinds.
 struct stored_order {
-  void* first;
+  void* first;  // null if the rows lie in order
   bool is_wide;
 
   COHORT_DEVICE index operator[](index i) const {
+    if (first == nullptr) return i;
     return is_wide ? static_cast<const index*>(first)[i] : index{static_cast<const unsigned*>(first)[i]};
   }
 };
