@@ -200,8 +200,8 @@ TEST(LinearRecurrence, MatchesASerialLoop) {
     for (const std::vector<int>& segment : segments.rows) {
       for (int column = 0; column < columns; ++column) {
         unsigned h = 5;
-        for (auto row = segment.rbegin(); row != segment.rend(); ++row) {
-          const std::size_t at = static_cast<std::size_t>(*row) * columns + column;
+        for (std::size_t i = segment.size(); i-- > 0;) {
+          const std::size_t at = static_cast<std::size_t>(segment[i]) * columns + column;
           h = expected[at] = a[at % a.size()] * h + expected[at];
         }
       }

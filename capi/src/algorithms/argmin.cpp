@@ -15,7 +15,7 @@ struct wide_recipe : recipe {};
 // The plan defines Input. picks(call) gives what a C++ caller's options would.
 template <class Input, class Segments, class Columns>
 void describe_kernels(description& plan, const input_operand<input>& values, const output_operand<output>& out,
-                      auto picks, const layout<Segments, Columns>& shape) {
+                      const auto& picks, const layout<Segments, Columns>& shape) {
   COHORT_ALIAS(plan, Output, choose<is_same<Input, input>, output, rows_output<output, order_array>>);
   {
     COHORT_ALIAS(plan.kernels(), Arrays, arrays<Input, Output, recipe>);
@@ -43,7 +43,7 @@ void describe(description& plan, const segment_operands& segments, bool greatest
   plan.alias("recipe", masked_if_flagged(picks, "position_recipe<Greatest, unsigned>"));
   plan.alias("wide_recipe", masked_if_flagged(picks, "position_recipe<Greatest, index>"));
   with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
-    with_input(plan, picks, static_cast<bool>(picks), [&]<class Input>(type_is<Input>, auto given) {
+    with_input(plan, picks, static_cast<bool>(picks), [&]<class Input>(type_is<Input>, const auto& given) {
       describe_kernels<Input>(plan, values, out, given, shape);
     });
   });

@@ -32,7 +32,8 @@ void describe_mean(description& plan, const fold& sum, const layout<Segments, Co
 
 // The plan defines Input. picks(call) gives what a C++ caller's options would.
 template <class Input, class Segments, class Columns>
-void describe_fold(description& plan, const reduction& folded, auto picks, const layout<Segments, Columns>& shape) {
+void describe_fold(description& plan, const reduction& folded, const auto& picks,
+                   const layout<Segments, Columns>& shape) {
   COHORT_ALIAS(plan, Arrays, arrays<Input, output, recipe>);
   declare_reduction<Arrays>(plan, plan.kernels(), folded.values.type.bytes, shape);
   plan.run = [=](plan_launcher& launcher, const cohort_call& call) {
@@ -50,8 +51,9 @@ void describe(description& plan, const segment_operands& segments) {
     if (folded.divides_output) return describe_mean(plan, folded, shape);
     const bool takes_lanes = folded.is_statistic && segments.first && !segments.ends && !shape.given.batch_rows &&
                              statistic_takes_lanes(count_of(columns_in(shape.columns)));
-    with_input(plan, picks, picks || takes_lanes,
-               [&]<class Input>(type_is<Input>, auto given) { describe_fold<Input>(plan, folded, given, shape); });
+    with_input(plan, picks, picks || takes_lanes, [&]<class Input>(type_is<Input>, const auto& given) {
+      describe_fold<Input>(plan, folded, given, shape);
+    });
   });
 }
 
