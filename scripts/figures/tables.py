@@ -259,6 +259,7 @@ def gather_page(results: Results) -> dict[str, str]:
     return {
         "sparse": table(results.timed("h100-gather-cusparse.csv"), TIMES),
         "python": table(results.timed("h100-gather-torch.csv"), TIMES),
+        "h200-scatters": table(split(results.timed("h200-gather-torch.csv"), "scatter_sum/f32/1/")[0], TIMES),
     }
 
 
