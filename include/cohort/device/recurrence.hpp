@@ -17,15 +17,8 @@ void start_recurrence(auto& launcher, const view<Factors>& a, const view<Values>
   if (a.size() != b.size() && a.size() != 1)
     fail(launcher.name(), "a has ", a.size(), " items, but must have one, or the ", b.size(), " of b");
   require_same_size(launcher.name(), b, "b", out);
-  bool may_be_in_place = true;
-  if constexpr (has_option<kind::clears_gaps, Options...>)
-    may_be_in_place = !get_option<kind::clears_gaps>(options...).is_wanted;
-  const auto check_overlap = [&](const auto& input, std::string_view name) {
-    may_be_in_place ? refuse_partial_overlap(launcher.name(), input, name, out)
-                    : refuse_overlap(launcher.name(), input, name, out);
-  };
-  check_overlap(a, "a");
-  check_overlap(b, "b");
+  check_in_place(launcher.name(), a, "a", out, options...);
+  check_in_place(launcher.name(), b, "b", out, options...);
   const view steps{recurrence_steps<Factors, Values, T>{a.begin(), b.begin(), a.size() == 1}, b.size()};
   scan_by_recipe<false>(launcher, steps, segments, out, recipe, options...);
 }

@@ -1,34 +1,16 @@
 // co::device::inclusive_scan, exclusive_scan and their segmented forms.
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 #include <cohort/device/arrays.hpp>
+#include <cohort/device/gaps.hpp>
 #include <cohort/device/scan_launch.hpp>
 #include <cohort/device/segments.hpp>
 #include <cohort/kernel/recipes/fold.hpp>
-#include <cohort/kernel/scan/gaps.hpp>
 
 namespace cohort {
 namespace detail {
-
-namespace kind {
-COHORT_OPTION_KIND(clears_gaps);
-}  // namespace kind
-
-// For libcohort: whether the rows of the output that lie in no segment become zeros.
-struct clears_gaps : option<kind::clears_gaps> {
-  bool is_wanted;
-};
-
-template <class Out, class Segments>
-void clear_gaps(auto& launcher, const view<Out>& out, const Segments& segments, const row_shape& shape,
-                bool has_order = false) {
-  const index blocks = std::min(divide_up(static_cast<index>(out.size()), index{16} * gap_threads), index{1024});
-  launcher.start({blocks, gap_threads}, clear_gaps_entry<Out, Segments>{}, out.begin(), segments, shape,
-                 has_order || Segments::kind == segment_kind::by_bounds);
-}
 
 // Checks the sizes of a scan, and starts it. Segments is `absent` for one over all values.
 template <bool Exclusive, class Values, class Segments, class Out, class Recipe, class... Options>
@@ -51,7 +33,7 @@ void scan_by_recipe(auto& launcher, const view<Values>& values, const Segments& 
       if (segments.count > 0) segments.summed_lengths = sum_lengths(launcher, segments);
     }
     if constexpr (has_option<kind::clears_gaps, Options...> && form != segment_kind::by_size) {
-      if (get_option<kind::clears_gaps>(options...).is_wanted) {
+      if (wants_gaps_cleared(options...)) {
         refuse_overlap(launcher.name(), values, "values, whose gaps would be cleared", out);
         clear_gaps(launcher, out, segments, shape);
       }

@@ -19,11 +19,8 @@ void start_softmax(auto& launcher, const view<In>& values, const Picks& chosen, 
   const auto picks = chosen.read(name, shape.rows, out);
   shape.rows = picks.rows;
   require_rows(name, out, shape.rows, shape.columns, "there are ", shape.rows, " rows");
-  // Clearing the gaps comes before the second pass.
-  bool may_be_in_place = !chosen.indices.is_given;
-  if constexpr (has_option<kind::clears_gaps, Options...>)
-    may_be_in_place = may_be_in_place && !get_option<kind::clears_gaps>(options...).is_wanted;
-  may_be_in_place ? refuse_partial_overlap(name, values, "values", out) : refuse_overlap(name, values, "values", out);
+  if (chosen.indices.is_given) refuse_overlap(name, values, "values", out);
+  check_in_place(name, values, "values", out, options...);
   const auto segments = read_segments(launcher, given, shape.rows, out);
   chosen.validate(launcher, picks, segments);
   if (shape.rows == 0) return;

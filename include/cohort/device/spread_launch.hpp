@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include <cohort/device/gaps.hpp>
 #include <cohort/device/gather_launch.hpp>
-#include <cohort/device/scan.hpp>
 #include <cohort/kernel/expand/spread.hpp>
 
 namespace cohort::detail {
@@ -39,7 +39,7 @@ void start_spread(auto& launcher, const Task& task, const Segments& given, const
     // Bounds may overlap, so their lengths say nothing about gaps.
     auto kept = segments;
     if (Segments::kind == segment_kind::by_bounds) kept.count = 0;
-    if (get_option<kind::clears_gaps>(options...).is_wanted)
+    if (wants_gaps_cleared(options...))
       clear_gaps(launcher, out, kept, {1, shape.rows, static_cast<index>(out.size()) / shape.rows}, order.is_given);
   }
   if (segments.count == 0) return;
