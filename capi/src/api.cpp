@@ -1,4 +1,4 @@
-// The functions of cohort.h, but for those in released.cpp.
+// The functions of cohort.h, but for those in queue.cpp and released.cpp.
 #include "api.hpp"
 
 #include <exception>

@@ -1,6 +1,8 @@
 // A GPU or the simulator. Every function throws a `failure` if it fails.
 #pragma once
 
+#include <cohort/cohort.h>
+
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -51,6 +53,11 @@ class back_end {
   virtual void copy(void* to, const void* from, std::size_t bytes, void* stream) = 0;
   virtual void wait(void* /*stream*/) {}
   [[nodiscard]] virtual bool is_capturing(void* /*stream*/) { return false; }
+
+  // For the caller's own arrays. `release` takes this memory too.
+  [[nodiscard]] virtual void* allocate_array(std::size_t bytes, void* stream) { return allocate(bytes, stream); }
+  [[nodiscard]] virtual void* open_stream() { return nullptr; }
+  virtual void close_stream(void* /*stream*/) {}
 };
 
 back_end& simulator();
@@ -58,6 +65,8 @@ back_end& gpu(int ordinal);
 
 // False with no driver, its stub, or no device. A driver that fails otherwise may hide a GPU, so that is a failure.
 bool has_gpu();
+
+back_end& choose_back_end(cohort_back_end wanted, int device);
 
 // Makes a back end current for the length of a scope.
 class entered {

@@ -17,6 +17,7 @@ inline constexpr int supports_pools = 115;
 inline constexpr int most_dynamic_shared_bytes = 8;
 inline constexpr int pool_release_threshold = 4;
 inline constexpr int capture_relaxed = 2;
+inline constexpr unsigned stream_non_blocking = 1;
 
 struct pool_properties {
   int allocation_type = 1;  // pinned
@@ -77,6 +78,8 @@ struct driver : any_driver {
   result (*release_plainly)(void*) = library["cuMemFree_v2"];
   result (*fill)(void*, unsigned char, std::size_t, handle) = library["cuMemsetD8Async"];
   result (*copy)(void*, const void*, std::size_t, handle) = library["cuMemcpyAsync"];
+  result (*create_stream)(handle*, unsigned) = library["cuStreamCreate"];
+  result (*destroy_stream)(handle) = library["cuStreamDestroy_v2"];
   result (*wait)(handle) = library["cuStreamSynchronize"];
   result (*capture_status)(handle, int*) = library["cuStreamIsCapturing"];
   result (*exchange_capture_mode)(int*) = library["cuThreadExchangeStreamCaptureMode"];

@@ -1,5 +1,6 @@
 // A GPU, through the driver API.
 #include <cstdint>
+#include <limits>
 #include <list>
 #include <map>
 #include <mutex>
@@ -86,7 +87,10 @@ class gpu_back_end final : public back_end {
     const relaxed_capture relaxed;
     must(api().retain_context(&context_, device_), "open the GPU");
     has_pool_ = attribute(cuda::supports_pools) != 0;
-    if (has_pool_) create_pool();
+    if (!has_pool_) return;
+    // A pool's limit counts the memory that is in use, so arrays would crowd out workspace.
+    workspace_pool_ = create_pool(std::uint64_t{64} << 20);
+    array_pool_ = create_pool(std::numeric_limits<std::uint64_t>::max());
   }
 
   int arch() const override { return nvrtc_arch_for(arch_); }
@@ -150,17 +154,8 @@ class gpu_back_end final : public back_end {
     must(api().launch(&config, which.handle, arguments, nullptr), "launch a kernel");
   }
 
-  void* allocate(std::size_t bytes, void* stream) override {
-    if (!has_pool_ && is_capturing(stream)) {
-      throw failure{COHORT_BAD_ARGUMENT,
-                    "this GPU has no memory pools, so a graph cannot allocate. To capture the call, pass a workspace."};
-    }
-    const relaxed_capture relaxed;
-    void* memory = nullptr;
-    must(has_pool_ ? api().allocate(&memory, bytes, pool_, stream) : api().allocate_plainly(&memory, bytes),
-         "allocate memory on the GPU");
-    return memory;
-  }
+  void* allocate(std::size_t bytes, void* stream) override { return allocate_from(workspace_pool_, bytes, stream); }
+  void* allocate_array(std::size_t bytes, void* stream) override { return allocate_from(array_pool_, bytes, stream); }
 
   void release(void* memory, void* stream) noexcept override {
     const relaxed_capture relaxed;
@@ -192,16 +187,45 @@ class gpu_back_end final : public back_end {
     return api().capture_status(stream, &state) == cuda::capture_implicit || state != 0;
   }
 
+  // A stream ends with its context, so it goes in the one that the library keeps.
+  void* open_stream() override {
+    const relaxed_capture relaxed;
+    must(api().push_context(context_), "make the GPU current");
+    cuda::handle stream = nullptr;
+    const cuda::result created = api().create_stream(&stream, cuda::stream_non_blocking);
+    leave();
+    must(created, "create a stream");
+    return stream;
+  }
+
+  void close_stream(void* stream) override {
+    const relaxed_capture relaxed;
+    must(api().destroy_stream(stream), "destroy a stream");
+  }
+
  private:
   using occupancy = std::map<std::size_t, int>;  // by dynamic shared bytes
 
   // The default pool gives its memory back at every synchronisation.
-  void create_pool() {
+  cuda::handle create_pool(std::uint64_t kept_bytes) {
     const entered current{*this};
     const cuda::pool_properties properties{.device = device_};
-    std::uint64_t kept_bytes = std::uint64_t{64} << 20;
-    must(api().create_pool(&pool_, &properties), "create a memory pool");
-    must(api().set_pool_attribute(pool_, cuda::pool_release_threshold, &kept_bytes), "set up a memory pool");
+    cuda::handle pool = nullptr;
+    must(api().create_pool(&pool, &properties), "create a memory pool");
+    must(api().set_pool_attribute(pool, cuda::pool_release_threshold, &kept_bytes), "set up a memory pool");
+    return pool;
+  }
+
+  void* allocate_from(cuda::handle pool, std::size_t bytes, void* stream) {
+    if (!has_pool_ && is_capturing(stream)) {
+      throw failure{COHORT_BAD_ARGUMENT,
+                    "this GPU has no memory pools, so a graph cannot allocate. To capture the call, pass a workspace."};
+    }
+    const relaxed_capture relaxed;
+    void* memory = nullptr;
+    must(has_pool_ ? api().allocate(&memory, bytes, pool, stream) : api().allocate_plainly(&memory, bytes),
+         "allocate memory on the GPU");
+    return memory;
   }
 
   int attribute(int which) const {
@@ -216,7 +240,8 @@ class gpu_back_end final : public back_end {
   int multiprocessors_ = 0;
   bool has_pool_ = false;
   cuda::handle context_ = nullptr;
-  cuda::handle pool_ = nullptr;
+  cuda::handle workspace_pool_ = nullptr;
+  cuda::handle array_pool_ = nullptr;
   std::mutex mutex_;
   std::list<std::string> images_;
   std::map<void*, occupancy> occupancies_;

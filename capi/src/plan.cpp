@@ -1,23 +1,11 @@
 #include "plan.hpp"
 
-#include <cstdlib>
-#include <string_view>
-
 #include "algorithm.hpp"
 #include "cache.hpp"
 #include "failure.hpp"
 #include "policies.hpp"
 
 namespace cohort::detail::capi {
-namespace {
-
-back_end& choose_back_end(const cohort_signature& given) {
-  if (given.back_end != COHORT_AUTOMATIC) return given.back_end == COHORT_ON_GPU ? gpu(given.device) : simulator();
-  const char* simulate = std::getenv("COHORT_SIMULATE");
-  return (simulate != nullptr && std::string_view{simulate} == "1") || !has_gpu() ? simulator() : gpu(given.device);
-}
-
-}  // namespace
 
 plan::plan(const cohort_signature& given) {
   const algorithm& chosen = find_algorithm(given.algorithm);
@@ -30,7 +18,7 @@ plan::plan(const cohort_signature& given) {
   run = wanted.run;
   declare_kernels(wanted, selector_source(*wanted.policy, name, given.tuning, given.policy));
 
-  where = &choose_back_end(given);
+  where = &choose_back_end(given.back_end, given.device);
   arch = where->arch();
   const entered current{*where};
   const fact_list* facts = nullptr;

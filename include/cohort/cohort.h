@@ -174,6 +174,38 @@ const char* cohort_message(void);
 /* Such as "0.1.0". */
 const char* cohort_version(void);
 
+/* Memory and streams, for a program that has no CUDA runtime of its own. On the simulator the memory is the host's,
+ * every stream is null, and work is done when its function returns. */
+
+/* A stream, with the back end and the GPU that it belongs to. */
+typedef struct cohort_queue {
+  cohort_back_end back_end;
+  int device;
+  void* stream; /* a cudaStream_t or CUstream: one of cohort_open_queue, or the caller's own */
+} cohort_queue;
+
+/* Gives a new stream, which does not wait for the default one. The queue's back end is never COHORT_AUTOMATIC. */
+cohort_status cohort_open_queue(cohort_back_end back_end, int device, cohort_queue* queue);
+
+/* Takes a queue of cohort_open_queue. Work that is on its stream goes on. */
+cohort_status cohort_close_queue(const cohort_queue* queue);
+
+/* Gives memory of any contents, aligned to 256 bytes, in the order of the stream. For 0 bytes, and on failure, *memory
+ * is null. */
+cohort_status cohort_allocate(const cohort_queue* queue, size_t bytes, void** memory);
+
+/* Takes null, or memory that cohort_allocate gave on the same GPU, and frees it in the order of the stream. */
+cohort_status cohort_free(const cohort_queue* queue, void* memory);
+
+/* Puts a memset on the stream. `to` lies in the GPU's memory. */
+cohort_status cohort_fill(const cohort_queue* queue, void* to, int byte, size_t bytes);
+
+/* Puts a memcpy on the stream. Either side may lie in host memory, which is in use until the stream has finished. */
+cohort_status cohort_copy(const cohort_queue* queue, void* to, const void* from, size_t bytes);
+
+/* Returns when the stream has finished. It is refused while the stream is being captured in a graph. */
+cohort_status cohort_wait(const cohort_queue* queue);
+
 /* The calls of release 0.1, for the algorithms with one input and one output. A plan of cohort_build is run by
  * cohort_run, and one of cohort_compile by cohort_launch. */
 

@@ -98,6 +98,32 @@ std::string lto_ir_of(const char* source, int arch) {
 
 TEST_F(Driver, CAndCppChooseAlike) { expect_policies_of_cpp(COHORT_ON_GPU, 90); }
 
+TEST_F(Driver, AQueueHasAStreamAndMemoryWithOrWithoutPools) {
+  driver.another_captures = true;
+  for (const int device : {0, mock::gpu_without_pools}) {
+    cohort_queue queue{};
+    void* memory = nullptr;
+    must(cohort_open_queue(COHORT_AUTOMATIC, device, &queue));
+    EXPECT_EQ(queue.back_end, COHORT_ON_GPU);
+    EXPECT_NE(queue.stream, nullptr);
+    must(cohort_allocate(&queue, 100, &memory));
+    EXPECT_EQ(driver.allocations.at(memory), 100U);
+    must(cohort_fill(&queue, memory, 0, 100));
+    must(cohort_copy(&queue, out.data(), memory, 100));
+    driver.busy_streams.insert(queue.stream);
+    must(cohort_free(&queue, memory));
+    must(cohort_wait(&queue));
+    must(cohort_close_queue(&queue));
+    EXPECT_EQ(driver.open_streams, 0);
+  }
+}
+
+TEST_F(Driver, AQueueDoesNotWaitWhileItIsCaptured) {
+  const cohort_queue queue{.stream = this};
+  driver.is_capturing = true;
+  EXPECT_TRUE(failed_with(cohort_wait(&queue), COHORT_BAD_ARGUMENT, "the stream is being captured"));
+}
+
 TEST_F(Driver, EachArchitectureCompilesAndLaunches) {
   for (int device = 0; device < mock::ordinary_gpus; ++device) {
     const int arch = mock::architectures[device];

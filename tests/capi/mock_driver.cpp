@@ -21,6 +21,7 @@ static_assert(ours::success == CUDA_SUCCESS && ours::out_of_memory == CUDA_ERROR
 static_assert(ours::stub_library == CUDA_ERROR_STUB_LIBRARY && ours::no_device == CUDA_ERROR_NO_DEVICE);
 static_assert(ours::capture_implicit == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
 static_assert(ours::capture_relaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(ours::stream_non_blocking == CU_STREAM_NON_BLOCKING);
 static_assert(ours::launch_cooperative == CU_LAUNCH_ATTRIBUTE_COOPERATIVE);
 static_assert(sizeof(ours::pool_properties) == sizeof(CUmemPoolProps));
 static_assert(sizeof(ours::launch_flag) == sizeof(CUlaunchAttribute));
@@ -213,6 +214,13 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t bytes, CUstr
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream) {
   return std::memcpy(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), bytes), valid_if(has_context());
 }
+
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  *stream = reinterpret_cast<CUstream>(&mock::driver().open_streams);
+  return ++mock::driver().open_streams, valid_if(has_context() && flags == CU_STREAM_NON_BLOCKING);
+}
+
+CUresult cuStreamDestroy(CUstream stream) { return valid_if(stream != nullptr && mock::driver().open_streams-- > 0); }
 
 CUresult cuStreamSynchronize(CUstream stream) {
   if (mock::driver().is_capturing)

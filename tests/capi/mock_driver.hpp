@@ -23,6 +23,7 @@ struct state {
   std::map<void*, std::size_t> allocations;
   std::set<void*> busy_streams;
   int pushed_contexts = 0;
+  int open_streams = 0;
   int waits = 0;
   int loaded_kernels = 0;
   bool is_capturing = false;

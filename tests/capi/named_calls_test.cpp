@@ -21,6 +21,50 @@ std::map<std::string, int> values_of(const cohort_field* field) {
   return values;
 }
 
+TEST(Queues, HoldTheArraysOfACall) {
+  const segments data{2, 50};
+  std::vector<int> sums(data.sums.size(), -1);
+  const std::size_t bytes = sums.size() * sizeof(int);
+  // [queue]
+  cohort_queue queue;
+  must(cohort_open_queue(COHORT_AUTOMATIC, 0, &queue));
+  const auto upload = [&](const std::vector<int>& items) {
+    void* memory = nullptr;
+    must(cohort_allocate(&queue, items.size() * sizeof(int), &memory));
+    must(cohort_copy(&queue, memory, items.data(), items.size() * sizeof(int)));
+    return memory;
+  };
+  // [queue]
+  void *values = upload(data.values), *offsets = upload(data.offsets), *out = upload(sums);
+  const cohort_call call{.inputs = {{values, data.values.size()}, {offsets, data.offsets.size()}},
+                         .outputs = {{out, sums.size()}},
+                         .stream = queue.stream};
+  must(cohort_launch(compile(named_sums).get(), &call));
+  must(cohort_fill(&queue, out, 0, sizeof(int)));
+  must(cohort_copy(&queue, sums.data(), out, bytes));
+  for (void* memory : {values, offsets, out}) must(cohort_free(&queue, memory));
+  must(cohort_wait(&queue));
+  must(cohort_close_queue(&queue));
+  std::vector<int> expected = data.sums;
+  expected[0] = 0;
+  EXPECT_EQ(sums, expected);
+}
+
+TEST(Queues, NameWhatIsWrong) {
+  const cohort_queue queue{COHORT_ON_SIMULATOR}, unknown{static_cast<cohort_back_end>(3)};
+  int item = 0;
+  void* memory = &item;
+  EXPECT_TRUE(failed_with(cohort_allocate(&queue, SIZE_MAX, &memory), COHORT_OUT_OF_MEMORY, "cannot allocate"));
+  EXPECT_EQ(memory, nullptr);
+  EXPECT_TRUE(failed_with(cohort_allocate(&queue, 1, nullptr), COHORT_BAD_ARGUMENT, "memory is a null pointer"));
+  EXPECT_TRUE(failed_with(cohort_copy(&queue, &item, nullptr, 1), COHORT_BAD_ARGUMENT, "from is a null pointer"));
+  EXPECT_TRUE(failed_with(cohort_fill(&queue, nullptr, 0, 1), COHORT_BAD_ARGUMENT, "to is a null pointer"));
+  EXPECT_TRUE(failed_with(cohort_wait(nullptr), COHORT_BAD_ARGUMENT, "queue is a null pointer"));
+  EXPECT_TRUE(failed_with(cohort_wait(&unknown), COHORT_BAD_ARGUMENT, "back_end"));
+  EXPECT_EQ(cohort_copy(&queue, nullptr, nullptr, 0), COHORT_OK);
+  EXPECT_EQ(cohort_free(&queue, nullptr), COHORT_OK);
+}
+
 TEST(NamedCalls, ThreadsShareAPlanWhileItsCheckIsCompiled) {
   const auto plan = compile(named_sums);
   std::vector<std::jthread> threads;
