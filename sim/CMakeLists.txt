@@ -4,16 +4,20 @@ find_package(Threads REQUIRED)
 add_library(cohort_sim_runtime STATIC
   src/barriers.cpp
   src/block.cpp
+  src/builtins.cpp
   src/device.cpp
   src/fibre.cpp
   src/grid.cpp
   src/launch.cpp
   src/memory.cpp
+  src/packed.cpp
   src/report.cpp
+  src/rounding.cpp
   src/run.cpp
   src/scheduler.cpp
   src/settings.cpp
   src/shared_memory.cpp
+  src/special.cpp
   src/warp.cpp
   src/watchdog.cpp
   src/workers.cpp)

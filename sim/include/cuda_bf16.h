@@ -1,42 +1,40 @@
 // Stands in for CUDA's header: bfloat16, the upper half of a float.
 #pragma once
 
-#include <cohort/sim/cuda/narrow_float.hpp>
+#include <cohort/sim/cuda/narrow_functions.hpp>
 
-struct __nv_bfloat16 : cohort::detail::sim::narrow_float<__nv_bfloat16, 7> {
+struct __nv_bfloat16_raw {
+  unsigned short x;
+};
+
+struct alignas(4) __nv_bfloat162_raw {
+  unsigned short x, y;
+};
+
+struct __nv_bfloat16 : cohort::detail::sim::narrow_float<__nv_bfloat16, 7, __nv_bfloat16_raw> {
   using narrow_float::narrow_float;
 };
 
-struct alignas(4) __nv_bfloat162 : cohort::detail::sim::narrow_pair<__nv_bfloat162> {
+struct alignas(4) __nv_bfloat162 : cohort::detail::sim::narrow_pair<__nv_bfloat162, __nv_bfloat162_raw> {
   __nv_bfloat16 x, y;
 
   __nv_bfloat162() = default;
   constexpr __nv_bfloat162(__nv_bfloat16 low, __nv_bfloat16 high) : x{low}, y{high} {}
+
+  template <class T>
+    requires std::is_same_v<T, __nv_bfloat162_raw>
+  constexpr __nv_bfloat162(T raw) : x{__nv_bfloat16_raw{raw.x}}, y{__nv_bfloat16_raw{raw.y}} {}
 };
 
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;
 
-constexpr __nv_bfloat16 __float2bfloat16(float x) { return x; }
-constexpr __nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
-constexpr __nv_bfloat16 __double2bfloat16(double x) { return x; }
-constexpr __nv_bfloat16 __int2bfloat16_rn(int x) { return x; }
-constexpr __nv_bfloat16 __uint2bfloat16_rn(unsigned x) { return x; }
-constexpr float __bfloat162float(__nv_bfloat16 x) { return x; }
-inline int __bfloat162int_rn(__nv_bfloat16 x) { return __float2int_rn(x); }
-inline int __bfloat162int_rz(__nv_bfloat16 x) { return __float2int_rz(x); }
+COHORT_SIM_NARROW_FUNCTIONS(__nv_bfloat16, __nv_bfloat162, bfloat16)
 
-constexpr short __bfloat16_as_short(__nv_bfloat16 x) { return __builtin_bit_cast(short, x); }
-constexpr unsigned short __bfloat16_as_ushort(__nv_bfloat16 x) { return __builtin_bit_cast(unsigned short, x); }
-constexpr __nv_bfloat16 __short_as_bfloat16(short x) { return __builtin_bit_cast(__nv_bfloat16, x); }
-constexpr __nv_bfloat16 __ushort_as_bfloat16(unsigned short x) { return __builtin_bit_cast(__nv_bfloat16, x); }
-
-constexpr __nv_bfloat162 make_bfloat162(__nv_bfloat16 low, __nv_bfloat16 high) { return {low, high}; }
-constexpr __nv_bfloat162 __halves2bfloat162(__nv_bfloat16 low, __nv_bfloat16 high) { return {low, high}; }
-constexpr __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 both) { return {both, both}; }
-constexpr __nv_bfloat162 __floats2bfloat162_rn(float low, float high) { return {low, high}; }
-constexpr __nv_bfloat162 __float2bfloat162_rn(float both) { return {both, both}; }
-constexpr __nv_bfloat162 __float22bfloat162_rn(float2 pair) { return {pair.x, pair.y}; }
-constexpr float2 __bfloat1622float2(__nv_bfloat162 pair) { return {pair.x, pair.y}; }
-constexpr __nv_bfloat16 __low2bfloat16(__nv_bfloat162 pair) { return pair.x; }
-constexpr __nv_bfloat16 __high2bfloat16(__nv_bfloat162 pair) { return pair.y; }
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3F80)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7F7F)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7F80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7FFF)

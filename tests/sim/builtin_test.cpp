@@ -3,6 +3,12 @@
 
 #include "support.hpp"
 
+// A program's own functions of CUDA's names, with results that tell them from the simulator's.
+inline int __dp4a(int /*a*/, int /*b*/, int /*c*/) { return -1; }
+inline float erfinvf(float /*x*/) { return -2; }
+inline long long __float2ll_rn(float /*x*/) { return -3; }
+inline float __tanhf(float /*x*/) noexcept { return -4; }
+
 namespace {
 
 static_assert(alignof(char2) == 2 && alignof(uchar4) == 4 && alignof(short4) == 8 && alignof(float2) == 8);
@@ -117,6 +123,60 @@ TEST(CacheHints, MoveDataAndReportMisalignment) {
   run({}, [&] { __stcs(&data[1], __ldg(&data[0])); });
   EXPECT_EQ(data[1].w, 4);
   expect_report(launch({}, [&] { __ldcg(reinterpret_cast<const float4*>(&data[0].y)); }), {"misaligned"});
+}
+
+TEST(OwnFunctions, WinOverTheSimulators) {
+  EXPECT_EQ(__dp4a(1, 1, 1), -1);
+  EXPECT_EQ(erfinvf(0), -2);
+  EXPECT_EQ(__float2ll_rn(0), -3);
+  EXPECT_EQ(__tanhf(0), -4);
+  EXPECT_EQ(__dp4a(0x0201U, 0x0403U, 5U), 16U);
+}
+
+TEST(Assumptions, AreReportedWhenFalse) {
+  const auto below_40 = [] { __builtin_assume(threadIdx.x < 40); };
+  run({.block = 40}, below_40);
+  expect_report(launch({.block = 41}, below_40), {"__builtin_assume is false", "builtin_test.cpp:", "40"});
+
+  alignas(16) char bytes[32]{};
+  run({}, [&] { REQUIRE(__builtin_assume_aligned(bytes + 20, 16, 4) == bytes + 20); });
+  expect_report(launch({}, [&] { __builtin_assume_aligned(bytes + 8, 16); }), {"__builtin_assume_aligned is false"});
+}
+
+TEST(Clock, LetsOtherThreadsRun) {
+  volatile bool done = false;
+  run({.block = 64}, [&] {
+    if (threadIdx.x == 63) done = true;
+    const long long start = clock64();
+    while (!done) REQUIRE(clock64() >= start);
+  });
+}
+
+TEST(Rounding, LeavesTheCpusModeAlone) {
+  const volatile float tiny = 0x1p-30F;
+  EXPECT_EQ(__fadd_ru(1, tiny), 1 + 0x1p-23F);
+  EXPECT_EQ(1 + tiny, 1);
+}
+
+TEST(Atomics, OfEveryWidthAndOrderLoseNoUpdate) {
+  ulonglong2 both{};
+  float4 sums{};
+  int ordered = 0;
+  run({.grid = 8, .block = 32}, [&] {
+    ulonglong2 seen{}, before{};
+    do {
+      before = seen;
+      seen = atomicCAS(&both, before, ulonglong2{before.x + 1, before.y + 2});
+    } while (seen.x != before.x);
+    atomicAdd(&sums, {1, 2, 3, 4});
+    __nv_atomic_add(&ordered, 1, __NV_ATOMIC_RELEASE);
+    while (__nv_atomic_load_n(&ordered, __NV_ATOMIC_ACQUIRE) < 32) {
+    }
+  });
+  EXPECT_EQ(both.y, 512U);
+  EXPECT_EQ(sums.w, 1024);
+  EXPECT_EQ(ordered, 256);
+  expect_report(launch({}, [&] { atomicExch(reinterpret_cast<ulonglong2*>(&sums.z), both); }), {"misaligned"});
 }
 
 }  // namespace

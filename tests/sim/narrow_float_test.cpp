@@ -1,12 +1,16 @@
-// Rounding and arithmetic of __half and __nv_bfloat16.
+// Rounding and arithmetic of __half, __nv_bfloat16 and the 8-bit floats.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 #include <bit>
 #include <cstdint>
 #include <type_traits>
 
 #include "support.hpp"
+
+// A program's own, which wins over the simulator's.
+inline __half hrcp(__half /*x*/) { return -1; }
 
 namespace {
 
@@ -79,6 +83,40 @@ TEST(Half, ShufflesAndAddsAtomically) {
   });
   EXPECT_EQ(float{total}, 96);
   EXPECT_TRUE(pair == make_bfloat162(32, 64));
+}
+
+TEST(Half, TakesArgumentsThatConvert) {
+  struct wrapper {
+    operator __half() const { return 3; }
+  };
+  EXPECT_EQ(float{__hmul_rn(wrapper{}, wrapper{})}, 9);
+  EXPECT_EQ(float{__hadd(half{1}, 2)}, 3);
+  EXPECT_EQ(__hadd(1, 2), 1);
+  EXPECT_EQ(float{hrcp(half{2})}, -1);
+}
+
+TEST(Bfloat16, RoundsOnceWhereADoubleWouldMakeATie) {
+  EXPECT_EQ(float{__hfma(nv_bfloat16{7}, nv_bfloat16{37}, nv_bfloat16{-0x1p-100})}, 258);
+  EXPECT_EQ(float{nv_bfloat16{(257LL << 54) + 1}}, 258 * 0x1p54F);
+}
+
+// [quantise]
+__global__ void gelu_to_fp8(const __nv_bfloat16* in, __nv_fp8_e4m3* out, float scale) {
+  __builtin_assume(scale > 0);
+  const float x = __bfloat162float(in[threadIdx.x]);
+  out[threadIdx.x] = __nv_fp8_e4m3(x * normcdff(x) * scale);  // Saturates at 448.
+}
+// [quantise]
+
+TEST(Float8, HoldsAKernelsResults) {
+  const nv_bfloat16 in[]{-1, 1, 300};
+  __nv_fp8_e4m3 out[3]{};
+  run({.block = 3}, [&] { gelu_to_fp8(in, out, 2); });
+  EXPECT_EQ(float{out[0]}, -0.3125F);
+  EXPECT_EQ(float{out[1]}, 1.625F);
+  EXPECT_EQ(float{out[2]}, 448);
+  expect_report(launch({}, [&] { gelu_to_fp8(in, out, 0); }), {"__builtin_assume is false"});
+  expect_report(launch({}, [] { __nv_cvt_float_to_e8m0(1, __NV_NOSAT, cudaRoundNearest); }), {"cudaRoundZero"});
 }
 
 }  // namespace

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cohort/sim/cuda/bits.hpp>
+#include <cohort/sim/cuda/vector_types.hpp>
 #include <cohort/sim/device.hpp>
+
+#include <type_traits>
 
 namespace cohort::detail::sim {
 
@@ -19,12 +22,30 @@ T atomic_update(T* address, T operand, Update update) {
   return before;
 }
 
-// Signed atomics wrap.
-constexpr int wrapping_add(int x, int y) {
-  return static_cast<int>(static_cast<unsigned>(x) + static_cast<unsigned>(y));
+/// Copies the 16 bytes at `address` to `old`, and replaces them by `value` if they equal `expected` or that is null.
+void exchange_16_bytes(void* address, const void* expected, const void* value, void* old);
+
+template <class T>
+T exchanged(T* address, const std::type_identity_t<T>* expected, T value) {
+  static_assert(alignof(T) >= 16 && std::is_trivially_copyable_v<T>,
+                "cohort: an atomic of 16 bytes needs a trivially copyable type that is aligned to 16");
+  T old = value;
+  exchange_16_bytes(address, expected, &value, &old);
+  return old;
 }
-constexpr int wrapping_sub(int x, int y) {
-  return static_cast<int>(static_cast<unsigned>(x) - static_cast<unsigned>(y));
+
+// Signed atomics wrap.
+template <class T>
+using wrapping = std::conditional_t<std::is_integral_v<T>, unsigned long long, T>;
+
+template <class T>
+constexpr T wrapping_add(T x, T y) {
+  return static_cast<T>(static_cast<wrapping<T>>(x) + static_cast<wrapping<T>>(y));
+}
+
+template <class T>
+constexpr T wrapping_sub(T x, T y) {
+  return static_cast<T>(static_cast<wrapping<T>>(x) - static_cast<wrapping<T>>(y));
 }
 
 }  // namespace cohort::detail::sim
@@ -76,6 +97,29 @@ COHORT_SIM_ATOMIC_CAS(unsigned)
 COHORT_SIM_ATOMIC_CAS(unsigned short)
 COHORT_SIM_ATOMIC_CAS(unsigned long long)
 
+// As on a GPU, the sum of a vector is atomic in each element, and not as a whole.
+// clang-format off
+#define COHORT_SIM_WIDE_ATOMICS(scope)                                                                         \
+  template <class = void> float2 atomicAdd##scope(float2* address, float2 value) {                             \
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};                                 \
+  }                                                                                                            \
+  template <class = void> float4 atomicAdd##scope(float4* address, float4 value) {                             \
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),                                  \
+            atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};                                 \
+  }                                                                                                            \
+  template <class T> requires(sizeof(T) == 16) T atomicExch##scope(T* address, T value) {                      \
+    return cohort::detail::sim::exchanged(address, nullptr, value);                                            \
+  }                                                                                                            \
+  template <class T> requires(sizeof(T) == 16) T atomicCAS##scope(T* address, T expected, T value) {           \
+    return cohort::detail::sim::exchanged(address, &expected, value);                                          \
+  }
+// clang-format on
+
+COHORT_SIM_WIDE_ATOMICS()
+COHORT_SIM_WIDE_ATOMICS(_block)
+COHORT_SIM_WIDE_ATOMICS(_system)
+
+#undef COHORT_SIM_WIDE_ATOMICS
 #undef COHORT_SIM_INTEGER_ATOMICS
 #undef COHORT_SIM_ATOMIC_CAS
 #undef COHORT_SIM_ATOMIC

@@ -66,6 +66,42 @@ inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y)
   return static_cast<unsigned long long>(__uint128_t{x} * y >> 64);
 }
 
+// clang-format off
+template <class = void> int __mul24(int x, int y) { return int(std::int64_t{x << 8 >> 8} * (y << 8 >> 8)); }
+template <class = void> unsigned __umul24(unsigned x, unsigned y) { return (x & 0xFFFFFF) * (y & 0xFFFFFF); }
+template <class = void> int __rhadd(int x, int y) { return static_cast<int>((std::int64_t{x} + y + 1) >> 1); }
+template <class = void> unsigned __uhadd(unsigned x, unsigned y) { return (x & y) + ((x ^ y) >> 1); }
+template <class = void> unsigned __urhadd(unsigned x, unsigned y) { return (x | y) - ((x ^ y) >> 1); }
+template <class = void> unsigned __usad(unsigned x, unsigned y, unsigned z) { return (x < y ? y - x : x - y) + z; }
+template <class = void> unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+template <class = void> unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+template <class = void> unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+// clang-format on
+
+template <class = void>
+unsigned __sad(int x, int y, unsigned z) {
+  return static_cast<unsigned>(x < y ? std::int64_t{y} - x : std::int64_t{x} - y) + z;
+}
+
+/// The 16-bit floats have a function of this name too, and they convert to int.
+template <class X, class Y>
+  requires(!__is_class(X) && !__is_class(Y))
+int __hadd(X x, Y y) {
+  return static_cast<int>((std::int64_t{static_cast<int>(x)} + static_cast<int>(y)) >> 1);
+}
+
+/// The place of the `count`th set bit from `base` on, downwards if `count` is negative. With 0, only `base` counts.
+template <class = void>
+unsigned __fns(unsigned mask, unsigned base, int count) {
+  if (count == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
+  const int step = count < 0 ? -1 : 1;
+  for (unsigned place = base; place < 32; place += static_cast<unsigned>(step)) {
+    if ((mask >> place & 1) != 0) count -= step;
+    if (count == 0) return place;
+  }
+  return ~0U;
+}
+
 inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }

@@ -25,43 +25,12 @@ inline float fdividef(float x, float y) { return x / y; }
 inline float __fdividef(float x, float y) { return x / y; }
 inline float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
 
-namespace cohort::detail::sim {
-
-/// Keeps the compiler from fusing the operation that gave `value` with the next one.
-template <class T>
-T rounded(T value) {
-  const volatile T stored = value;
-  return stored;
-}
-
-/// A GPU's conversion saturates and takes NaN to 0, where that of C++ is undefined.
-inline int saturated(float whole) {
-  if (isnan(whole)) return 0;
-  return whole >= 0x1p31F ? 0x7FFFFFFF : static_cast<int>(fmaxf(whole, -0x1p31F));
-}
-
-}  // namespace cohort::detail::sim
-
-inline float __fadd_rn(float x, float y) { return cohort::detail::sim::rounded(x + y); }
-inline float __fsub_rn(float x, float y) { return cohort::detail::sim::rounded(x - y); }
-inline float __fmul_rn(float x, float y) { return cohort::detail::sim::rounded(x * y); }
-inline float __fdiv_rn(float x, float y) { return x / y; }
-inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
-inline float __frcp_rn(float x) { return 1 / x; }
-inline float __fsqrt_rn(float x) { return sqrtf(x); }
-inline float __frsqrt_rn(float x) { return static_cast<float>(rsqrt(static_cast<double>(x))); }
-inline double __dadd_rn(double x, double y) { return cohort::detail::sim::rounded(x + y); }
-inline double __dsub_rn(double x, double y) { return cohort::detail::sim::rounded(x - y); }
-inline double __dmul_rn(double x, double y) { return cohort::detail::sim::rounded(x * y); }
-inline double __ddiv_rn(double x, double y) { return x / y; }
-inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
-
-inline int __float2int_rn(float x) { return cohort::detail::sim::saturated(nearbyintf(x)); }
-inline int __float2int_rz(float x) { return cohort::detail::sim::saturated(truncf(x)); }
-inline int __float2int_rd(float x) { return cohort::detail::sim::saturated(floorf(x)); }
-inline int __float2int_ru(float x) { return cohort::detail::sim::saturated(ceilf(x)); }
-inline float __int2float_rn(int x) { return static_cast<float>(x); }
-inline float __uint2float_rn(unsigned x) { return static_cast<float>(x); }
+// clang-format off
+template <class = void> double fdivide(double x, double y) { return x / y; }
+template <class = void> float rsqrt(float x) { return rsqrtf(x); }
+template <class = void> float exp10(float x) { return exp10f(x); }
+template <class = void> void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+// clang-format on
 
 // Overloads rather than templates, so that they win over std::min and std::max where both are visible.
 #define COHORT_SIM_MIN_MAX(T, smaller, larger) \
@@ -88,6 +57,17 @@ COHORT_SIM_MIN_MAX(float, fminf(x, y), fmaxf(x, y))
 COHORT_SIM_MIN_MAX(double, fmin(x, y), fmax(x, y))
 COHORT_SIM_MIXED_MIN_MAX(double, float)
 
+// clang-format off
+#define COHORT_SIM_NAMED_MIN_MAX(prefix, T)                                   \
+  template <class = void> T prefix##min(T x, T y) { return y < x ? y : x; }   \
+  template <class = void> T prefix##max(T x, T y) { return x < y ? y : x; }
+
+COHORT_SIM_NAMED_MIN_MAX(u, unsigned)
+COHORT_SIM_NAMED_MIN_MAX(ll, long long)
+COHORT_SIM_NAMED_MIN_MAX(ull, unsigned long long)
+// clang-format on
+
+#undef COHORT_SIM_NAMED_MIN_MAX
 #undef COHORT_SIM_INTEGER_MIN_MAX
 #undef COHORT_SIM_MIXED_MIN_MAX
 #undef COHORT_SIM_MIN_MAX

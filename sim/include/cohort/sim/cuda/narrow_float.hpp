@@ -2,66 +2,54 @@
 #pragma once
 
 #include <cohort/sim/cuda.hpp>
+#include <cohort/sim/cuda/narrow_format.hpp>
 
 #include <cstdint>
 #include <type_traits>
 
 namespace cohort::detail::sim {
 
-/// A binary floating-point format of 16 bits, laid out as in IEEE 754.
-template <int FractionBits>
-struct narrow_format {
-  static constexpr int top_exponent = (1 << (15 - FractionBits)) - 1;
-  static constexpr int bias = top_exponent / 2;
-  static constexpr unsigned sign_bit = 0x8000;
-  static constexpr unsigned infinity = unsigned{top_exponent} << FractionBits;
-  static constexpr unsigned nan = 0x7FFF;
+template <class Narrow, class T>
+constexpr Narrow to_narrow(T value, rounding mode) {
+  return __builtin_bit_cast(Narrow, static_cast<std::uint16_t>(Narrow::format::encode(odd_double(value), mode)));
+}
 
-  /// Rounds to nearest, ties to even.
-  static constexpr unsigned encode(double value) {
-    if (value != value) return nan;
-    const auto bits = __builtin_bit_cast(std::uint64_t, value);
-    const unsigned sign = bits >> 63 != 0 ? sign_bit : 0;
-    const int exponent = static_cast<int>(bits >> 52 & 0x7FF) - 1023 + bias;
-    if (exponent >= top_exponent) return sign | infinity;
-    if (exponent < -FractionBits) return sign;
-
-    // Subnormals have the scale of exponent 1, and lose that many more bits.
-    const int scale = exponent < 1 ? 1 : exponent;
-    const int dropped = 52 - FractionBits + scale - exponent;
-    constexpr std::uint64_t leading_one = std::uint64_t{1} << 52;
-    const std::uint64_t significand = leading_one | bits % leading_one;
-    const std::uint64_t under_half = (std::uint64_t{1} << (dropped - 1)) - 1;
-    const auto kept = static_cast<unsigned>((significand + under_half + (significand >> dropped & 1)) >> dropped);
-
-    // The leading one, and any carry from rounding, add to the exponent.
-    return sign | ((static_cast<unsigned>(scale - 1) << FractionBits) + kept);
-  }
-
-  static constexpr float decode(unsigned bits) {
-    constexpr float rescale = __builtin_bit_cast(float, (2 * 127 - bias) << 23);
-    const unsigned aligned = (bits & sign_bit) << 16 | (bits & ~sign_bit) << (23 - FractionBits);
-    if ((bits & infinity) == infinity) return __builtin_bit_cast(float, aligned | 0x7F800000);
-    return __builtin_bit_cast(float, aligned) * rescale;
-  }
-};
+/// Clamps to the range from 0 to 1, and takes NaN to 0.
+template <class Narrow>
+constexpr Narrow within_unit(Narrow x) {
+  return float{x} > 1 ? Narrow{1} : float{x} > 0 ? x : Narrow{0};
+}
 
 // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): an inherited constructor keeps its access.
 
 /// The base of `Self`, a 16-bit number. A float has over twice the precision, so arithmetic through it rounds
-/// correctly. Comparisons go through the conversion to float.
-template <class Self, int FractionBits>
+/// correctly. Comparisons go through the conversion to float. `Raw` is a struct of its bits.
+template <class Self, int FractionBits, class Raw>
 class narrow_float {
-  using format = narrow_format<FractionBits>;
-
  public:
+  using format = narrow_format<16, FractionBits>;
+
   narrow_float() = default;
 
   template <class T>
     requires std::is_arithmetic_v<T>
-  constexpr narrow_float(T value) : bits_{static_cast<std::uint16_t>(format::encode(static_cast<double>(value)))} {}
+  constexpr narrow_float(T value) : bits_{static_cast<std::uint16_t>(format::encode(odd_double(value)))} {}
 
+  template <class Other, int OtherBits, class OtherRaw>
+  constexpr explicit narrow_float(narrow_float<Other, OtherBits, OtherRaw> other) : narrow_float{float{other}} {}
+
+  template <class T>
+    requires std::is_same_v<T, Raw>
+  constexpr narrow_float(T raw) : bits_{raw.x} {}
+
+  constexpr operator Raw() const { return {bits_}; }
   constexpr operator float() const { return format::decode(bits_); }
+
+  template <class T>
+    requires(std::is_integral_v<T> && !std::is_same_v<T, bool>)
+  constexpr explicit operator T() const {
+    return saturated<T>(format::decode(bits_));
+  }
 
   friend constexpr Self operator+(Self x) { return x; }
   friend constexpr Self operator-(Self x) { return -float{x}; }
@@ -94,13 +82,9 @@ class narrow_float {
   friend constexpr Self __hdiv(Self x, Self y) { return x / y; }
   friend constexpr Self __hneg(Self x) { return -x; }
   friend Self __habs(Self x) { return fabsf(x); }
-  friend Self __hfma(Self x, Self y, Self z) { return fma(double{x}, double{y}, double{z}); }
-  friend Self __hmin(Self x, Self y) { return __hisnan(y) || x < y || (x == y && signbit(float{x})) ? x : y; }
-  friend Self __hmax(Self x, Self y) { return -__hmin(-x, -y); }
-  friend Self hsqrt(Self x) { return sqrtf(x); }
-  friend Self hrsqrt(Self x) { return rsqrtf(x); }
-  friend Self hexp(Self x) { return expf(x); }
-  friend Self hlog(Self x) { return logf(x); }
+  friend Self __hfma(Self x, Self y, Self z) { return odd_fma(x, y, z); }
+  friend constexpr Self __hmin(Self x, Self y) { return y != y || x < y || (x == y && x.bits_ > y.bits_) ? x : y; }
+  friend constexpr Self __hmax(Self x, Self y) { return -__hmin(-x, -y); }
   friend constexpr bool __heq(Self x, Self y) { return x == y; }
   friend constexpr bool __hne(Self x, Self y) { return x < y || x > y; }
   friend constexpr bool __hlt(Self x, Self y) { return x < y; }
@@ -119,8 +103,10 @@ class narrow_float {
 };
 
 /// The base of `Self`, a pair of 16-bit numbers `x` and `y`. Operations apply to each.
-template <class Self>
+template <class Self, class Raw>
 struct narrow_pair {
+  constexpr operator Raw() const { return __builtin_bit_cast(Raw, static_cast<const Self&>(*this)); }
+
   friend constexpr Self operator+(Self a) { return a; }
   friend constexpr Self operator-(Self a) { return {-a.x, -a.y}; }
   friend constexpr Self operator+(Self a, Self b) { return {a.x + b.x, a.y + b.y}; }
@@ -131,6 +117,10 @@ struct narrow_pair {
   friend constexpr Self& operator-=(Self& a, Self b) { return a = a - b; }
   friend constexpr Self& operator*=(Self& a, Self b) { return a = a * b; }
   friend constexpr Self& operator/=(Self& a, Self b) { return a = a / b; }
+  friend constexpr Self& operator++(Self& a) { return a += Self{1, 1}; }
+  friend constexpr Self& operator--(Self& a) { return a -= Self{1, 1}; }
+  friend constexpr Self operator++(Self& a, int) { return {a.x++, a.y++}; }
+  friend constexpr Self operator--(Self& a, int) { return {a.x--, a.y--}; }
 
   // As in CUDA, a comparison holds only if it holds in both halves, and that goes for != too.
   friend constexpr bool operator==(Self a, Self b) { return a.x == b.x && a.y == b.y; }

@@ -10,6 +10,10 @@
 #define __launch_bounds__(...)
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __maxnreg__(...)
+#define __inline_hint__
+#define __nv_pure__
 
 // libstdc++ writes __attribute__((__noinline__)), which stays valid only if the name expands to nothing.
 #define __noinline__

@@ -25,6 +25,22 @@ COHORT_SIM_VECTORS(ulonglong, unsigned long long)
 COHORT_SIM_VECTORS(float, float)
 COHORT_SIM_VECTORS(double, double)
 #undef COHORT_SIM_VECTORS
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
+#define COHORT_SIM_ALIGNED_VECTOR(name, T, bytes) \
+  struct alignas(bytes) name { T x, y, z, w; };   \
+  constexpr name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define COHORT_SIM_ALIGNED_VECTORS(name, T) \
+  COHORT_SIM_ALIGNED_VECTOR(name##4_16a, T, 16) COHORT_SIM_ALIGNED_VECTOR(name##4_32a, T, 32)
+// NOLINTEND(bugprone-macro-parentheses)
+
+COHORT_SIM_ALIGNED_VECTORS(long, long)
+COHORT_SIM_ALIGNED_VECTORS(ulong, unsigned long)
+COHORT_SIM_ALIGNED_VECTORS(longlong, long long)
+COHORT_SIM_ALIGNED_VECTORS(ulonglong, unsigned long long)
+COHORT_SIM_ALIGNED_VECTORS(double, double)
+#undef COHORT_SIM_ALIGNED_VECTORS
+#undef COHORT_SIM_ALIGNED_VECTOR
 // clang-format on
 
 struct dim3 {

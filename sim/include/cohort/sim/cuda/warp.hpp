@@ -99,3 +99,10 @@ inline unsigned __reduce_or_sync(unsigned mask, unsigned value) {
 inline unsigned __reduce_xor_sync(unsigned mask, unsigned value) {
   return cohort::detail::sim::vote(mask, cohort::detail::sim::vote_kind::bit_xor, value);
 }
+
+template <class = void>
+int __uni_sync(unsigned mask, int predicate) {
+  const bool some_true = __any_sync(mask, predicate) != 0;
+  const bool some_false = __any_sync(mask, predicate == 0 ? 1 : 0) != 0;
+  return some_true && some_false ? 0 : 1;
+}
