@@ -32,7 +32,7 @@ endforeach()
 add_executable(cohort_bench_sorts)
 target_link_libraries(cohort_bench_sorts PRIVATE ${sorts})
 
-file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu group/*.cu device/*.cu select/*.cu gather/*.cu)
+file(GLOB suites CONFIGURE_DEPENDS arrange/*.cu kernels/*.cu group/*.cu device/*.cu select/*.cu gather/*.cu)
 cohort_add_program(cohort_bench c_interface.cu ${suites})
 target_link_libraries(cohort_bench PRIVATE ${sorts} cohort::c CUDA::cusparse)
 target_include_directories(cohort_bench BEFORE PRIVATE ${COHORT_PEER_CCCL} ${PROJECT_SOURCE_DIR}/examples)

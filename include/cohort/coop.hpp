@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cohort/coop/adjacent_difference.hpp>
+#include <cohort/coop/any.hpp>
 #include <cohort/coop/argmin.hpp>
 #include <cohort/coop/broadcast.hpp>
 #include <cohort/coop/chain.hpp>
 #include <cohort/coop/compact.hpp>
 #include <cohort/coop/exchange.hpp>
+#include <cohort/coop/gather.hpp>
 #include <cohort/coop/head_flags.hpp>
 #include <cohort/coop/histogram.hpp>
 #include <cohort/coop/load.hpp>

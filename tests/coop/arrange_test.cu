@@ -27,6 +27,31 @@ TEST(Scatter, PutsEachItemAtItsRank) {
   check<odd_block, scattering<short, 3, co::warp_striped, true>, valid>();
 }
 
+TEST(Scatter, DropsRanksOutsideTheTileIfGuarded) { check<odd_block, scattering_some<small, 3>, valid>(); }
+
+TEST(Gather, TakesEachItemFromItsPosition) {
+  check<odd_lanes, gathering<double, 1, co::blocked, true>, valid>();
+  check<uneven_parts, gathering<int, 8, co::blocked, false>, own_scratch>();
+  check<odd_block, gathering<small, 3, co::warp_striped, true>, valid>();
+}
+
+TEST(Rotate, GoesRoundByAnyDistance) {
+  check<co::warp, rotating<int, 1, co::blocked>>();
+  check<odd_block, rotating<small, 3, co::striped>, valid_in_own_scratch>();
+}
+
+TEST(AnyAndAll, SeeEveryValidFlag) {
+  check<co::thread, voting<3, co::blocked>, valid>();
+  check<odd_lanes, voting<1, co::blocked>, valid>();
+  check<any_block, voting<2, co::warp_striped>, valid>();
+  check<uneven_parts, voting<3, co::striped>, valid_in_own_scratch>();
+}
+
+TEST(Exchange, KeepsTheSequenceInSmallScratch) {
+  check<odd_block, exchanging_in_slices<int, 8, co::blocked, co::striped>, own_scratch>();
+  check<any_block, exchanging_in_slices<small, 3, co::warp_striped, co::blocked>>();
+}
+
 TEST(Broadcast, GivesOneRankToAll) {
   check<odd_lanes, broadcasting<double, 2>>();
   check<uneven_parts, broadcasting<small, 3>, own_scratch>();
@@ -72,6 +97,7 @@ TEST(Sort, IsStableByDigits) {
   check<odd_block, sorting<float, 3, small, down>, valid>();
   check<any_block, sorting_bits<std::int8_t, 2>, own_scratch>();
   check<co::block<256>, sorting<unsigned, 8>>();
+  check<odd_block, sorting<short, 4, int, decltype(co::small_scratch)>, valid>();
 }
 
 TEST(Sort, IsStableByMerging) {
@@ -83,15 +109,36 @@ TEST(TopK, BreaksTiesByPosition) {
   check<odd_block, selecting<float, 3, small>, valid_in_own_scratch>();
   check<odd_lanes, selecting<std::int64_t, 2, no_values, up>>();
   check<co::block<64>, selecting<double, 4>>();
+  check<co::warp, selecting<float, 5, int>, valid>();
+  check<co::part<32, odd_block>, selecting<std::uint8_t, 2, small>, valid_in_own_scratch>();
+  check<co::part<8, co::block<64>>, selecting<__half, 17>, valid>();
+  check<any_block, selecting<unsigned, 1, no_values, up>, valid>();
 }
 
-enum mistake : int { scatter_rank, broadcast_rank, k_above_valid, bit_range, run_length, window_start, stale_runs };
+TEST(KeyFunctions, OrderStructs) {
+  check<odd_block, ordering_by<large, 3, false, true>, valid_in_own_scratch>();
+  check<odd_lanes, ordering_by<small, 2, false, false>>();
+  check<odd_block, ordering_by<small, 2, true, false>, valid>();
+  check<co::warp, ordering_by<small, 3, true, true>, valid_in_own_scratch>();
+}
+
+enum mistake : int {
+  scatter_rank,
+  gather_position,
+  broadcast_rank,
+  k_above_valid,
+  bit_range,
+  run_length,
+  window_start,
+  stale_runs
+};
 
 __global__ void commit(int* out, mistake which, long long number) {
   const auto warp = co::this_warp();
   const int x = warp.rank();
   int result = 0;
   if (which == scatter_rank) result = co::scatter(warp, x, x + number);
+  if (which == gather_position) result = co::gather(warp, x, number);
   if (which == broadcast_rank) result = co::broadcast(warp, x, number);
   if (which == k_above_valid) result = co::top_k(warp, x, number, co::valid{10});
   if (which == bit_range) result = co::sort(warp, x, co::key_bits{4, number});
@@ -111,6 +158,7 @@ TEST(Misuse, IsReported) {
   constexpr long long wraps_to_zero = 1LL << 32;
   for (const long long number : {-1LL, 33LL, wraps_to_zero}) {
     expect_report("scatter is given a rank outside its tile", scatter_rank, number);
+    expect_report("gather is given a position outside its valid items", gather_position, number);
     expect_report("broadcast is given a rank outside its group", broadcast_rank, number);
     expect_report("co::key_bits is not a range of the key's bits", bit_range, number);
   }

@@ -1,6 +1,8 @@
 // Ranks, sizes and barriers.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -148,6 +150,33 @@ TEST(Groups, PartsOfDifferentSizesWorkAtOnce) {
   right.resize(384, 3 * 128);
   right.resize(512, 3 * 64);
   EXPECT_EQ(support::results(512, {.block = 512}, mix_part_sizes), right);
+}
+
+template <class Group>
+__global__ void __launch_bounds__(1024) vote(int* out, int odd_thread, co::scratch<> memory) {
+  const Group group = support::group_kind<Group>::make();
+  const bool is_odd = support::thread_in_launch() == odd_thread;
+  if constexpr (std::is_same_v<Group, co::grid>) {
+    out[group.rank()] = int{co::any(group, is_odd, memory)} + 2 * int{co::all(group, !is_odd, memory)};
+  } else {
+    out[support::thread_in_launch()] = int{co::any(group, is_odd)} + 2 * int{co::all(group, !is_odd)};
+  }
+}
+
+TEST(AnyAndAll, SpanBlocks) {
+  support::groups_of_blocks::for_each([]<class Group>(std::type_identity<Group>) {
+    co::buffer<unsigned char> memory(co::required_scratch<co::grid, bool>(co::any, 64).bytes);
+    for (const auto& shape : support::group_kind<Group>::launches()) {
+      for (const int odd : {-1, shape.threads() - 1}) {
+        const auto out = support::results(shape.threads(), shape.config(), vote<Group>, odd,
+                                          co::scratch{memory.data(), memory.size()});
+        for (const auto [first, size] : support::group_kind<Group>::in(shape)) {
+          const int right = odd >= first && odd < first + size ? 1 : 2;
+          EXPECT_EQ(std::count(&out[first], &out[first] + size, right), size) << shape.name();
+        }
+      }
+    }
+  });
 }
 
 }  // namespace

@@ -44,8 +44,12 @@ void check_moves(void (*kernel)(const T*, T*, T*, int, T), int n, support::layou
   support::random source{static_cast<unsigned>(shape.threads() * n)};
   const int tile = groups[0].size * n;
   const auto any_count = [&] { return static_cast<int>(support::between(source, 0, tile)); };
-  for (const auto& [skip, count] :
-       {std::pair{0, -1}, {0, tile - 1}, {0, any_count()}, {1, -1}, {2, any_count()}, {3, 0}, {4, tile + 1}}) {
+  std::vector<std::pair<int, int>> cases{{0, -1}, {0, tile - 1}, {0, any_count()}, {1, -1}, {3, 0}, {4, tile + 1}};
+  // Every place within 16 bytes, with ends in the first piece, beside a warp's end, and anywhere.
+  for (int skip = 1; skip < (shape.threads() > 256 ? 3 : 16 / static_cast<int>(alignof(T))); ++skip) {
+    cases.insert(cases.end(), {{skip, any_count()}, {skip, skip % 5}, {skip, 32 * n + 2 - skip % 5}, {skip, -1}});
+  }
+  for (const auto& [skip, count] : cases) {
     const auto valid_in = [limit = count, n](int size) { return limit < 0 ? size * n : std::min(limit, size * n); };
     const auto values =
         support::random_values<T>(source, skip + groups.back().first * n + valid_in(groups.back().size));
@@ -98,6 +102,12 @@ TEST(LoadAndStore, RunsOfEachWidth) {
   moves<group, std::uint8_t, 7>();
   moves<group, std::uint8_t, 12>();
   moves<group, std::uint8_t, 32>();
+  moves<group, std::uint8_t, 6>();
+  moves<group, std::uint16_t, 16>();
+  moves<co::part<8, co::block<44>>, std::uint8_t, 16>();
+  moves<group, long long, 4>();
+  moves<group, int, 15>();
+  moves<co::warp, std::uint16_t, 47>();
   moves<group, int, 1>();
   moves<group, int, 6>();
   moves<group, int, 12>();
@@ -106,6 +116,22 @@ TEST(LoadAndStore, RunsOfEachWidth) {
   moves<group, support::twenty_four_bytes, 4>();
   moves<group, support::over_aligned, 2>();
   moves<group, support::affine, 3, co::striped>();
+}
+
+// Threads read whole pieces, and so their neighbours' bytes, but no sanitizer may see a race in this.
+__global__ void increment_in_place(std::uint16_t* out) {
+  const auto block = co::this_block<96>();
+  alignas(16) __shared__ std::uint16_t shared[96 * 16 + 3];
+  for (std::uint16_t* tile : {out + 3, shared + 3}) {
+    for (int i = 0; i < 16; ++i) tile[block.rank() * 16 + i] = static_cast<std::uint16_t>(block.rank());
+    co::store(block, tile, co::transform(co::load<16>(block, tile), [](int v) { return v + 1; }));
+  }
+  for (int i = 3 + block.rank() * 16; i < 19 + block.rank() * 16; ++i) out[i] += shared[i];
+}
+
+TEST(LoadAndStore, NeedNoBarrierBetweenAThreadsAccessesToItsItems) {
+  const auto out = support::results(96 * 16 + 3, {.block = 96}, increment_in_place);
+  for (int i = 0; i < 96 * 16; ++i) ASSERT_EQ(out[3 + i], 2 * (i / 16 + 1));
 }
 
 struct squares {

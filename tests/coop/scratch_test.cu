@@ -43,7 +43,7 @@ __device__ int mix_calls(Group group, Scratch... scratch) {
       const co::items<int, 2> pair{2 * rank + k, 2 * rank + 1 + k};
       wrong += co::exchange<co::striped>(group, pair, scratch...)[1] != size + rank + k;
       wrong += co::histogram<4>(group, k, scratch...)[0] != (rank == k ? static_cast<unsigned>(size) : 0);
-      wrong += co::histogram<4>(group, k, co::algorithm::sort, scratch...)[0] !=
+      wrong += co::histogram<4>(group, k, co::algorithm::sort, co::small_scratch, scratch...)[0] !=
                (rank == k ? static_cast<unsigned>(size) : 0);
     }
   }
@@ -61,7 +61,7 @@ __host__ __device__ constexpr co::scratch_size need_of_mix() {
   cover(co::required_scratch<Group, double>(co::exclusive_sum, co::reverse));
   if constexpr (!std::is_same_v<Group, co::cluster>) {
     cover(co::required_scratch<Group, co::items<int, 2>>(co::exchange<co::striped>));
-    cover(co::required_scratch<Group, int>(co::histogram<4>, co::algorithm::sort));
+    cover(co::required_scratch<Group, int>(co::histogram<4>, co::algorithm::sort, co::small_scratch));
   }
   most.bytes = (most.bytes + most.align - 1) / most.align * most.align;
   return most;

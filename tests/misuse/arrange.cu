@@ -27,16 +27,26 @@ __global__ void kernel(int* data) {
   co::adjacent_difference(warp, point{});
 #elif defined(TWO_DIRECTIONS)    // cohort: give co::ascending or co::descending, not both
   co::top_k(warp, x, 1, co::ascending, co::descending);
-#elif defined(BITS_AND_COMPARATOR)    // cohort: co::key_bits needs integer or floating-point keys, and no comparator
+#elif defined(BITS_AND_COMPARATOR)  // cohort: co::key_bits needs integer or floating-point keys, and no comparator
   co::sort(warp, x, [](int a, int b) { return a < b; }, co::key_bits{0, 4});
-#elif defined(HUGE_RADIX_SORT)        // cohort: a radix sort takes fewer than 65,536 items in a group
+#elif defined(HUGE_RADIX_SORT)      // cohort: a radix sort takes fewer than 65,536 items in a group
   co::sort(co::this_block<1024>(), co::items<char, 64>{}, co::scratch{nullptr, 0});
-#elif defined(HUGE_SORT_BY_KEY)       // cohort: a sort with values takes at most 65,536 items in a group
+#elif defined(HUGE_SORT_BY_KEY)     // cohort: a sort with values takes at most 65,536 items in a group
   const co::items<char, 65> many{};
   co::top_k_by_key(co::this_block<1024>(), many, many, 1, co::scratch{nullptr, 0});
-#elif defined(FLOAT_RANKS)            // cohort: a scatter's ranks are integers
+#elif defined(FLOAT_RANKS)          // cohort: a scatter's ranks are integers
   co::scatter(warp, 1, 0.5F);
-#elif defined(FLOAT_LENGTHS)          // cohort: the lengths of runs are integers
+#elif defined(FLOAT_POSITIONS)      // cohort: a gather's positions are integers
+  co::gather(warp, 1, 0.5F);
+#elif defined(NO_DISTANCE)          // cohort: rotate takes an integer distance after the payload
+  co::rotate(warp, x, co::valid{3});
+#elif defined(VOTE_OF_PREDICATE)    // cohort: any and all take the thread's flags; for a predicate
+  co::any(warp, [](int v) { return v > 0; });
+#elif defined(COMPARATOR_AS_KEY)  // cohort: co::by takes pointers to an item's fields, or functions that give its keys
+  co::sort(warp, point{}, co::by{[](point a, point b) { return a.x < b.x; }});
+#elif defined(BITS_OF_TWO_KEYS)   // cohort: co::key_bits applies to one key, not to several
+  co::sort(warp, point{}, co::by{&point::x, &point::y}, co::key_bits{0, 4});
+#elif defined(FLOAT_LENGTHS)      // cohort: the lengths of runs are integers
   co::run_length_decode<1>(warp, 1, 0.5F);
 #elif defined(EACH_WITHOUT_OPERATOR)  // cohort: the operator is missing; it comes before the options
   co::reduce_each(warp, x, co::valid{3});

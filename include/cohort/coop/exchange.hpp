@@ -1,6 +1,7 @@
 // exchange: the same sequence in another layout.
 #pragma once
 
+#include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
@@ -8,6 +9,8 @@
 #include <cohort/group/crossing_tile.hpp>
 #include <cohort/group/lanes.hpp>
 #include <cohort/group/shape.hpp>
+#include <cohort/group/shared_tile.hpp>
+#include <cohort/group/warp.hpp>
 
 namespace cohort {
 namespace detail {
@@ -25,10 +28,14 @@ template <class To>
 struct exchange_function {
   template <any_group Group, class T, int N, class From, class... Options>
   COHORT_DEVICE items<T, N, To> operator()(Group group, const items<T, N, From>& x, Options... options) const {
-    accepts<kind::scratch>::check<Options...>();
+    accepts<kind::scratch, kind::small_scratch>::check<Options...>();
     static_assert(!spans_blocks<Group>, "cohort: exchange works within a block");
     auto result = from_bytes<items<T, N, To>>(x);
-    if constexpr (!places_alike<Group, N, From, To> && !spans_blocks<Group>) {
+    constexpr bool moves = !places_alike<Group, N, From, To> && !spans_blocks<Group>;
+    if constexpr (moves && is_sliced<Group, Options...>) {
+      constexpr scratch_size size = need<Group, items<T, N>, Options...>(1);
+      in_slices(group, x, result, {acquire_scratch<size.bytes, size.align, ends_with_barrier>(group, options...)});
+    } else if constexpr (moves) {
       // The caller's scratch need hold no more than the items.
       constexpr bool may_pad = !has_option<kind::scratch, Options...> &&
                                crossing_tile<Group, T, N, true>::bytes * siblings<Group> <= static_shared_limit / 2;
@@ -52,13 +59,47 @@ struct exchange_function {
     return blank<items<value_of<Payload>, payload<Payload>::size, To>>();
   }
 
-  template <class Group, class Payload, class...>
+  template <class Group, class Payload, class... Options>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
-    using tile = crossing_tile<Group, value_of<Payload>, payload<Payload>::size, false>;
+    using Holders = choose<is_sliced<Group, Options...>, warp, Group>;
+    using tile = crossing_tile<Holders, value_of<Payload>, payload<Payload>::size, false>;
     return {tile::bytes, tile::align};
   }
 
  private:
+  template <class Group, class... Options>
+  static constexpr bool is_sliced = has_option<kind::small_scratch, Options...> && !fits_in_warp<Group>;
+
+  // The sequence passes through the tile one slice at a time, each as long as a warp's items.
+  template <class Group, class T, int N, class From>
+  COHORT_DEVICE static void in_slices(Group group, const items<T, N, From>& x, items<T, N, To>& result,
+                                      shared_tile<T, N> tile) {
+    constexpr int slice = target::warp_size * N;
+    const auto place = [&](auto layout, int i) { return position<decltype(layout), N>(group.rank(), group.size(), i); };
+    COHORT_NO_UNROLL
+    for (int first = 0; first < group.size() * N; first += slice) {
+      const bool is_own = group.rank() / target::warp_size * slice == first;
+      if constexpr (is_same<From, blocked>) {
+        if (is_own) tile.write_grain(group.rank() % target::warp_size, x);
+      } else {
+        COHORT_UNROLL
+        for (int i = 0; i < N; ++i) {
+          if (is_below(place(From{}, i) - first, slice)) tile[place(From{}, i) - first] = x[i];
+        }
+      }
+      group.sync();
+      if constexpr (is_same<To, blocked>) {
+        if (is_own) result = tile.read_grain(group.rank() % target::warp_size);
+      } else {
+        COHORT_UNROLL
+        for (int i = 0; i < N; ++i) {
+          if (is_below(place(To{}, i) - first, slice)) result[i] = tile[place(To{}, i) - first];
+        }
+      }
+      group.sync();
+    }
+  }
+
   template <bool OnlyWarp, class Group>
   COHORT_DEVICE static void sync(Group group) {
     if constexpr (OnlyWarp) {

@@ -21,19 +21,19 @@ struct histogram_function {
 
   template <any_group Group, class Samples, class... Options>
   COHORT_DEVICE auto operator()(Group group, const Samples& samples, Options... options) const {
-    accepts<kind::valid, kind::algorithm, kind::bins_per_thread, kind::scratch>::check<Options...>();
+    accepts<kind::valid, kind::algorithm, kind::bins_per_thread, kind::small_scratch,
+            kind::scratch>::check<Options...>();
     static_assert(!spans_blocks<Group>, "cohort: histogram works within a block");
     static_assert(integer<value_of<Samples>>, "cohort: a histogram's samples are integer bin indices");
     constexpr int k = counters_per_thread<Bins, Group, Options...>();
     expect_bins_covered<Bins, k>(group);
 
-    constexpr scratch_size size = need<Group, Samples, Options...>(1);
+    constexpr bool all_count = always_in_range<value_of<Samples>> && !has_option<kind::valid, Options...>;
+    constexpr int keys = all_count ? Bins : Bins + 1;
+    constexpr scratch_size size = need_for<Group, payload<Samples>::size, keys, Options...>();
     unsigned char* memory = acquire_scratch<size.bytes, size.align, histogram_function>(group, options...);
     auto bins = bins_of(group, samples, valid_items(group.size() * payload<Samples>::size, options...));
-    if constexpr (sorts<Options...>) {
-      constexpr bool all_count = always_in_range<value_of<Samples>> && !has_option<kind::valid, Options...>;
-      sort_bins<all_count ? Bins : Bins + 1>(group, bins, memory);
-    }
+    if constexpr (sorts<Options...>) sort_bins<keys, Options...>(group, bins, memory);
     const auto counters = count<k, sorts<Options...>>(group, bins, reinterpret_cast<unsigned*>(memory));
     if constexpr (sorts<Options...>) {
       group.sync();  // The next sort takes over the counters' memory.
@@ -45,17 +45,21 @@ struct histogram_function {
 
   template <class Group, class Samples, class... Options>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
+    constexpr int n = payload<Samples>::size;
+    return either(need_for<Group, n, Bins, Options...>(), need_for<Group, n, Bins + 1, Options...>());
+  }
+
+ private:
+  template <class Group, int N, int Keys, class... Options>
+  COHORT_ANYWHERE static constexpr scratch_size need_for() {
     constexpr scratch_size counters{window<Group> * sizeof(unsigned), alignof(unsigned)};
     if constexpr (sorts<Options...>) {
-      constexpr int n = payload<Samples>::size;
-      using wider = sorter<Group, n, Bins + 1>;
-      return either(counters, {max_of(sorter<Group, n, Bins>::bytes, wider::bytes), wider::align});
+      return either(counters, {sorter<Group, N, Keys, Options...>::bytes, sorter<Group, N, Keys, Options...>::align});
     } else {
       return counters;
     }
   }
 
- private:
   template <class... Options>
   static constexpr bool sorts = is_same<option_type<kind::algorithm, Options...>, sort_option>;
 
@@ -74,8 +78,9 @@ struct histogram_function {
   template <class Group, int Keys>
   static constexpr int passes = divide_up(max_of(bits_for(Keys), 1), widest_digit<Group>);
 
-  template <class Group, int N, int Keys>
-  using sorter = radix_sorter<Group, key<Keys>, N, divide_up(max_of(bits_for(Keys), 1), passes<Group, Keys>)>;
+  template <class Group, int N, int Keys, class... Options>
+  using sorter = radix_sorter<Group, key<Keys>, N, divide_up(max_of(bits_for(Keys), 1), passes<Group, Keys>), absent,
+                              has_option<kind::small_scratch, Options...>>;
 
   // Each sample's bin, or Bins for one that does not count.
   template <class Group, class Samples, bool Whole>
@@ -91,10 +96,10 @@ struct histogram_function {
     return bins;
   }
 
-  template <int Keys, class Group, int N>
+  template <int Keys, class... Options, class Group, int N>
   COHORT_DEVICE static void sort_bins(Group group, items<unsigned, N>& bins, unsigned char* memory) {
     auto keys = as_items<key<Keys>>(bins);
-    using by_digits = sorter<Group, N, Keys>;
+    using by_digits = sorter<Group, N, Keys, Options...>;
     constexpr int bits = bits_for(Keys);
     absent origins;
     COHORT_UNROLL

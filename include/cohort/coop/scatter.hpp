@@ -16,7 +16,7 @@ namespace detail {
 struct scatter_function {
   template <any_group Group, class Payload, class Ranks, class... Options>
   COHORT_DEVICE auto operator()(Group /*group*/, const Payload& x, const Ranks& to, Options... options) const {
-    accepts<kind::valid, kind::fill, kind::scratch>::check<Options...>();
+    accepts<kind::valid, kind::fill, kind::guarded, kind::scratch>::check<Options...>();
     static_assert(integer<value_of<Ranks>>, "cohort: a scatter's ranks are integers");
     using T = value_of<Payload>;
     constexpr int n = payload<Payload>::size;
@@ -37,7 +37,9 @@ struct scatter_function {
     COHORT_UNROLL
     for (int i = 0; i < n; ++i) {
       if (!sent.has(place(i))) continue;
-      target::expect(is_below(ranks[i], group.size() * n), "scatter is given a rank outside its tile");
+      if (has_option<kind::guarded, Options...> && !is_below(ranks[i], group.size() * n)) continue;
+      target::expect(is_below(ranks[i], group.size() * n),
+                     "scatter is given a rank outside its tile; co::guarded drops those");
       tile[static_cast<int>(ranks[i])] = values[i];
     }
     group.sync();

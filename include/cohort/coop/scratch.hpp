@@ -21,8 +21,13 @@ namespace detail {
 
 inline constexpr size_t static_shared_limit = size_t{48} * 1024;
 
-COHORT_ANYWHERE constexpr scratch_size either(scratch_size a, scratch_size b) {
+COHORT_ANYWHERE constexpr scratch_size either(scratch_size a, scratch_size b = {}) {
   return {max_of(a.bytes, b.bytes), max_of(a.align, b.align)};
+}
+
+template <class... Rest>
+COHORT_ANYWHERE constexpr scratch_size either(scratch_size a, scratch_size b, scratch_size c, Rest... rest) {
+  return either(either(a, b), c, rest...);
 }
 
 // Calls with the same Key share their automatic scratch, so each must leave it safe for the next.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cohort/coop/detail/arguments.hpp>
-#include <cohort/coop/detail/gather.hpp>
 #include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/origins.hpp>
 #include <cohort/coop/detail/radix_sort.hpp>
 #include <cohort/coop/detail/sort_method.hpp>
 #include <cohort/coop/scratch.hpp>
@@ -16,14 +16,14 @@ namespace cohort {
 namespace detail {
 
 // A method, as in sort_method.hpp, that takes one pass for each digit.
-template <class Group, class Key, int N, class Origins, bool Descending>
+template <class Group, class Key, int N, class Origins, bool Descending, bool Small>
 struct by_digits {
   // A fifth bit doubles the counters, which costs more than the pass that it saves.
   template <bool Overlaid>
   using sorter_with = radix_sorter<Group, Key, N, min_of(widest_digit<Group>, 4), Origins, Overlaid>;
-  using sorter = sorter_with<(sorter_with<false>::bytes * siblings<Group> > static_shared_limit / 2)>;
+  using sorter = sorter_with<(Small || sorter_with<false>::bytes * siblings<Group> > static_shared_limit / 2)>;
   static constexpr scratch_size scratch =
-      either({sorter::bytes, sorter::align}, is_given<Origins> ? gather_scratch<Group, N> : scratch_size{});
+      either({sorter::bytes, sorter::align}, is_given<Origins> ? origin_scratch<Group, N> : scratch_size{});
 
   template <bool Whole, class... Arguments>
   COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
@@ -45,29 +45,38 @@ struct by_digits {
   }
 };
 
+// Picks the method for each type of key. A warp has few rounds to merge, and no barriers between them.
+template <class Group, int N, class Origins, bool Descending, class... Arguments>
+struct sort_methods {
+  template <class Key>
+  using for_key =
+      choose<has_digits<Key, Arguments...> && (!fits_in_warp<Group> || has_option<kind::key_bits, Arguments...>),
+             by_digits<Group, Key, N, Origins, Descending, has_option<kind::small_scratch, Arguments...>>,
+             by_merging<Group, Key, N, Origins, Descending>>;
+};
+
 template <bool WithValues>
 struct sorting {
   // The query need not name the comparator, so it allows for one.
   template <class Group, class Keys, class... Arguments>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
-    return either(method<Group, Keys, Arguments...>::scratch, method<Group, Keys, natural_order<>>::scratch);
+    return either(method<Group, Keys, Arguments...>::scratch,
+                  method<Group, Keys, Arguments..., natural_order<>>::scratch);
   }
 
  protected:
-  // A warp has few rounds to merge, and no barriers between them.
   template <class Group, class Keys, class... Arguments>
-  using method = choose<has_digits<value_of<Keys>, Arguments...> &&
-                            (!fits_in_warp<Group> || has_option<kind::key_bits, Arguments...>),
-                        by_digits<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
-                                  descends<false, Arguments...>()>,
-                        by_merging<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
-                                   descends<false, Arguments...>()>>;
+  using method = typename method_picker<sort_methods, Group, Keys, WithValues, descends<false, Arguments...>(),
+                                        Arguments...>::type;
 
   template <class Group, class Keys, class Values, class... Arguments>
   COHORT_DEVICE static auto run(Group group, const Keys& keys, const Values& values, const Arguments&... arguments) {
-    accepts<kind::function, kind::valid, kind::ascending, kind::descending, kind::key_bits,
-            kind::scratch>::check<Arguments...>();
-    static_assert(!has_option<kind::key_bits, Arguments...> || has_digits<value_of<Keys>, Arguments...>,
+    accepts<kind::function, kind::valid, kind::ascending, kind::descending, kind::key_bits, kind::by,
+            kind::small_scratch, kind::scratch>::check<Arguments...>();
+    using Key = sole_key<value_of<Keys>, option_type<kind::by, Arguments...>>;
+    constexpr bool has_bits = has_option<kind::key_bits, Arguments...>;
+    static_assert(!has_bits || is_given<Key>, "cohort: co::key_bits applies to one key, not to several");
+    static_assert(!has_bits || !is_given<Key> || has_digits<Key, Arguments...>,
                   "cohort: co::key_bits needs integer or floating-point keys, and no comparator");
     return put_in_order<method<Group, Keys, Arguments...>>(group, keys, values, arguments...);
   }

@@ -1,6 +1,7 @@
 // store: a tile from the group's registers into memory.
 #pragma once
 
+#include <cohort/coop/detail/ragged_access.hpp>
 #include <cohort/coop/detail/wide_access.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
@@ -8,6 +9,7 @@
 #include <cohort/core/iterators.hpp>
 #include <cohort/core/limit.hpp>
 #include <cohort/core/options.hpp>
+#include <cohort/group/lanes.hpp>
 #include <cohort/group/shape.hpp>
 
 namespace cohort {
@@ -28,8 +30,18 @@ struct store_function {
 
     if constexpr (is_plain_pointer<Iterator>) {
       using wide = wide_access<Group, T, n, Layout, shortest_traded_store>;
-      if (wide::applies(group, first, tile))
-        return wide::write(group, first, from_bytes<typename wide::pieces>(values));
+      const auto pieces = from_bytes<typename wide::pieces>(values);
+      if (wide::applies(group, first, tile)) return wide::write(group, first, pieces);
+      if constexpr ((wide::may_straddle || wide::trades) && !spans_blocks<Group> && max_size<Group> > 1) {
+        // A last warp that is not full goes item by item.
+        constexpr int width = min_of(max_size<Group>, target::warp_size);
+        const auto warp = own_warp(group);
+        if (divides_by<Group, width> || warp.size() == width) {
+          const int start = (group.rank() - warp.rank()) * n;
+          const lanes<width, is_power_of_two(width)> full{warp.mask, warp.rank(), width};
+          return ragged_access<T, n>::template write<wide::trades>(full, first + start, pieces, tile.count - start);
+        }
+      }
     }
     const auto own = tile.from(position<Layout, n>(group.rank(), group.size(), 0));
     COHORT_UNROLL

@@ -5,9 +5,12 @@
 #include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/detail/counts.hpp>
 #include <cohort/coop/detail/key_order.hpp>
+#include <cohort/coop/detail/key_queues.hpp>
 #include <cohort/coop/detail/radix_select.hpp>
 #include <cohort/coop/detail/rank_sort.hpp>
 #include <cohort/coop/detail/sort_method.hpp>
+#include <cohort/coop/detail/tournament.hpp>
+#include <cohort/coop/sort.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
 #include <cohort/core/limit.hpp>
@@ -38,9 +41,7 @@ struct by_selecting {
     const Group group;
     const int k = min_of(get_option<kind::top_k>(arguments...).count, tile.count);
     if (k <= 0) return;
-    items<wrapping<Key>, N> ordinals;
-    COHORT_UNROLL
-    for (int i = 0; i < N; ++i) ordinals[i] = ordinal<Descending>(keys[i]);
+    const auto ordinals = ordinals_of<Descending>(keys, limit<true>{N});
     unsigned char* counts = counts_in<Group>(memory, scratch.bytes);
     const auto flags =
         selector::select(group, ordinals, tile.from(group.rank() * N), static_cast<unsigned>(k), memory, counts);
@@ -70,6 +71,65 @@ struct by_selecting {
   }
 };
 
+// A method that plays a tournament for a small k, and leaves a greater one to the General method.
+template <class Group, class Key, int N, class Origins, bool Descending, class General>
+struct by_playing {
+  using tournament = key_tournament<Group, wrapping<Key>>;
+  // A warp alone pays for every pop, but in a block only one warp does.
+  using queue = choose<fits_in_warp<Group> && N <= 16, ranked_queue<Group, Key, N, Descending>,
+                       searched_queue<Group, Key, N, Descending>>;
+
+  // From here on, the rounds cost more than the general method.
+  static constexpr int most_rounds = min_of(max_size<Group> * N, fits_in_warp<Group> ? 24 : 32);
+  static constexpr size_t entries_at =
+      round_up(max_size<Group> * N * max_of(sizeof(Key), size_t{2}), target::widest_access);
+  static constexpr size_t winners_at = entries_at + tournament::bytes;
+  static constexpr scratch_size scratch =
+      either(General::scratch, {winners_at + most_rounds * sizeof(unsigned short), target::widest_access});
+
+  template <bool Whole, class... Arguments>
+  COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
+                                const Arguments&... arguments) {
+    const Group group;
+    const int k = min_of(get_option<kind::top_k>(arguments...).count, tile.count);
+    if (k > most_rounds) return General::run(keys, origins, tile, memory, arguments...);
+
+    auto* winners = reinterpret_cast<unsigned short*>(memory + winners_at);
+    const int first = group.rank() * N;
+    queue own{keys, tile.from(first), memory};
+    tournament::play(group, own, k, winners, memory + entries_at);
+    group.sync();
+
+    const bool has_winners = fits_in_warp<Group> || first < k;
+    origins_of<N> slots{};
+    COHORT_UNROLL
+    for (int i = 0; i < N; ++i) {
+      if (has_winners && i < k - first) slots[i] = winners[first + i];
+    }
+    own.collect(slots, has_winners, keys, origins);
+    group.sync();
+  }
+};
+
+// Whether a tournament takes these keys, and leaves room for automatic scratch.
+template <class Group, class Key, int N>
+inline constexpr bool may_play =
+    max_size<Group> > 1 && N <= 32 &&
+    (max_size<Group> * N * max_of(sizeof(Key), size_t{2}) + 96) * siblings<Group> <= static_shared_limit;
+
+// Picks the method for each type of key.
+template <class Group, int N, class Origins, bool Descending, class... Arguments>
+struct top_k_methods {
+  template <class Key>
+  using general =
+      choose<has_digits<Key, Arguments...> && !fits_in_warp<Group>, by_selecting<Group, Key, N, Origins, Descending>,
+             by_merging<Group, Key, N, Origins, Descending>>;
+
+  template <class Key>
+  using for_key = choose<has_digits<Key, Arguments...> && may_play<Group, Key, N>,
+                         by_playing<Group, Key, N, Origins, Descending, general<Key>>, general<Key>>;
+};
+
 template <bool WithValues>
 struct selecting {
   template <class Group, class Keys, class... Arguments>
@@ -78,17 +138,18 @@ struct selecting {
   }
 
  protected:
+  // Several keys for an item take a whole sort.
   template <class Group, class Keys, class... Arguments>
-  using method = choose<has_digits<value_of<Keys>, Arguments...> && !fits_in_warp<Group>,
-                        by_selecting<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
-                                     descends<true, Arguments...>()>,
-                        by_merging<Group, value_of<Keys>, payload<Keys>::size, origins_for<WithValues, Keys>,
-                                   descends<true, Arguments...>()>>;
+  using method = typename choose<
+      is_given<sole_key<value_of<Keys>, option_type<kind::by, Arguments...>>>,
+      method_picker<top_k_methods, Group, Keys, WithValues, descends<true, Arguments...>(), Arguments...>,
+      method_picker<sort_methods, Group, Keys, WithValues, descends<true, Arguments...>(), Arguments...>>::type;
 
   template <class Group, class Keys, class Values, class Count, class... Arguments>
   COHORT_DEVICE static auto run(Group group, const Keys& keys, const Values& values, Count k,
                                 const Arguments&... arguments) {
-    accepts<kind::function, kind::valid, kind::ascending, kind::descending, kind::scratch>::check<Arguments...>();
+    accepts<kind::function, kind::valid, kind::ascending, kind::descending, kind::by,
+            kind::scratch>::check<Arguments...>();
     target::expect(is_below(k, valid_items(group.size() * payload<Keys>::size, arguments...).count + 1),
                    "top_k is given a k that is negative or above the number of valid items");
     return put_in_order<method<Group, Keys, Arguments...>>(group, keys, values, wanted_keys{{}, static_cast<int>(k)},

@@ -15,15 +15,18 @@ COHORT_OPTION_KIND(accumulate);
 COHORT_OPTION_KIND(algorithm);
 COHORT_OPTION_KIND(ascending);
 COHORT_OPTION_KIND(bins_per_thread);
+COHORT_OPTION_KIND(by);
 COHORT_OPTION_KIND(descending);
 COHORT_OPTION_KIND(edge);
 COHORT_OPTION_KIND(fill);
+COHORT_OPTION_KIND(guarded);
 COHORT_OPTION_KIND(init);
 COHORT_OPTION_KIND(key_bits);
 COHORT_OPTION_KIND(prefix);
 COHORT_OPTION_KIND(restart_at);
 COHORT_OPTION_KIND(reverse);
 COHORT_OPTION_KIND(scratch);
+COHORT_OPTION_KIND(small_scratch);
 COHORT_OPTION_KIND(valid);
 COHORT_OPTION_KIND(with_aggregate);
 COHORT_OPTION_KIND(with_counts);
@@ -144,6 +147,21 @@ struct key_bits : detail::option<detail::kind::key_bits> {
   }
 };
 
+/// A sort orders items by keys. Each argument is a pointer to a field of the item, or a function of it. The first key
+/// decides, and later ones break its ties.
+template <class... Functions>
+struct by {};
+
+template <class First, class... Rest>
+struct by<First, Rest...> : detail::option<detail::kind::by> {
+  First first;
+  by<Rest...> rest;
+
+  COHORT_ANYWHERE constexpr explicit by(First function, Rest... others) : first(function), rest{others...} {}
+};
+template <class First, class... Rest>
+by(First, Rest...) -> by<First, Rest...>;
+
 /// The caller's memory for one group, in place of automatic scratch. KnownBytes is 0 unless it comes from an array.
 template <detail::size_t KnownBytes = 0>
 struct scratch : detail::option<detail::kind::scratch> {
@@ -171,6 +189,12 @@ COHORT_OBJECT detail::option<detail::kind::with_counts> with_counts{};
 
 /// A scan runs from the last item to the first. For shift and adjacent_difference, an item's neighbour is the next one.
 COHORT_OBJECT detail::option<detail::kind::reverse> reverse{};
+
+/// A scatter drops the items whose ranks lie outside its tile.
+COHORT_OBJECT detail::option<detail::kind::guarded> guarded{};
+
+/// An exchange or a radix sort takes less scratch, for more barriers.
+COHORT_OBJECT detail::option<detail::kind::small_scratch> small_scratch{};
 
 /// The least key comes first. This is the default of sort.
 COHORT_OBJECT detail::option<detail::kind::ascending> ascending{};

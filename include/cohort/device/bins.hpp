@@ -33,7 +33,7 @@ struct edges : detail::option<detail::kind::edges> {
   view<Iterator> array;
 
   template <detail::device_array Array>
-  explicit edges(const Array& all) : array(detail::input_view(all)) {}
+  explicit edges(const Array& given) : array(detail::input_view(given)) {}
 };
 template <detail::device_array Array>
 edges(const Array&) -> edges<detail::input_iterator<Array>>;

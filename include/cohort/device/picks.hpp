@@ -23,7 +23,7 @@ struct indices : detail::option<detail::kind::indices> {
   view<Iterator> array;
 
   template <detail::device_array Array>
-  explicit indices(const Array& all) : array(detail::input_view(all)) {}
+  explicit indices(const Array& given) : array(detail::input_view(given)) {}
 };
 template <detail::device_array Array>
 indices(const Array&) -> indices<detail::input_iterator<Array>>;
@@ -35,7 +35,7 @@ struct weights : detail::option<detail::kind::weights> {
   view<Iterator> array;
 
   template <detail::device_array Array>
-  explicit weights(const Array& all) : array(detail::input_view(all)) {}
+  explicit weights(const Array& given) : array(detail::input_view(given)) {}
 };
 template <detail::device_array Array>
 weights(const Array&) -> weights<detail::input_iterator<Array>>;

@@ -78,4 +78,14 @@ COHORT_DEVICE auto lanes_around(Group group) {
   return lanes<Width, regular>{first_lanes(in_warp), rank % Width, min_of(Width, group.size() - rank / Width * Width)};
 }
 
+// The ranks of a group within a block that lie in the caller's warp.
+template <class Group>
+COHORT_DEVICE auto own_warp(Group group) {
+  if constexpr (fits_in_warp<Group>) {
+    return lanes_of(group);
+  } else {
+    return lanes_around<target::warp_size>(group);
+  }
+}
+
 }  // namespace cohort::detail

@@ -47,24 +47,61 @@ COHORT_DEVICE void write_piece(void* to, const piece<Width>& value) {
 #endif
 }
 
+// A choice word by word, which keeps both pieces in registers.
+template <size_t Width>
+COHORT_DEVICE piece<Width> pick(bool first, piece<Width> a, piece<Width> b) {
+  COHORT_UNROLL
+  for (size_t i = 0; i < (Width + 3) / 4; ++i) {
+    if (first) b.part[i] = a.part[i];
+  }
+  return b;
+}
+
+// The To that begins `skipped` bytes into `from`, both in registers. `skipped` is a multiple of Unit below Bound.
+template <class To, int Unit, int Bound = access_width(sizeof(To)), class From>
+COHORT_DEVICE To bytes_from(const From& from, int skipped) {
+  constexpr int last = words<sizeof(From)>::count - 1;
+  constexpr int half = Bound / 2;
+  auto all = to_words(from);
+  if constexpr (half < Unit) {
+    return from_bytes<To>(all);
+  } else if constexpr (half >= 4) {
+    COHORT_UNROLL
+    for (int i = 0; i <= last - half / 4; ++i) {
+      const unsigned near = all.word[i], far = all.word[i + half / 4];
+      all.word[i] = (skipped & half) != 0 ? far : near;
+    }
+    return bytes_from<To, Unit, half>(all, skipped);
+  } else {
+    COHORT_UNROLL
+    for (int i = 0; i <= last; ++i) {
+      const auto pair = static_cast<unsigned long long>(all.word[min_of(i + 1, last)]) << 32 | all.word[i];
+      all.word[i] = static_cast<unsigned>(pair >> (8 * (skipped & (Bound - 1))));
+    }
+    return from_bytes<To>(all);
+  }
+}
+
 // The 16 bytes at an address that is not aligned. It reads all of the two aligned pieces that hold them.
 COHORT_DEVICE piece<widest_access> read_straddling(const void* from) {
-  const auto skipped = static_cast<unsigned>(address_of(from) % widest_access);
+  const auto skipped = static_cast<int>(address_of(from) % widest_access);
   const char* first = static_cast<const char*>(from) - skipped;
   const piece<widest_access> halves[2]{read_piece<widest_access>(first),
                                        read_piece<widest_access>(first + widest_access)};
-  auto words = from_bytes<piece<2 * widest_access>>(halves);
-  COHORT_UNROLL
-  for (int i = 0; i < 6; ++i) words.part[i] = (skipped & 8) != 0 ? words.part[i + 2] : words.part[i];
-  COHORT_UNROLL
-  for (int i = 0; i < 5; ++i) words.part[i] = (skipped & 4) != 0 ? words.part[i + 1] : words.part[i];
-  piece<widest_access> found;
-  COHORT_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    const auto pair = static_cast<unsigned long long>(words.part[i + 1]) << 32 | words.part[i];
-    found.part[i] = static_cast<unsigned>(pair >> (8 * (skipped & 3)));
-  }
-  return found;
+  return bytes_from<piece<widest_access>, 1>(halves, skipped);
+}
+
+// Whether a tool may look for races there. It would report a read of another thread's bytes, even if those go unused.
+COHORT_DEVICE bool is_watched_for_races([[maybe_unused]] const void* pointer) {
+#if defined(__CUDACC__)
+  return __isShared(pointer) != 0;
+#elif defined(__SANITIZE_THREAD__)
+  return true;
+#elif defined(__has_feature)
+  return __has_feature(thread_sanitizer);
+#else
+  return false;
+#endif
 }
 
 // A T cut into the pieces that move it.

@@ -41,6 +41,26 @@ static __global__ void move_items(int* out, const int* in) {
 
 TEST(Manual, Movement) { expect_rows(move_items, {5, 6, 7, 8}, {8, 5, 6, 7, 7, 7, 7, 7, 6, 8, 0, 0, 2, 2, 2, 2}); }
 
+static __global__ void fetch_items(int* out, const int* in) {
+  const auto group = co::this_block<4>();
+  const int x = in[group.rank()];
+  // [gather]
+  // x is 5, 6, 7, 8
+  const int ahead = co::gather(group, x, group.rank() + 2, co::fill{0});  // 7, 8, 0, 0
+  const int turned = co::rotate(group, x, 1);                             // 6, 7, 8, 5
+  // [gather]
+  // [votes]
+  // x is 5, 6, 7, 8
+  const bool some = co::any(group, x > 7);   // true
+  const bool every = co::all(group, x > 7);  // false
+  // [votes]
+  keep(out, ahead, turned, some, every);
+}
+
+TEST(Manual, GatherAndVotes) {
+  expect_rows(fetch_items, {5, 6, 7, 8}, {7, 8, 0, 0, 6, 7, 8, 5, 1, 1, 1, 1, 0, 0, 0, 0});
+}
+
 static __global__ void look_at_neighbours(int* out, const int* in) {
   const auto group = co::this_block<4>();
   const int x = in[group.rank()];
@@ -94,5 +114,23 @@ static __global__ void order(int* out, const int* in) {
 TEST(Manual, Order) {
   expect_rows(order, {20, 50, 10, 50}, {50, 50, 20, 10, 10, 20, 50, 50, 2, 0, 1, 3, 50, 50, 20, -1, 1, 3, 0, -1});
 }
+
+static __global__ void order_structs(int* out, const int* in) {
+  const auto group = co::this_block<4>();
+  const int x = in[group.rank()];
+  // [by]
+  struct hit {
+    int tile;
+    float depth;
+  };
+  // x is 21, 13, 25, 12
+  const hit own{x / 10, static_cast<float>(x % 10)};
+  const auto farthest_first = [](const hit& h) { return -h.depth; };
+  const hit next = co::sort(group, own, co::by{&hit::tile, farthest_first});  // {1, 3}, {1, 2}, {2, 5}, {2, 1}
+  // [by]
+  keep(out, next.tile, static_cast<int>(next.depth));
+}
+
+TEST(Manual, KeyFunctions) { expect_rows(order_structs, {21, 13, 25, 12}, {1, 1, 2, 2, 3, 2, 5, 1}); }
 
 }  // namespace arrange::manual

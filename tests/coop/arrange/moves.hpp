@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <numeric>
 #include <type_traits>
 
@@ -11,6 +12,12 @@
 namespace arrange {
 
 using backwards = decltype(co::reverse);
+
+// A position that is not below `count`.
+inline code outside(support::random& source, int count) {
+  const long long positions[] = {-1, count, count + 1, 1LL << 32, -(1LL << 32)};
+  return static_cast<code>(positions[source() % std::size(positions)]);
+}
 
 template <class T, int N, class Layout, bool Fills>
 struct scattering : subject<T, N, decltype(co::scatter)> {
@@ -33,6 +40,101 @@ struct scattering : subject<T, N, decltype(co::scatter)> {
     t.a.assign(t.size, 77);
     for (int i = 0; i < t.count; ++i) t.a[t.y[i]] = t.x[i];
   }
+};
+
+// A third of the ranks lie outside the tile.
+template <class T, int N>
+struct scattering_some : subject<T, N, decltype(co::scatter)> {
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    const auto x = v.template read<T>(&place::x);
+    const auto ranks = v.template read<long long>(&place::y);
+    v.write(&place::a, co::scatter(v.group, x, ranks, co::guarded, co::fill{from_code<T>(77)}, options...));
+  }
+
+  static void expect(tile& t, support::random& source) {
+    t.y.resize(t.size);
+    std::iota(t.y.begin(), t.y.end(), 0);
+    std::shuffle(t.y.begin(), t.y.end(), source);
+    t.a.assign(t.size, 77);
+    for (int i = 0; i < t.count; ++i) {
+      if (any_to(source, 2) == 0) {
+        t.y[i] = outside(source, t.size);
+      } else {
+        t.a[t.y[i]] = t.x[i];
+      }
+    }
+  }
+};
+
+template <class T, int N, class Layout, bool Fills>
+struct gathering : subject<T, N, decltype(co::gather)> {
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    const auto x = v.template read<T, Layout>(&place::x);
+    const auto from = v.template read<long long, Layout>(&place::y);
+    if constexpr (Fills) {
+      v.write(&place::a, co::gather(v.group, x, from, co::fill{from_code<T>(77)}, options...));
+    } else {
+      v.write(&place::a, co::gather(v.group, x, from, options...));
+    }
+  }
+
+  static void expect(tile& t, support::random& source) {
+    for (int i = 0; i < t.size; ++i) {
+      const bool misses = Fills && (t.count == 0 || any_to(source, 2) == 0);
+      t.y.push_back(misses ? outside(source, t.count) : any_to(source, t.count - 1));
+      t.a.push_back(misses ? 77 : t.x[t.y[i]]);
+    }
+  }
+};
+
+template <class T, int N, class Layout>
+struct rotating : subject<T, N, decltype(co::rotate)> {
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    v.write(&place::a, co::rotate(v.group, v.template read<T, Layout>(&place::x), v.number, options...));
+  }
+
+  static void expect(tile& t, support::random& source) {
+    t.number = any_to(source, 3) == 0 ? std::numeric_limits<int>::min() : any_to(source, 6 * t.size) - 3 * t.size;
+    t.a = t.x;
+    if (t.count > 0)
+      std::rotate(t.a.begin(), t.a.begin() + (t.number % t.count + t.count) % t.count, t.a.begin() + t.count);
+  }
+};
+
+// The total holds the answer of `any`, and above it that of `all`.
+template <int N, class Layout>
+struct voting : subject<int, N, decltype(co::any)> {
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    const auto flags = v.template read<int, Layout>(&place::y);
+    v.total = code{co::any(v.group, flags, options...)};
+    v.total += 2 * code{co::all(v.group, flags, options...)};
+  }
+
+  static void expect(tile& t, support::random& source) {
+    t.y.assign(t.size, any_to(source, 1) * 256);
+    if (any_to(source, 2) > 0) t.y[any_to(source, t.size - 1)] ^= 256;
+    const auto set = t.count - std::count(t.y.begin(), t.y.begin() + t.count, 0);
+    t.total = {code{set > 0} + 2 * code{set == t.count}};
+  }
+};
+
+template <class T, int N, class From, class To>
+struct exchanging_in_slices : subject<T, N, decltype(co::exchange<To>)> {
+  template <class Group>
+  __host__ __device__ static constexpr co::scratch_size need() {
+    return co::required_scratch<Group, co::items<T, N>>(co::exchange<To>, co::small_scratch);
+  }
+
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    v.write(&place::a, co::exchange<To>(v.group, v.template read<T, From>(&place::x), co::small_scratch, options...));
+  }
+
+  static void expect(tile& t, support::random& /*source*/) { t.a = t.x; }
 };
 
 template <class T, int N>

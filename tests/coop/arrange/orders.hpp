@@ -114,10 +114,62 @@ struct selecting : subject<T, N, by_values<Value, decltype(co::top_k), decltype(
   static void expect(tile& t, support::random& source) {
     sort_stably(t, !(std::is_same_v<Direction, up> || ...), bytes_of<Value>,
                 [&](code a, code b) { return t.type.less(a, b); });
-    const int ks[] = {any_to(source, t.count), any_to(source, t.count), any_to(source, 50), t.count, any_to(source, 2)};
+    const int ks[] = {any_to(source, t.count), any_to(source, 70), any_to(source, 20), t.count, any_to(source, 2)};
     t.number = std::min(ks[source() % std::size(ks)], t.count);
     t.a.resize(t.number);
     if (!t.b.empty()) t.b.resize(t.number);
+  }
+};
+
+// Keys of boxed items: bits 3 to 6 as a float that falls as they rise, and bits 7 to 9 as an integer.
+struct falling_key : wary {
+  template <class T>
+  __device__ float operator()(const T& item) const {
+    return 8 - static_cast<float>(look_at(item) / 8 % 16);
+  }
+};
+
+struct rising_key : wary {
+  template <class T>
+  __device__ signed char operator()(const T& item) const {
+    return static_cast<signed char>(look_at(item) / 128 % 8 - 4);
+  }
+};
+
+// Sorts with values, or finds the top k, by one key or two.
+template <class T, int N, bool Selects, bool TwoKeys>
+struct ordering_by : subject<T, N, void> {
+  __host__ __device__ static constexpr auto keys(wary functions) {
+    if constexpr (TwoKeys) {
+      return co::by{falling_key{functions}, rising_key{functions}};
+    } else {
+      return co::by{falling_key{functions}};
+    }
+  }
+
+  template <class Group>
+  __host__ __device__ static constexpr co::scratch_size need() {
+    using collective = std::conditional_t<Selects, decltype(co::top_k), decltype(co::sort_by_key)>;
+    return co::required_scratch<Group, co::items<T, N>>(collective{}, keys({}));
+  }
+
+  template <class View, class... Options>
+  __device__ static void call(const View& v, Options... options) {
+    const auto x = v.template read<T>(&place::x);
+    if constexpr (Selects) {
+      v.write(&place::a, co::top_k(v.group, x, v.number, keys(v.functions), options...), v.number);
+    } else {
+      const auto sorted = co::sort_by_key(v.group, x, v.template read<short>(&place::y), keys(v.functions), options...);
+      v.write(&place::a, sorted.keys);
+      v.write(&place::b, sorted.values);
+    }
+  }
+
+  static void expect(tile& t, support::random& source) {
+    const auto key = [](code item) { return (15 - item / 8 % 16) * 8 + (TwoKeys ? item / 128 % 8 : 0); };
+    sort_stably(t, Selects, Selects ? 0 : 2, [&](code a, code b) { return key(a) < key(b); });
+    t.number = std::min(any_to(source, any_to(source, 1) == 0 ? 12 : t.count), t.count);
+    if (Selects) t.a.resize(t.number);
   }
 };
 

@@ -57,14 +57,6 @@ class digit_ranker {
   COHORT_DEVICE static int start_of(int digit, const unsigned char* memory) { return counter(memory, digit); }
 
  private:
-  COHORT_DEVICE static auto own_warp(Group group) {
-    if constexpr (fits_in_warp<Group>) {
-      return lanes_of(group);
-    } else {
-      return lanes_around<target::warp_size>(group);
-    }
-  }
-
   COHORT_DEVICE static unsigned lanes_with_digit([[maybe_unused]] unsigned members, unsigned digit) {
     if constexpr (divides_by<Group, target::warp_size>) {
       return target::lanes_with_same<Bits>(digit);

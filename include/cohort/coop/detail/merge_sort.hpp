@@ -1,7 +1,7 @@
 // A stable merge sort of a group's keys, by any comparator.
 #pragma once
 
-#include <cohort/coop/detail/gather.hpp>
+#include <cohort/coop/detail/origins.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
@@ -24,7 +24,7 @@ class merge_sorter {
  public:
   static constexpr scratch_size scratch{max_size<Group> * stride * sizeof(Key), alignof(Key)};
 
-  // Items past the limit stay where they are, and `before` never sees them. Origins also need gather_scratch.
+  // Items past the limit stay where they are, and `before` never sees them. Origins also need origin_scratch.
   template <class Origins, class Before, bool Whole>
   COHORT_DEVICE static void sort(Group group, items<Key, N>& keys, Origins& origins, Before& before, limit<Whole> tile,
                                  unsigned char* memory) {
@@ -40,7 +40,7 @@ class merge_sorter {
       if constexpr (is_given<Origins>) sources = own_positions<N>(group);
       if (!own.is_empty()) merge(group.rank(), width, grains, keys, sources, before, tile);
       sync(group, in_warps && !is_given<Origins> && 2 * width * N < tile.count);
-      if constexpr (is_given<Origins>) origins = gather(group, origins, sources, memory);
+      if constexpr (is_given<Origins>) origins = follow_origins(group, origins, sources, memory);
     };
     // Unrolling makes each round's search a fixed one. Past a warp's five rounds, it takes too many registers.
     if constexpr (Whole && has_fixed_size<Group> && fits_in_warp<Group>) {

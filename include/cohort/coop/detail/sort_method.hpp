@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cohort/coop/detail/arguments.hpp>
-#include <cohort/coop/detail/gather.hpp>
+#include <cohort/coop/detail/key_functions.hpp>
 #include <cohort/coop/detail/key_order.hpp>
 #include <cohort/coop/detail/merge_sort.hpp>
+#include <cohort/coop/detail/origins.hpp>
 #include <cohort/coop/scratch.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/core/items.hpp>
@@ -28,7 +29,7 @@ template <class Group, class Key, int N, class Origins, bool Descending>
 struct by_merging {
   using sorter = merge_sorter<Group, Key, N>;
   static constexpr scratch_size scratch =
-      either(sorter::scratch, is_given<Origins> ? gather_scratch<Group, N> : scratch_size{});
+      either(sorter::scratch, is_given<Origins> ? origin_scratch<Group, N> : scratch_size{});
 
   template <bool Whole, class... Arguments>
   COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
@@ -77,7 +78,7 @@ COHORT_DEVICE auto put_in_order(Group group, const Keys& given_keys, const Value
     auto origins = own_positions<n>(group);
     Method::run(keys, origins, tile, memory, arguments...);
     const auto values = from_bytes<items<V, n>>(items_beside<V, Keys, usable>(given_values));
-    const auto moved = shaped_like<Keys>(gather(group, values, origins, memory));
+    const auto moved = shaped_like<Keys>(follow_origins(group, values, origins, memory));
     return keyed<decltype(shaped_like<Keys>(keys)), bare<decltype(moved)>>{shaped_like<Keys>(keys), moved};
   } else {
     absent origins;
@@ -86,8 +87,17 @@ COHORT_DEVICE auto put_in_order(Group group, const Keys& given_keys, const Value
   }
 }
 
-template <bool WithValues, class Keys>
-using origins_for = choose<WithValues, origins_of<payload<Keys>::size>, absent>;
+// The method for a call, where Methods::for_key picks that for one type of key.
+template <template <class, int, class, bool, class...> class Methods, class Group, class Keys, bool WithValues,
+          bool Descending, class... Arguments>
+struct method_picker {
+  static constexpr int n = payload<Keys>::size;
+  static constexpr bool finds_keys = has_option<kind::by, Arguments...>;
+  using methods = Methods<Group, n, choose<WithValues || finds_keys, origins_of<n>, absent>, Descending, Arguments...>;
+  using type =
+      choose<finds_keys, by_key_functions<Group, value_of<Keys>, n, methods, option_type<kind::by, Arguments...>>,
+             typename methods::template for_key<value_of<Keys>>>;
+};
 
 }  // namespace detail
 }  // namespace cohort

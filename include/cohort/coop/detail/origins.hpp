@@ -24,12 +24,12 @@ COHORT_DEVICE origins_of<N> own_positions(Group group) {
 }
 
 template <class Group, int N>
-inline constexpr scratch_size gather_scratch{shared_tile<unsigned, N>::bytes(max_size<Group>),
+inline constexpr scratch_size origin_scratch{shared_tile<unsigned, N>::bytes(max_size<Group>),
                                              shared_tile<unsigned, N>::align};
 
 // The items at these positions. They move a word at a time, so that the scratch does not depend on their type.
 template <class Group, class T, int N>
-COHORT_DEVICE items<T, N> gather(Group group, items<T, N> x, const origins_of<N>& from, unsigned char* memory) {
+COHORT_DEVICE items<T, N> follow_origins(Group group, items<T, N> x, const origins_of<N>& from, unsigned char* memory) {
   using Word = choose<(sizeof(T) <= 2), unsigned short, unsigned>;
   const shared_tile<Word, N> tile{memory};
   items<words<sizeof(T)>, N> moved;
