@@ -30,8 +30,12 @@ on_files() {
 
 stage_format() { on_files '*.h' '*.c' '*.hpp' '*.cpp' '*.cu' '*.cuh' -- clang-format-19 --dry-run --Werror; }
 stage_layers() { python3 scripts/check_layers.py; }
-stage_rust() { rust/check.sh lint; }
 stage_shell() { on_files run test .ci/run '*.sh' -- shellcheck --external-sources; }
+
+stage_rust() {
+  rust/check.sh lint
+  rust/device/check.sh lint
+}
 
 stage_docs() {
   python3 scripts/check_docs.py
