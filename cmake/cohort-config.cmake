@@ -1,4 +1,5 @@
-# Defines cohort::cohort, and cohort::c and cohort::sim where they were installed. The last needs Boost.Context.
+# Defines cohort::cohort, and where they were installed cohort::c, cohort::sim and cohort::sim_checks. The last two need
+# Boost.Context.
 include(${CMAKE_CURRENT_LIST_DIR}/cohort-cuda-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/cohort-cuda-standard.cmake)
 cohort_require_cuda_20(cohort::cohort)
@@ -19,7 +20,8 @@ foreach(cohort_component IN LISTS cohort_FIND_COMPONENTS)
     set(cohort_${cohort_component}_FOUND TRUE)
   elseif(cohort_FIND_REQUIRED_${cohort_component})
     set(cohort_FOUND FALSE)
-    if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/cohort-${cohort_component}-targets.cmake)
+    string(REPLACE sim_checks sim cohort_export ${cohort_component})
+    if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/cohort-${cohort_export}-targets.cmake)
       set(cohort_NOT_FOUND_MESSAGE "cohort::${cohort_component} needs Boost.Context and the language CXX")
     else()
       set(cohort_NOT_FOUND_MESSAGE "this installation has no cohort::${cohort_component}")

@@ -11,6 +11,7 @@ if(COHORT_SIMULATOR)
   set(sim_include_dir ${CMAKE_INSTALL_INCLUDEDIR}/cohort-sim)
   install(DIRECTORY sim/include/ DESTINATION ${sim_include_dir})
   install(TARGETS cohort_sim cohort_sim_runtime EXPORT cohort-sim-targets INCLUDES DESTINATION ${sim_include_dir})
+  install(TARGETS cohort_sim_checks EXPORT cohort-sim-targets)
   install(EXPORT cohort-sim-targets NAMESPACE cohort:: DESTINATION ${package_dir})
 endif()
 

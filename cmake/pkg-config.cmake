@@ -5,7 +5,8 @@ file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX}/ ${CMAKE_INSTALL_FULL_L
 
 set(modules cohort)
 if(COHORT_SIMULATOR)
-  list(APPEND modules cohort-sim)
+  list(APPEND modules cohort-sim cohort-sim-checks)
+  list(JOIN sim_checks_compile_options " " checks_cflags)
 endif()
 if(COHORT_C_LIBRARY)
   set(c_libraries [[-L${libdir} -lcohort]])

@@ -2,6 +2,7 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 find_package(Threads REQUIRED)
 
 add_library(cohort_sim_runtime STATIC
+  src/alignment.cpp
   src/barriers.cpp
   src/block.cpp
   src/builtins.cpp
@@ -14,6 +15,12 @@ add_library(cohort_sim_runtime STATIC
   src/report.cpp
   src/rounding.cpp
   src/run.cpp
+  src/runtime_allocation.cpp
+  src/runtime_copies.cpp
+  src/runtime_device.cpp
+  src/runtime_errors.cpp
+  src/runtime_launch.cpp
+  src/runtime_streams.cpp
   src/scheduler.cpp
   src/settings.cpp
   src/shared_memory.cpp

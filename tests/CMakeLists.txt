@@ -35,6 +35,7 @@ function(cohort_add_test source)
   endif()
 endfunction()
 
+add_subdirectory(as_written)
 add_subdirectory(coop)
 add_subdirectory(device)
 add_subdirectory(docs)

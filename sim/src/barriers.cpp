@@ -8,24 +8,48 @@ namespace cohort::detail::sim {
 
 void block::open_barrier(unsigned warps) {
   scheduler_.synchronise(warps, ~0U);
-  for (const unsigned warp : members{warps}) scheduler_.wake(warp, scheduler_.lanes_of(warp));
+  for (const unsigned warp : members{warps}) {
+    if (expected_lanes(warp) != 0) scheduler_.wake(warp, expected_lanes(warp));
+  }
+}
+
+void block::settle_block_barrier() {
+  block_barrier_state& barrier = block_barrier_;
+  if (barrier.arrived == 0 || barrier.arrived + excused_threads_ != scheduler_.threads()) return;
+  barrier.arrived = 0;
+  barrier.last_count = std::exchange(barrier.count, 0);
+  open_barrier(first_bits(scheduler_.warps()));
 }
 
 // A thread from another call site is not counted, so the block deadlocks and the report shows both sites.
-int block::block_barrier(bool predicate, call_site site) {
+int block::block_barrier(bool predicate, call_site site, bool divergent) {
   thread_state& state = self();
   state.last = action::block_barrier;
   state.site = site;
   block_barrier_state& barrier = block_barrier_;
-  if (barrier.arrived == 0) barrier.site = site;
+  if (barrier.arrived == 0) {
+    barrier.site = site;
+    barrier.divergent = divergent;
+  }
   barrier.count += predicate ? 1 : 0;
-  if (same(site, barrier.site) && ++barrier.arrived == scheduler_.threads()) {
-    barrier.arrived = 0;
-    barrier.last_count = std::exchange(barrier.count, 0);
-    open_barrier(first_bits(scheduler_.warps()));
+  if (same(site, barrier.site) || (divergent && barrier.divergent)) {
+    ++barrier.arrived;
+    settle_block_barrier();
   }
   scheduler_.suspend();
   return barrier.last_count;
+}
+
+void block::tile_barrier(unsigned threads) {
+  self().last = action::tile_barrier;
+  self().detail = threads;
+  const unsigned tile = scheduler_.rank() / threads, warps = threads / warp_lanes;
+  unsigned& arrived = tile_arrivals_[max_block_threads / threads + tile];
+  if (++arrived == threads) {
+    arrived = 0;
+    open_barrier(first_bits(warps) << tile * warps);
+  }
+  scheduler_.suspend();
 }
 
 void block::named_barrier(int id, int threads) {
@@ -90,8 +114,9 @@ void block::wait(scope which) {
 
 bool block::take_arrival(scope which) {
   wide_state& wide = wide_[index(which)];
-  if (wide.arrived != scheduler_.threads()) return false;
+  if (wide.arrived == 0 || wide.arrived + wide.excused != scheduler_.threads()) return false;
   wide.arrived = 0;
+  wide.excused += std::exchange(wide.leaving, 0);
   ++wide.phases;
   return true;
 }

@@ -30,11 +30,13 @@ bool must_locate_variables(const launch_shape& shape) {
 
 constinit thread_local block* block::current_ = nullptr;
 
-block::block(fibre_pool& pool, const launch_shape& shape, kernel_call call)
+block::block(fibre_pool& pool, const launch_shape& shape, kernel_call call, exited_threads exited)
     : scheduler_{pool, to_dim3(shape.block), thread_main},
       states_(scheduler_.threads()),
       memory_{std::make_shared<shared_memory>(shape.shared_bytes, must_locate_variables(shape))},
-      call_{call} {
+      shape_{shape},
+      call_{call},
+      exited_{exited} {
   blockDim = to_dim3(shape.block);
   gridDim = to_dim3(shape.grid);
 }
@@ -44,6 +46,8 @@ void block::start(const placement& place) {
   place_ = place;
   blockIdx = place.index;
   wide_ = {};
+  excused_ = {};
+  excused_threads_ = 0;
   polls_to_stall_ = polls_to_begin_stall;
   memory_->poison_dynamic();
   scheduler_.start(place.random);
@@ -62,6 +66,7 @@ void block::thread_main() {
   // Stopping inside a handler would leak the exception.
   try {
     owner.call_.body(owner.call_.context);
+    if (owner.excuses_exits()) owner.excuse_caller();
     return;
   } catch (const std::exception& error) {
     owner.note_failure("the kernel threw an exception: ", error.what());
@@ -69,6 +74,24 @@ void block::thread_main() {
     owner.note_failure("the kernel threw an exception", "");
   }
   owner.stop();
+}
+
+// The caller may be the last that others wait for.
+void block::excuse_caller() {
+  const unsigned warp = scheduler_.warp();
+  excused_[warp] |= bit(scheduler_.lane());
+  ++excused_threads_;
+  for (const unsigned lane : members{in_rendezvous_[warp]}) {
+    if (has(in_rendezvous_[warp], lane)) settle_rendezvous(warp_states()[lane]);
+  }
+  settle_block_barrier();
+  for (const scope which : scopes) {
+    // On a GPU, a block's first thread arrives at the grid's barrier for all the others.
+    if (which == scope::grid && scheduler_.rank() == 0) continue;
+    wide_state& wide = wide_[index(which)];
+    const unsigned arrivals = (self().halves[index(which)] + 1) / 2;
+    ++(arrivals > wide.phases ? wide.leaving : wide.excused);
+  }
 }
 
 void block::note_failure(const char* prefix, const char* text) {
@@ -98,6 +121,14 @@ const void* block::map_shared(const void* own, int block_rank) {
   const void* mapped = memory_->translate(own, *peer.memory);
   if (mapped == nullptr) fail("cannot map an address that is not in this block's shared memory");
   return mapped;
+}
+
+int block::shared_owner(const void* address) {
+  if (place_.cluster->joined == 1) return 0;
+  for (unsigned rank = 0; rank < place_.cluster->joined; ++rank) {
+    if (place_.cluster->members[rank].memory->translate(address, *memory_) != nullptr) return static_cast<int>(rank);
+  }
+  fail("the address is not in the shared memory of any block of the cluster");
 }
 
 void block::fence() {

@@ -13,6 +13,7 @@
 #include "cluster.hpp"
 #include "counter.hpp"
 #include "scheduler.hpp"
+#include "settings.hpp"
 #include "shared_memory.hpp"
 
 namespace cohort::detail::sim {
@@ -43,6 +44,7 @@ enum class action : std::uint8_t {
   vote,
   warp_barrier,
   block_barrier,
+  tile_barrier,
   named_barrier,
   cluster_wait,
   grid_wait
@@ -73,7 +75,7 @@ class repeat_detector {
 struct thread_state {
   action last = action::work;
   unsigned mask = 0;       // Of a warp collective.
-  std::size_t detail = 0;  // A shuffle's size, a vote's kind or a named barrier's id.
+  std::size_t detail = 0;  // A shuffle's size, a vote's kind, a tile's size or a named barrier's id.
   unsigned source_lane = 0;
   unsigned result = 0;
   const void* in = nullptr;
@@ -90,11 +92,13 @@ struct thread_state {
 /// functions are for the simulated threads, and others for home.
 class block {
  public:
-  block(fibre_pool& pool, const launch_shape& shape, kernel_call call);
+  block(fibre_pool& pool, const launch_shape& shape, kernel_call call, exited_threads exited);
 
   /// The block that this OS thread is running, if any.
   static block* current() { return current_; }
 
+  [[nodiscard]] const launch_shape& shape() const { return shape_; }
+  [[nodiscard]] bool excuses_exits() const { return exited_ != exited_threads::report; }
   [[nodiscard]] const scheduler& threads() const { return scheduler_; }
   [[nodiscard]] const thread_state& state_of(unsigned rank) const { return states_[rank]; }
   [[nodiscard]] const placement& place() const { return place_; }
@@ -139,11 +143,13 @@ class block {
   unsigned vote(unsigned mask, vote_kind kind, std::int64_t value);
   unsigned converged_lanes(call_site site);
   void warp_barrier(unsigned mask);
-  int block_barrier(bool predicate, call_site site);
+  int block_barrier(bool predicate, call_site site, bool divergent);
+  void tile_barrier(unsigned threads);
   void named_barrier(int id, int threads);
   void arrive(scope which);
   void wait(scope which);
   const void* map_shared(const void* own, int block_rank);
+  int shared_owner(const void* address);
   void fence();
 
   /// Gives way after an attempt that changed nothing, or after one that changed something.
@@ -158,6 +164,7 @@ class block {
 
   struct block_barrier_state {
     call_site site{};
+    bool divergent = false;
     unsigned arrived = 0;
     int count = 0, last_count = 0;
   };
@@ -171,6 +178,8 @@ class block {
 
   struct wide_state {
     unsigned arrived = 0;  // Threads, in the current phase.
+    unsigned excused = 0;  // Threads that have exited, and owe no arrival from this phase on
+    unsigned leaving = 0;  // or from the next.
     unsigned phases = 0;   // For which the whole block has arrived.
     unsigned awaited = 0;  // The opening that the waiting threads need.
     unsigned waiting_warps = 0;
@@ -184,7 +193,11 @@ class block {
   thread_state& self() { return states_[scheduler_.rank()]; }
   thread_state* warp_states() { return &states_[std::size_t{scheduler_.warp()} * warp_lanes]; }
   void check_mask(unsigned mask, const char* what);
-  bool completes_rendezvous(action kind, unsigned mask, std::size_t detail);
+  [[nodiscard]] unsigned expected_lanes(unsigned warp) const { return scheduler_.lanes_of(warp) & ~excused_[warp]; }
+  void join_rendezvous(action kind, unsigned mask, std::size_t detail);
+  void settle_rendezvous(const thread_state& waiter);
+  void settle_block_barrier();
+  void excuse_caller();
   void open_barrier(unsigned warps);
   wide_barrier& required_barrier(scope which);
   void note_failure(const char* prefix, const char* text);
@@ -194,12 +207,19 @@ class block {
   scheduler scheduler_;
   std::vector<thread_state> states_;
   std::shared_ptr<shared_memory> memory_;
+  const launch_shape& shape_;
   kernel_call call_;
+  exited_threads exited_;
   placement place_{};
+
+  // The threads that have exited, if nothing waits for those.
+  lane_sets excused_{};
+  unsigned excused_threads_ = 0;
 
   // A block that finishes leaves all of these at rest for the next, and after one that fails there is no next.
   lane_sets in_rendezvous_{};
   block_barrier_state block_barrier_;
+  std::array<unsigned, max_block_warps> tile_arrivals_{};  // A binary heap, whose root at 1 is the largest tile.
   std::array<named_barrier_state, 16> named_barriers_;
 
   std::array<wide_state, scopes.size()> wide_;

@@ -25,6 +25,7 @@ struct wide_barrier {
 
   std::uint64_t blocks;
   std::uint64_t arrived = 0;
+  std::uint64_t excused = 0;  // Blocks that have exited, if nothing waits for those.
   std::atomic<unsigned> openings{0};
   std::optional<uint3> first_to_exit;
 

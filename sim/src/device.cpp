@@ -24,6 +24,7 @@ block& this_block() {
 
 }  // namespace
 
+const launch_shape& this_launch() { return this_block().shape(); }
 int lane() { return static_cast<int>(this_block().threads().lane()); }
 
 void shuffle(unsigned mask, int source_lane, const void* in, void* out, std::size_t bytes) {
@@ -34,7 +35,9 @@ unsigned vote(unsigned mask, vote_kind kind, std::int64_t value) { return this_b
 unsigned converged_lanes(call_site site) { return this_block().converged_lanes(site); }
 
 void warp_barrier(unsigned mask) { this_block().warp_barrier(mask); }
-int block_barrier(bool predicate, call_site site) { return this_block().block_barrier(predicate, site); }
+int block_barrier(bool predicate, call_site site) { return this_block().block_barrier(predicate, site, false); }
+void divergent_block_barrier(call_site site) { this_block().block_barrier(false, site, true); }
+void tile_barrier(unsigned threads) { this_block().tile_barrier(threads); }
 void named_barrier(int id, int threads) { this_block().named_barrier(id, threads); }
 
 void cluster_arrive() { this_block().arrive(scope::cluster); }
@@ -42,6 +45,7 @@ void cluster_wait() { this_block().wait(scope::cluster); }
 int cluster_rank() { return static_cast<int>(this_block().place().cluster_rank); }
 int cluster_blocks() { return static_cast<int>(this_block().place().cluster->joined); }
 const void* map_shared(const void* own, int block_rank) { return this_block().map_shared(own, block_rank); }
+int shared_owner(const void* address) { return this_block().shared_owner(address); }
 
 void grid_arrive() { this_block().arrive(scope::grid); }
 void grid_wait() { this_block().wait(scope::grid); }

@@ -12,11 +12,7 @@
 namespace cohort::detail::sim {
 namespace {
 
-constexpr std::size_t max_shared_bytes = std::size_t{227} * 1024;
-
 using extents = unsigned[3];
-
-std::uint64_t volume(const extents& of) { return std::uint64_t{of[0]} * of[1] * of[2]; }
 
 void require_at_most(std::uint64_t value, std::uint64_t most, const char* what) {
   if (value <= most) return;
@@ -33,8 +29,8 @@ void require_within(const extents& given, const extents& most, const char* name)
 }
 
 void validate(const launch_shape& shape) {
-  require_within(shape.grid, {0x7FFFFFFF, 65535, 65535}, "grid");
-  require_within(shape.block, {max_block_threads, max_block_threads, 64}, "block");
+  require_within(shape.grid, max_grid_extents, "grid");
+  require_within(shape.block, max_block_extents, "block");
   require_within(shape.cluster, {max_cluster_blocks, max_cluster_blocks, max_cluster_blocks}, "cluster");
   require_at_most(volume(shape.block), max_block_threads, "the threads in a block");
   require_at_most(volume(shape.cluster), max_cluster_blocks, "the blocks in a cluster");

@@ -6,9 +6,16 @@
 #include <cstdint>
 #include <optional>
 
+#include "lanes.hpp"
+
 namespace cohort::detail::sim {
 
 inline constexpr unsigned max_cluster_blocks = 8;
+inline constexpr std::size_t max_shared_bytes = std::size_t{227} * 1024;
+inline constexpr unsigned max_grid_extents[3]{0x7FFFFFFF, 65535, 65535};
+inline constexpr unsigned max_block_extents[3]{max_block_threads, max_block_threads, 64};
+
+constexpr std::uint64_t volume(const unsigned (&of)[3]) { return std::uint64_t{of[0]} * of[1] * of[2]; }
 
 class grid {
  public:

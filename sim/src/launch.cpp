@@ -66,7 +66,7 @@ void launch::work() noexcept {
   try {
     std::optional<seat> here;  // It borrows from the fibre pool, so it comes and goes under the lock.
     while (has_room()) {
-      if (!here) here.emplace(fibres_, shape_, call_);
+      if (!here) here.emplace(fibres_, shape_, call_, settings_.exited);
       const placement place = admit(*here);
       recruit();
       here->unparked.wait(held, [&] { return place.cluster->complete() || failed(); });
@@ -112,7 +112,12 @@ bool launch::attend(seat& here, bool ran) {
 
 void launch::arrive(wide_barrier& barrier) {
   const auto held = lock();
-  if (++barrier.arrived < barrier.blocks) return;
+  ++barrier.arrived;
+  settle(barrier);
+}
+
+void launch::settle(wide_barrier& barrier) {
+  if (barrier.arrived == 0 || barrier.arrived + barrier.excused < barrier.blocks) return;
   barrier.arrived = 0;
   ++barrier.openings;
   ++epoch_;
@@ -202,6 +207,13 @@ void launch::retire(seat& here) {
   here.cluster->members[place.cluster_rank].exited = true;
   for (wide_barrier* barrier : {&here.cluster->barrier, &grid_barrier_}) {
     if (!barrier->first_to_exit) barrier->first_to_exit = place.index;
+  }
+  // A GPU excuses a whole block from its cluster's barrier, but not from the grid's.
+  if (here.block.excuses_exits() && !failed()) {
+    wide_barrier& barrier = here.cluster->barrier;
+    if (here.block.has_arrived(scope::cluster)) --barrier.arrived;
+    ++barrier.excused;
+    settle(barrier);
   }
   check_for_deadlock(*here.cluster);
 }

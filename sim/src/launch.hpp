@@ -30,7 +30,8 @@ struct seat {
     seconds cpu{}, cpu_since_step{}, cpu_since_any_exit{}, since_poll{};
   };
 
-  seat(fibre_pool& pool, const launch_shape& shape, kernel_call call) : block{pool, shape, call} {}
+  seat(fibre_pool& pool, const launch_shape& shape, kernel_call call, exited_threads exited)
+      : block{pool, shape, call, exited} {}
 
   sim::block block;
   std::shared_ptr<sim::cluster> cluster;
@@ -81,6 +82,7 @@ class launch {
   void recruit();
   placement admit(seat& here);
   void retire(seat& here);
+  void settle(wide_barrier& barrier);
   void check_for_deadlock(const cluster& around);
   void fail(std::string reason);
 

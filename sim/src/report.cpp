@@ -44,7 +44,8 @@ const char* name_of(vote_kind kind) {
                              "a warp max reduction",
                              "a warp and reduction",
                              "a warp or reduction",
-                             "a warp xor reduction"};
+                             "a warp xor reduction",
+                             "a match of all"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -66,6 +67,7 @@ std::string whereabouts(const block& owner, unsigned rank) {
     case action::vote: out << "at " << name_of(static_cast<vote_kind>(state.detail)) << with_mask(state); break;
     case action::warp_barrier: out << "at __syncwarp" << with_mask(state); break;
     case action::block_barrier: out << "at __syncthreads, " << state.site.file << ':' << state.site.line; break;
+    case action::tile_barrier: out << "at the barrier of a tile of " << state.detail << " threads"; break;
     case action::named_barrier: out << "at named barrier " << state.detail; break;
     case action::cluster_wait: out << "at the cluster barrier"; break;
     case action::grid_wait: out << "at the grid barrier"; break;
@@ -136,6 +138,14 @@ std::string describe_launch(std::uint64_t ordinal, const void* kernel, const lau
   return out + (shape.cooperative ? ", cooperative): " : "): ");
 }
 
+std::string describe(const host_pointer& found) {
+  std::ostringstream out;
+  out << "illegal address: argument " << found.argument << (found.is_member ? " holds a pointer" : " points")
+      << " to host memory, or to device memory that has been freed (" << found.address
+      << "). If the kernel never follows it, set COHORT_SIM_HOST_POINTERS=allow";
+  return out.str();
+}
+
 std::string describe_failure(const block& failed, const std::string& reason) {
   return blame(failed, failed.threads().rank()) + reason;
 }
@@ -145,6 +155,11 @@ std::string describe_deadlock(std::span<const block* const> stuck) {
   std::string out = blame(waiter, witness(waiter)) +
                     "deadlock at a barrier or collective that part of its group never reaches" + census(waiter);
   for (const scope which : scopes) out += absentee(waiter, which, stuck);
+  if (!waiter.excuses_exits() && out.find(": exited") != std::string::npos) {
+    out +=
+        "\n  A GPU excuses threads that have exited from CUDA's barriers and shuffles, and so does "
+        "COHORT_SIM_EXITED=excuse. Cohort's collectives need every thread.";
+  }
   return out;
 }
 

@@ -14,6 +14,9 @@ namespace cohort::detail::sim {
 /// The start of every report: the launch's ordinal, kernel and shape.
 std::string describe_launch(std::uint64_t ordinal, const void* kernel, const launch_shape& shape);
 
+/// The rest of a report on a launch that never began.
+std::string describe(const host_pointer& found);
+
 // The rest of a report. No thread of these blocks may be switching.
 
 /// Blames the thread that ran last.

@@ -4,6 +4,7 @@
 #include <cohort/sim/host.hpp>
 #include <exception>
 #include <mutex>
+#include <stdexcept>
 
 #include "launch.hpp"
 #include "report.hpp"
@@ -38,13 +39,20 @@ device& the_device() {
 }  // namespace
 
 std::string run(const launch_shape& shape, const void* kernel, void (*body)(void*), void* context) {
+  return run(shape, kernel, body, context, {});
+}
+
+std::string run(const launch_shape& shape, const void* kernel, void (*body)(void*), void* context,
+                const host_pointer& found) {
   if (block::current() != nullptr) fail("a kernel cannot launch another");
   device& simulated = the_device();
   const std::scoped_lock lock{simulated.turn};
   const std::uint64_t ordinal = ++simulated.launches;
   std::string failure;
   try {
-    launch running{shape, {body, context}, settings::from_environment(), simulated.fibres, simulated.workers};
+    const settings chosen = settings::from_environment();
+    if (found.address != nullptr && !chosen.allows_host_pointers) throw std::invalid_argument{describe(found)};
+    launch running{shape, {body, context}, chosen, simulated.fibres, simulated.workers};
     const watchdog::watch watch{simulated.watchdog, running};
     failure = running.run();
   } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 // A block's warp collectives. The last lane to arrive does the work for all.
 #include <algorithm>
+#include <cstring>
 
 #include "block.hpp"
 
@@ -25,6 +26,13 @@ void exchange(const thread_state* lanes, unsigned mask, std::size_t bytes) {
   for (; offset + 8 <= bytes; offset += 8) exchange_piece<std::uint64_t>(lanes, mask, offset);
   for (; offset + 4 <= bytes; offset += 4) exchange_piece<std::uint32_t>(lanes, mask, offset);
   for (; offset < bytes; ++offset) exchange_piece<std::byte>(lanes, mask, offset);
+}
+
+// A lane whose source is missing reads itself. It notices the change when it resumes, and so gets the blame.
+void disown_absent_sources(thread_state* lanes, unsigned present) {
+  for (const unsigned lane : members{present}) {
+    if (!has(present, lanes[lane].source_lane)) lanes[lane].source_lane = lane;
+  }
 }
 
 template <class Predicate>
@@ -65,31 +73,57 @@ void match(thread_state* lanes, unsigned unmatched) {
   }
 }
 
+void count_votes(thread_state* lanes, unsigned mask, vote_kind kind) {
+  if (kind == vote_kind::match) return match(lanes, mask);
+  if (kind != vote_kind::match_all) return give_result(lanes, mask, fold(lanes, mask, kind));
+  match(lanes, mask);
+  if (lanes[lowest(mask)].result != mask) give_result(lanes, mask, 0);
+}
+
 }  // namespace
 
 void block::check_mask(unsigned mask, const char* what) {
   if (!has(mask, scheduler_.lane()))
     fail("lane %u calls %s but is outside its mask 0x%08x", scheduler_.lane(), what, mask);
   const unsigned absent = mask & ~scheduler_.lanes_of(scheduler_.warp());
-  if (absent != 0) {
-    fail("the mask 0x%08x of %s names lane %u, which does not exist in this partial warp", mask, what, lowest(absent));
+  if (absent != 0 && !excuses_exits()) {
+    fail(
+        "the mask 0x%08x of %s names lane %u, which does not exist in this partial warp. A GPU excuses it, and so "
+        "does COHORT_SIM_EXITED=excuse",
+        mask, what, lowest(absent));
   }
 }
 
-// Lanes that disagree keep waiting: some may belong to an earlier collective, and if not, the deadlock is reported.
-bool block::completes_rendezvous(action kind, unsigned mask, std::size_t detail) {
+void block::join_rendezvous(action kind, unsigned mask, std::size_t detail) {
   thread_state& state = self();
   state.last = kind;
   state.mask = mask;
   state.detail = detail;
+  in_rendezvous_[scheduler_.warp()] |= bit(scheduler_.lane());
+  settle_rendezvous(state);
+  scheduler_.suspend();
+}
+
+// Lanes that disagree keep waiting: some may belong to an earlier collective, and if not, the deadlock is reported.
+void block::settle_rendezvous(const thread_state& waiter) {
   unsigned& arrived = in_rendezvous_[scheduler_.warp()];
-  arrived |= bit(scheduler_.lane());
-  if ((arrived & mask) != mask) return false;
-  const auto agrees = [&](const auto& lane) { return lane.last == kind && lane.mask == mask && lane.detail == detail; };
-  if (lanes_where(warp_states(), mask, agrees) != mask) return false;
-  arrived &= ~mask;
-  scheduler_.wake_now(mask);
-  return true;
+  const unsigned present = waiter.mask & expected_lanes(scheduler_.warp());
+  if ((arrived & present) != present) return;
+  thread_state* lanes = warp_states();
+  const auto agrees = [&](const auto& lane) {
+    return lane.last == waiter.last && lane.mask == waiter.mask && lane.detail == waiter.detail;
+  };
+  if (lanes_where(lanes, present, agrees) != present) return;
+  arrived &= ~present;
+  scheduler_.wake_now(present);
+  if (waiter.last == action::shuffle) {
+    if (present != waiter.mask) disown_absent_sources(lanes, present);
+    exchange(lanes, present, waiter.detail);
+  } else if (waiter.last == action::vote) {
+    count_votes(lanes, present, static_cast<vote_kind>(waiter.detail));
+  } else {
+    scheduler_.synchronise(bit(scheduler_.warp()), waiter.mask);
+  }
 }
 
 void block::shuffle(unsigned mask, int source_lane, const void* in, void* out, std::size_t bytes) {
@@ -102,30 +136,29 @@ void block::shuffle(unsigned mask, int source_lane, const void* in, void* out, s
   state.source_lane = source;
   state.in = in;
   state.out = out;
-  if (completes_rendezvous(action::shuffle, mask, bytes)) exchange(warp_states(), mask, bytes);
-  scheduler_.suspend();
+  join_rendezvous(action::shuffle, mask, bytes);
+  if (state.source_lane == source) return;
+  if (exited_ != exited_threads::read_poison) {
+    fail(
+        "a shuffle reads lane %u, which %s, so the value is undefined. If the kernel never uses it, set "
+        "COHORT_SIM_EXITED=poison",
+        source, has(scheduler_.lanes_of(scheduler_.warp()), source) ? "has exited" : "does not exist");
+  }
+  std::memset(out, poison, bytes);
 }
 
 unsigned block::vote(unsigned mask, vote_kind kind, std::int64_t value) {
   check_mask(mask, "a warp vote");
   thread_state& state = self();
   state.value = value;
-  if (completes_rendezvous(action::vote, mask, static_cast<std::size_t>(kind))) {
-    if (kind == vote_kind::match) {
-      match(warp_states(), mask);
-    } else {
-      give_result(warp_states(), mask, fold(warp_states(), mask, kind));
-    }
-  }
-  scheduler_.suspend();
+  join_rendezvous(action::vote, mask, static_cast<std::size_t>(kind));
   return state.result;
 }
 
 void block::warp_barrier(unsigned mask) {
   mask &= scheduler_.lanes_of(scheduler_.warp());
   check_mask(mask, "__syncwarp");
-  if (completes_rendezvous(action::warp_barrier, mask, 0)) scheduler_.synchronise(bit(scheduler_.warp()), mask);
-  scheduler_.suspend();
+  join_rendezvous(action::warp_barrier, mask, 0);
 }
 
 // The rest of the turn is the other lanes' chance to get here. The first to resume settles it for all that did.

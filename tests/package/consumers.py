@@ -13,6 +13,7 @@ ROOT = HERE.parent.parent
 VERSION = re.search(r"project\(cohort VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
 WITHOUT_BOOST = "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON"
 WITHOUT_CUDA = ["-DCMAKE_CUDA_COMPILER=false", "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"]
+WITH_CLANG = "-DCMAKE_CXX_COMPILER=clang++-19"
 FOR_SIMULATOR = ["-DLANGUAGE=CXX", *WITHOUT_CUDA]
 # PTX for the oldest architecture runs on any GPU.
 FOR_CUDA = ["-DLANGUAGE=CUDA", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
@@ -35,6 +36,7 @@ def copy_project(name, folder):
     project = shutil.copytree(HERE / name, folder / name)
     shutil.copy(HERE / "program.cmake", folder)
     shutil.copy(HERE / "sum.cu", project)
+    shutil.copy(HERE / "faults.cu", project)
     shutil.copy(ROOT / "examples/segment_sums.c", project)
     return project
 
@@ -43,7 +45,7 @@ def build_consumer(name, folder, *options):
     """Also checks that the consumer's build holds nothing of Cohort's but the simulator."""
     build(copy_project(name, folder), folder / "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
     compiled = [Path(entry["file"]) for entry in json.loads((folder / "build/compile_commands.json").read_text())]
-    assert [file.name for file in compiled if not file.match("sim/src/*")] == ["sum.cu"]
+    assert {file.name for file in compiled if not file.match("sim/src/*")} - {"faults.cu"} == {"sum.cu"}
     assert not list(folder.glob("build/**/CTestTestfile.cmake"))
     assert not list(folder.glob("build/**/CPackConfig.cmake"))
     return folder / "build/sum"
@@ -60,6 +62,13 @@ def configure_error(folder, request, *options):
 
 def check_on_simulator(program):
     assert output_of(program) == SUMS + "CPU simulator\n"
+
+
+def check_faults(program):
+    result = subprocess.run([program], capture_output=True, text=True, check=True)
+    assert result.stdout.split() == ["cudaSuccess", "cudaErrorMisalignedAddress", "cudaErrorIllegalAddress"]
+    assert "block (0, 0, 0), thread (0, 0, 0): misaligned address" in result.stderr
+    assert "argument 1 holds a pointer to host memory" in result.stderr
 
 
 def check_on_gpu(program):

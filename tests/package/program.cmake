@@ -10,4 +10,10 @@ else()
   set_source_files_properties(sum.cu PROPERTIES LANGUAGE CXX)
   target_link_libraries(sum PRIVATE cohort::sim)
   # [sim]
+
+  # [checks]
+  add_executable(faults faults.cu)
+  set_source_files_properties(faults.cu PROPERTIES LANGUAGE CXX)
+  target_link_libraries(faults PRIVATE cohort::sim_checks)
+  # [checks]
 endif()

@@ -17,6 +17,7 @@ from consumers import (
     WITHOUT_BOOST,
     build,
     build_consumer,
+    check_faults,
     check_on_gpu,
     check_on_simulator,
     configure_error,
@@ -58,6 +59,7 @@ def make(folder, target, *variables):
 
 def test_find_package_for_the_simulator(tmp_path):
     check_on_simulator(build_consumer("find_package", tmp_path, *FOR_SIMULATOR))
+    check_faults(tmp_path / "build/faults")
 
 
 @needs_nvcc
@@ -76,6 +78,10 @@ def test_pkg_config_for_c(tmp_path):
 
 def test_pkg_config_for_the_simulator(tmp_path):
     check_on_simulator(make(tmp_path, "sum_on_cpu"))
+
+
+def test_pkg_config_for_the_checks_with_clang(tmp_path):
+    check_faults(make(tmp_path, "faults", "CXX=clang++-19", "CXXFLAGS=-mllvm -fast-isel=false"))
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++-19"])

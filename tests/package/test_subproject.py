@@ -8,8 +8,10 @@ from consumers import (
     FOR_CUDA,
     FOR_SIMULATOR,
     ROOT,
+    WITH_CLANG,
     WITHOUT_BOOST,
     build_consumer,
+    check_faults,
     check_on_gpu,
     check_on_simulator,
     needs_nvcc,
@@ -33,10 +35,12 @@ def repository(tmp_path_factory):
 
 def test_add_subdirectory_for_the_simulator(tmp_path):
     check_on_simulator(build_consumer("add_subdirectory", tmp_path, CHECKOUT, *FOR_SIMULATOR))
+    check_faults(tmp_path / "build/faults")
 
 
-def test_fetch_content_for_the_simulator(repository, tmp_path):
-    check_on_simulator(build_consumer("fetch_content", tmp_path, repository, *FOR_SIMULATOR))
+def test_fetch_content_for_the_simulator_with_clang(repository, tmp_path):
+    check_on_simulator(build_consumer("fetch_content", tmp_path, repository, *FOR_SIMULATOR, WITH_CLANG))
+    check_faults(tmp_path / "build/faults")
 
 
 @needs_nvcc

@@ -23,8 +23,13 @@ function(add_sim_test name)
 endfunction()
 
 add_sim_test(sim_test SOURCES
-  barrier_test.cpp builtin_test.cpp launch_test.cpp narrow_float_test.cpp wait_test.cpp warp_test.cpp)
+  barrier_test.cpp builtin_test.cpp exited_test.cpp launch_test.cpp narrow_float_test.cpp wait_test.cpp warp_test.cpp)
 
 # Under ThreadSanitizer the tests of barriers and waits also show that correct kernels draw no report.
 add_sim_test(sim_tsan_test SANITIZER thread SOURCES barrier_test.cpp race_test.cpp wait_test.cpp)
 add_sim_test(sim_asan_test SANITIZER address SOURCES overrun_test.cpp)
+
+add_sim_test(sim_checks_test SOURCES checks_test.cpp)
+target_link_libraries(sim_checks_test PRIVATE cohort::sim_checks)
+
+cohort_add_misuse_tests(stand_ins.cu)

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <cohort/sim/host.hpp>
+#include <cohort/sim/kernel.hpp>
 #include <cohort/target/launch_shape.hpp>
 
 namespace cohort::detail::target {
@@ -17,9 +18,9 @@ inline status allocate(void*& pointer, std::size_t bytes) {
 
 inline void release(void* pointer) { sim::release(pointer); }
 
-inline status synchronize(stream /*queue*/) { return {}; }
+inline status synchronize(stream /*queue*/) { return sim::take_fault(); }
 
-inline status synchronize_device() { return {}; }
+inline status synchronize_device() { return sim::take_fault(); }
 
 inline status copy(void* to, const void* from, std::size_t bytes, stream /*queue*/) {
   std::memcpy(to, from, bytes);
@@ -82,14 +83,12 @@ inline status device_name(std::string& name) {
 
 template <class... Parameters>
 status launch(const launch_shape& shape, void (*kernel)(Parameters...), Parameters... arguments) {
-  auto call = [&] { kernel(arguments...); };
-  const auto body = [](void* context) { (*static_cast<decltype(call)*>(context))(); };
   const sim::launch_shape simulated{{shape.grid[0], shape.grid[1], shape.grid[2]},
                                     {shape.block[0], shape.block[1], shape.block[2]},
                                     {shape.cluster[0], shape.cluster[1], shape.cluster[2]},
                                     shape.shared_bytes,
                                     shape.cooperative};
-  return sim::run(simulated, reinterpret_cast<const void*>(kernel), body, &call);
+  return sim::run_kernel<Parameters...>(simulated, kernel, arguments...);
 }
 
 }  // namespace cohort::detail::target

@@ -16,6 +16,9 @@ struct call_site {
   }
 };
 
+struct launch_shape;
+const launch_shape& this_launch();
+
 /// The caller's position in its warp.
 int lane();
 
@@ -23,10 +26,11 @@ int lane();
 /// makes the call, with the same mask and size. Orders no memory.
 void shuffle(unsigned mask, int source_lane, const void* in, void* out, std::size_t bytes);
 
-enum class vote_kind : std::uint8_t { ballot, match, add, min, max, bit_and, bit_or, bit_xor };
+enum class vote_kind : std::uint8_t { ballot, match, add, min, max, bit_and, bit_or, bit_xor, match_all };
 
 /// Combines the values of the lanes in `mask`, which all make the call. `ballot` gives the lanes whose value is not
-/// zero, and `match` those whose value is the caller's. The others give the low half of a fold. Orders no memory.
+/// zero, `match` those whose value is the caller's, and `match_all` all or none of them. The others give the low half
+/// of a fold. Orders no memory.
 unsigned vote(unsigned mask, vote_kind kind, std::int64_t value);
 
 /// The lanes of the warp that reach this call together.
@@ -37,6 +41,12 @@ void warp_barrier(unsigned mask);
 
 /// A barrier that every thread of the block reaches from the same call site. Returns how many passed `true`.
 int block_barrier(bool predicate, call_site site);
+
+/// A barrier that the block's threads may reach from different call sites.
+void divergent_block_barrier(call_site site);
+
+/// A barrier for the aligned run of `threads` threads that holds the caller: a power of two from 64 to 1024.
+void tile_barrier(unsigned threads);
 
 /// As PTX `bar.sync id, threads`: `id` is 1 to 15, `threads` is a multiple of 32, and a partial warp counts as 32.
 void named_barrier(int id, int threads);
@@ -51,6 +61,9 @@ int cluster_blocks();
 
 /// Where another block of the cluster, which must not have exited, keeps the shared byte that is `own` in this one.
 const void* map_shared(const void* own, int block_rank);
+
+/// The rank of the cluster's block whose shared memory holds this byte.
+int shared_owner(const void* address);
 
 /// A split barrier for a cooperative launch. Every thread of the grid calls both halves, in turn.
 void grid_arrive();

@@ -18,6 +18,26 @@ struct launch_shape {
 /// Launches from different host threads take turns.
 std::string run(const launch_shape& shape, const void* kernel, void (*body)(void*), void* context);
 
+/// A pointer that a GPU could not follow, and the argument that is or holds it, counting from 1.
+struct host_pointer {
+  const void* address = nullptr;
+  int argument = 0;
+  bool is_member = false;
+};
+
+/// Reports `found` in place of running the kernel, unless its address is null or the settings allow it.
+std::string run(const launch_shape& shape, const void* kernel, void (*body)(void*), void* context,
+                const host_pointer& found);
+
+/// Whether this is the address of memory that a GPU cannot reach. Static variables may be `__device__`, so they pass.
+bool is_host_memory(const void* address);
+
+/// From now on, a kernel's vector instruction that faults on its address ends the launch, and not the process.
+void catch_vector_faults();
+
+/// The report on a kernel that the runtime API launched, if no call has waited for that kernel yet. It is given once.
+std::string take_fault();
+
 /// Every byte of fresh device memory and of dynamic shared memory holds this value.
 inline constexpr unsigned char poison = 0xCD;
 

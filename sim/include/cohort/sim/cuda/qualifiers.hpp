@@ -19,4 +19,10 @@
 #define __noinline__
 
 // A resident block has an OS thread to itself. In a function, thread_local implies static.
+#if defined(COHORT_SIM_CHECKS) && !defined(__clang__)
+// Kernels commonly read a shared array as vectors, which a GPU's layout mostly allows, and GCC's would not. The
+// attribute can also lower an alignment, so it is generous.
+#define __shared__ thread_local __attribute__((aligned(128)))
+#else
 #define __shared__ thread_local
+#endif

@@ -60,7 +60,7 @@ inline unsigned __ballot_sync(unsigned mask, int predicate) {
   return cohort::detail::sim::vote(mask, cohort::detail::sim::vote_kind::ballot, predicate);
 }
 
-inline int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) == mask ? 1 : 0; }
+inline int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate == 0) == 0 ? 1 : 0; }
 inline int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0 ? 1 : 0; }
 
 template <class T>
@@ -71,8 +71,10 @@ unsigned __match_any_sync(unsigned mask, T value) {
 
 template <class T>
 unsigned __match_all_sync(unsigned mask, T value, int* all_match) {
-  *all_match = __match_any_sync(mask, value) == mask ? 1 : 0;
-  return *all_match != 0 ? mask : 0;
+  const auto bits = static_cast<std::int64_t>(cohort::detail::sim::bits_of(value));
+  const unsigned lanes = cohort::detail::sim::vote(mask, cohort::detail::sim::vote_kind::match_all, bits);
+  *all_match = lanes != 0 ? 1 : 0;
+  return lanes;
 }
 
 #define COHORT_SIM_REDUCE(name, kind, T)                                                                 \
