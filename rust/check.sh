@@ -17,7 +17,7 @@ usage: rust/check.sh STAGE...
   package  packs the crate, and uses it from outside the checkout
   release  cargo test, on the tests of release $COHORT_RELEASE as ./test release lays them out
   gpu      runs the example and the test kernels on a GPU, also under compute-sanitizer
-  bench    times four kernels against C++, and writes CSV (needs nvcc)
+  bench    times kernels against C++, and writes CSV (needs nvcc)
 
 gpu and bench build into build/rust/gpu, and stop there without a GPU.
 A machine without cargo runs a copy of that folder.
@@ -83,7 +83,7 @@ stage_test() {
   grep 'test result' <<<"$output"
   while read -r reason; do
     [[ $output == *"$reason"* ]] || fail "no misuse is refused with '$reason'"
-  done < <(sed -nE 's/^ +\w+, "([^"]+)": .*/\1/p' src/misuse.rs)
+  done < <(sed -nE 's/^ +\w+, "([^"]+)":.*/\1/p' src/misuse.rs)
 }
 
 stage_release() {
@@ -119,7 +119,8 @@ stage_ptx() {
   checks_to_ptx timed,branches "$out/counted.ptx"
   ptxas --warning-as-error --gpu-name sm_90 "$out/counted.ptx" --output-file "$out/counted.cubin"
   compare_counts "$out/counted.ptx" || fail "barriers or shuffles differ from checks/counts.txt"
-  ! grep -E '\.local|\.func|\s(ld|st)\.(v[24]\.)?[bfsu][0-9]' "$out/counted.ptx" ||
+  checks_to_ptx timed_sorts "$out/sorts.ptx"
+  ! grep -E '\.local|\.func|\s(ld|st)\.(v[24]\.)?[bfsu][0-9]' "$out/counted.ptx" "$out/sorts.ptx" ||
     fail "a kernel has local memory, a call or a generic access"
 
   for flag in -Zmir-enable-passes=-JumpThreading -Cllvm-args=-force-attribute=convergent; do
@@ -202,7 +203,7 @@ stage_bench() {
   if builds bench; then
     has_nvcc || fail "bench needs nvcc"
     build_program checks bench
-    checks_to_ptx timed "$ready/timed.ptx"
+    checks_to_ptx timed_sorts "$ready/timed.ptx"
     nvcc -std=c++20 -DNDEBUG -Werror=all-warnings "-arch=$COHORT_ARCH" "-I$root/include" \
       -ptx checks/peer.cu -o "$ready/peer.ptx"
   fi

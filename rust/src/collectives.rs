@@ -32,7 +32,7 @@ pub trait Collectives: Options {
     }
 
     /// Scans the valid items from the last: result i is `op(op(op(init, x[n - 1]), ...), x[i])`. The aggregate has that
-    /// order too.
+    /// order too. For `shift` and `adjacent_difference`, an item's neighbour is the next one.
     #[inline(always)]
     fn reverse(self) -> Reverse<Self> {
         Reverse(self)
@@ -171,7 +171,7 @@ pub trait Collectives: Options {
         self,
         samples: impl Payload<Item: TryInto<u32>>,
     ) -> Items<u32, K, Striped> {
-        histogram::histogram::<_, _, BINS, K>(self, samples)
+        histogram::histogram::<_, _, u32, BINS, K>(self, samples)
     }
 }
 

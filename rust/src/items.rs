@@ -1,6 +1,9 @@
 //! What each thread brings to a collective.
 
+use crate::limit::Limit;
+use crate::target::WARP_SIZE;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 use core::ops::{AddAssign, Deref, DerefMut};
 
 /// Plain data, which threads pass to each other by copying its bytes. It may have any size, alignment and padding.
@@ -18,11 +21,13 @@ impl<T: Value> Scalar for Option<T> {}
 impl<A: Value, B: Value> Scalar for (A, B) {}
 impl<A: Value, B: Value, C: Value> Scalar for (A, B, C) {}
 
-/// How a group's sequence is dealt to its threads: [`Blocked`] or [`Striped`].
+/// How a group's sequence is dealt to its threads: [`Blocked`], [`Striped`] or [`WarpStriped`].
 pub trait Layout: Order + Value {}
 
 pub(crate) trait Order {
+    /// Either of the striped layouts.
     const STRIPED: bool;
+    const BY_WARPS: bool = false;
 }
 
 /// Thread r holds items rN to rN + N - 1.
@@ -33,6 +38,12 @@ pub enum Blocked {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Striped {}
 
+/// Lane l holds items l, l + 32, l + 64 and so on of its warp's 32N neighbouring items.
+///
+/// A warp is a run of 32 ranks. A last one of w ranks holds wN items, w apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarpStriped {}
+
 impl Layout for Blocked {}
 impl Order for Blocked {
     const STRIPED: bool = false;
@@ -41,6 +52,12 @@ impl Order for Blocked {
 impl Layout for Striped {}
 impl Order for Striped {
     const STRIPED: bool = true;
+}
+
+impl Layout for WarpStriped {}
+impl Order for WarpStriped {
+    const STRIPED: bool = true;
+    const BY_WARPS: bool = true;
 }
 
 /// One thread's `N` items of a group's sequence. It dereferences to an array.
@@ -91,7 +108,7 @@ impl<T: Value + AddAssign, const N: usize, L> AddAssign for Items<T, N, L> {
 #[diagnostic::on_unimplemented(
     note = "cohort: a payload is `Items`, or a type with `impl cohort::Scalar for {Self} {{}}`"
 )]
-pub trait Payload: Value + Run {
+pub trait Payload: Value + Run + Shaped {
     /// The type of an item.
     type Item: Value;
 }
@@ -101,6 +118,29 @@ pub trait Payload: Value + Run {
 pub(crate) unsafe trait Run {
     const LEN: usize;
     const STRIPED: bool;
+    const BY_WARPS: bool = false;
+}
+
+/// The payloads of the same size, and unless named otherwise of the same layout.
+pub trait Shaped {
+    type ItemsOf<U: Value>: Payload<Item = U>;
+    type BlockedOf<U: Value>: Payload<Item = U>;
+    type FlagsOf: Payload<Item = bool>;
+}
+
+/// A `U` for each item of `P`.
+pub type Beside<P, U> = <P as Shaped>::ItemsOf<U>;
+
+impl<T: Scalar> Shaped for T {
+    type ItemsOf<U: Value> = Items<U, 1>;
+    type BlockedOf<U: Value> = Items<U, 1>;
+    type FlagsOf = bool;
+}
+
+impl<T: Value, const N: usize, L: Layout> Shaped for Items<T, N, L> {
+    type ItemsOf<U: Value> = Items<U, N, L>;
+    type BlockedOf<U: Value> = Items<U, N>;
+    type FlagsOf = Items<bool, N, L>;
 }
 
 impl<T: Scalar> Payload for T {
@@ -124,6 +164,7 @@ unsafe impl<T: Value, const N: usize, L: Layout> Run for Items<T, N, L> {
         N
     };
     const STRIPED: bool = L::STRIPED;
+    const BY_WARPS: bool = L::BY_WARPS;
 }
 
 #[inline(always)]
@@ -138,8 +179,60 @@ pub fn items_of_mut<P: Payload>(x: &mut P) -> &mut [P::Item] {
     unsafe { core::slice::from_raw_parts_mut((&raw mut *x).cast(), P::LEN) }
 }
 
-/// The place of a thread's item in the sequence of a group of `size` threads.
+/// The payload whose item i is `f(i)`.
+#[inline(always)]
+pub fn build<P: Payload>(mut f: impl FnMut(usize) -> P::Item) -> P {
+    let mut x = MaybeUninit::<P>::uninit();
+    for i in 0..P::LEN {
+        // SAFETY: `Run` promises this layout.
+        unsafe { x.as_mut_ptr().cast::<P::Item>().add(i).write(f(i)) }
+    }
+    // SAFETY: every item is written.
+    unsafe { x.assume_init() }
+}
+
+pub const fn expect_blocked<P: Payload>() {
+    assert!(!P::STRIPED, "cohort: this call needs blocked items; convert them with exchange");
+}
+
+pub const fn expect_alike<P: Payload, Q: Payload>() {
+    assert!(
+        P::LEN == Q::LEN && P::STRIPED == Q::STRIPED && P::BY_WARPS == Q::BY_WARPS,
+        "cohort: two payloads of one call need the same size and layout"
+    );
+}
+
+/// How far apart a thread's items stand in the sequence of a group of `size` threads.
+#[inline(always)]
+pub fn spacing<P: Payload>(rank: u32, size: u32) -> u32 {
+    match (P::STRIPED, P::BY_WARPS) {
+        (false, _) => 1,
+        (true, false) => size,
+        (true, true) if size.is_multiple_of(WARP_SIZE) => WARP_SIZE,
+        (true, true) => (size - rank / WARP_SIZE * WARP_SIZE).min(WARP_SIZE),
+    }
+}
+
+/// The place of a thread's item in that sequence.
 #[inline(always)]
 pub fn position<P: Payload>(rank: u32, size: u32, item: usize) -> u32 {
-    if P::STRIPED { item as u32 * size + rank } else { rank * P::LEN as u32 + item as u32 }
+    let first = match (P::STRIPED, P::BY_WARPS) {
+        (false, _) => rank * P::LEN as u32,
+        (true, false) => rank,
+        (true, true) => rank / WARP_SIZE * WARP_SIZE * P::LEN as u32 + rank % WARP_SIZE,
+    };
+    first + item as u32 * spacing::<P>(rank, size)
+}
+
+/// The ranks that hold any of the items that count. In every layout they are the first.
+#[inline(always)]
+pub fn ranks_with_items<P: Payload>(tile: Limit, size: u32) -> Limit {
+    let (count, in_warp) = (tile.count as u32, WARP_SIZE * P::LEN as u32);
+    match (P::STRIPED, P::BY_WARPS) {
+        (false, _) => tile.runs_of(P::LEN as u32),
+        (true, true) if !tile.whole => {
+            Limit::first((count / in_warp * WARP_SIZE + (count % in_warp).min(WARP_SIZE)).min(size))
+        }
+        (true, _) => tile.window(0, size, true),
+    }
 }

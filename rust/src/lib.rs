@@ -1,10 +1,10 @@
-//! Cooperative algorithms for GPU kernels: load, store, reduce, scan and histogram, as one call each on a [`Group`] of
-//! threads. They are the methods of [`Collectives`].
+//! Cooperative algorithms for GPU kernels, as one call each on a [`Group`] of threads. Load, store, reduce, scan and
+//! histogram are the methods of [`Collectives`]. Sorts, moves and the rest are in [`calls`], and [`prelude`] has all.
 //!
 //! `build-ptx.sh`, which comes with this crate, compiles kernels for a GPU. Any other build runs them on the CPU:
 //!
 //! ```
-//! use cohort::{Block, Collectives, Items, SliceMut};
+//! use cohort::prelude::*;
 //!
 //! fn running_sums(input: &[u32], output: SliceMut<u32>) {
 //!     // SAFETY: all threads make the same calls, and only one block stores.
@@ -32,6 +32,7 @@ compile_error!("cohort: build kernels with this crate's build-ptx.sh; without it
 #[cfg(not(target_arch = "nvptx64"))]
 extern crate std;
 
+pub mod calls;
 mod collectives;
 mod coop;
 mod export;
@@ -42,15 +43,18 @@ mod items;
 mod limit;
 #[cfg(doctest)]
 mod misuse;
+mod number;
 pub mod op;
 pub mod options;
+mod order;
+pub mod prelude;
 mod scratch;
 mod slice;
 mod target;
 mod words;
 
 pub use collectives::Collectives;
-pub use group::{Block, Group, Part, Warp, block_count, block_index};
-pub use items::{Blocked, Items, Layout, Payload, Scalar, Striped, Value};
+pub use group::{Block, DynBlock, Group, Part, Warp, block_count, block_index};
+pub use items::{Blocked, Items, Layout, Payload, Scalar, Striped, Value, WarpStriped};
 pub use scratch::{Scratch, ScratchSize};
 pub use slice::{SliceMut, Source};

@@ -18,6 +18,18 @@ impl Limit {
         }
     }
 
+    /// A run of `count` places, all of which hold values.
+    #[inline(always)]
+    pub fn all(count: u32) -> Self {
+        Self { count: count as i32, whole: true }
+    }
+
+    /// The first `count` places of a longer run.
+    #[inline(always)]
+    pub fn first(count: u32) -> Self {
+        Self { count: count as i32, whole: false }
+    }
+
     #[inline(always)]
     pub fn has(self, place: u32) -> bool {
         self.whole || (place as i32) < self.count

@@ -8,7 +8,7 @@ use crate::target::{Region, Shared};
 use crate::words::WIDEST_ACCESS;
 use core::marker::PhantomData;
 
-const STATIC_SHARED_LIMIT: usize = 48 * 1024;
+pub const STATIC_SHARED_LIMIT: usize = 48 * 1024;
 
 /// The scratch that one group needs for a collective, whatever its operator and options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +41,16 @@ impl ScratchSize {
         if self.bytes < other.bytes { other } else { self }
     }
 
-    const fn of(bytes: usize) -> Self {
+    pub(crate) const fn of(bytes: usize) -> Self {
         Self { bytes: if bytes == 0 { 1 } else { bytes }, align: WIDEST_ACCESS }
+    }
+}
+
+pub const fn largest(sizes: &[usize]) -> usize {
+    match *sizes {
+        [] => 0,
+        [first, ref rest @ ..] if first < largest(rest) => largest(rest),
+        [first, ..] => first,
     }
 }
 
@@ -90,13 +98,28 @@ pub trait Need {
     const BYTES: usize;
     /// What [`ScratchSize`] tells the caller to bring.
     const PROMISED: usize = Self::BYTES;
-    const USE: Use;
+    const USE: Use = Use::Passing;
 }
 
 pub enum Use {
     Callers,
-    Level { slot_bytes: u32, width: u32 },
-    Counters { bins: u32 },
+    Level {
+        slot_bytes: u32,
+        width: u32,
+    },
+    Counters {
+        bins: u32,
+    },
+    /// Any call that ends its use with a barrier of the group.
+    Passing,
+    /// A broadcast, which starts with a barrier.
+    Broadcast,
+    /// A compaction, which starts with the scan at the end of its memory.
+    Packed,
+    /// An exchange in which each warp keeps to its own part.
+    WithinWarps {
+        grain_bytes: u32,
+    },
 }
 
 impl<G, const BYTES: usize> Need for Scratch<G, BYTES> {
@@ -113,6 +136,11 @@ impl<G: Shape, N: Need> Region for Pieces<G, N> {
         Use::Callers => [G::ID, 0, 0],
         Use::Counters { bins } => [G::ID, 0, bins as u64],
         Use::Level { slot_bytes, width } => [G::ID, width as u64, slot_bytes as u64],
+        // No level is as wide as these.
+        Use::Passing => [G::ID, 100, 0],
+        Use::Broadcast => [G::ID, 101, 0],
+        Use::Packed => [G::ID, 102, 0],
+        Use::WithinWarps { grain_bytes } => [G::ID, 103, grain_bytes as u64],
     };
 }
 

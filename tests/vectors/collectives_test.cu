@@ -1,6 +1,7 @@
 // The vectors that the Rust crate is also held to. The file says what each call is.
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <cstdint>
 #include <fstream>
 #include <iterator>
@@ -28,7 +29,26 @@ enum class call : unsigned char {
   exclusive_sum_init,
   exclusive_reverse_prefix,
   histogram,
-  restripe
+  restripe,
+  sort,
+  sort_floats,
+  sort_bits,
+  sort_less,
+  top_few,
+  top_most,
+  extrema,
+  compact,
+  restart,
+  warp_stripe,
+  scatter,
+  gather,
+  rotate,
+  broadcast,
+  shift,
+  difference,
+  flags,
+  votes,
+  histogram_sort
 };
 
 const std::map<std::string, call> calls{{"sum", call::sum},
@@ -41,7 +61,26 @@ const std::map<std::string, call> calls{{"sum", call::sum},
                                         {"exclusive_sum_init", call::exclusive_sum_init},
                                         {"exclusive_reverse_prefix", call::exclusive_reverse_prefix},
                                         {"histogram", call::histogram},
-                                        {"restripe", call::restripe}};
+                                        {"restripe", call::restripe},
+                                        {"sort", call::sort},
+                                        {"sort_floats", call::sort_floats},
+                                        {"sort_bits", call::sort_bits},
+                                        {"sort_less", call::sort_less},
+                                        {"top_few", call::top_few},
+                                        {"top_most", call::top_most},
+                                        {"extrema", call::extrema},
+                                        {"compact", call::compact},
+                                        {"restart", call::restart},
+                                        {"warp_stripe", call::warp_stripe},
+                                        {"scatter", call::scatter},
+                                        {"gather", call::gather},
+                                        {"rotate", call::rotate},
+                                        {"broadcast", call::broadcast},
+                                        {"shift", call::shift},
+                                        {"difference", call::difference},
+                                        {"flags", call::flags},
+                                        {"votes", call::votes},
+                                        {"histogram_sort", call::histogram_sort}};
 
 struct compose {
   __device__ item operator()(item first, item then) const {
@@ -49,6 +88,18 @@ struct compose {
     return static_cast<item>((((first >> 8) * factor) & 255) << 8 | ((first * factor + then) & 255));
   }
 };
+
+template <int N, class Layout>
+__device__ co::items<item, N> as_blocked(const co::items<item, N, Layout>& x) {
+  co::items<item, N> blocked{};
+  for (int i = 0; i < N; ++i) blocked[i] = x[i];
+  return blocked;
+}
+
+__device__ float float_of(item v) {
+  const float special[]{NAN, -NAN, 0.0F, -0.0F, INFINITY};
+  return (v & 15) < 5 ? special[v & 15] : static_cast<float>(v >> 12);
+}
 
 template <int N, class Group>
 __device__ void run(Group group, call which, const item* in, item* out, int count) {
@@ -67,6 +118,11 @@ __device__ void run(Group group, call which, const item* in, item* out, int coun
   };
   const auto after_start = [&](item total) { return compose{}(total, start); };
 
+  const auto each = [&](auto f) { return co::transform(x, f); };
+  const auto floats = each([](item v) { return float_of(v); });
+  const co::fill fill{start};
+  const int n = count < group.size() * N ? count : group.size() * N;
+
   switch (which) {
     case call::sum: return from_last(0, co::sum(group, x, valid));
     case call::minimum: return from_last(0, co::reduce(group, x, co::minimum, valid));
@@ -83,12 +139,59 @@ __device__ void run(Group group, call which, const item* in, item* out, int coun
       return store(co::exclusive_scan(group, x, compose{}, valid, co::reverse, co::prefix{after_start}));
     case call::histogram:
       return store(co::histogram<20>(group, co::transform(striped, [](item v) { return v >> 10; }), valid));
-    case call::restripe: {
-      const auto loaded = co::load<N, co::striped>(group, in, valid, co::fill{start});
-      co::items<item, N> blocked{};
-      for (int i = 0; i < N; ++i) blocked[i] = loaded[i];
-      return co::store(group, out, blocked, valid);
+    case call::restripe:
+      return co::store(group, out, as_blocked(co::load<N, co::striped>(group, in, valid, fill)), valid);
+    case call::sort: return store(co::sort(group, x, valid));
+    case call::sort_floats: return store(co::sort_by_key(group, floats, x, valid, co::descending).values);
+    case call::sort_bits:
+      return store(co::sort(group, x, valid, co::by{[](item v) { return v >> 4; }}, co::key_bits{2, 9}));
+    case call::sort_less:
+      return store(co::sort(group, x, [](item a, item b) { return (a & 7) < (b & 7); }, valid, co::descending));
+    case call::top_few:
+    case call::top_most: {
+      const int k = which == call::top_few ? n / 4 : n - n / 8;
+      return co::store(group, out, co::top_k_by_key(group, floats, x, k, valid).values, co::valid{k});
     }
+    case call::extrema: {
+      const auto tops = each([](item v) { return v >> 13; });
+      from_last(0, static_cast<item>(co::argmin(group, floats, valid).index));
+      from_last(1, static_cast<item>(co::argmin(group, tops, valid).index));
+      return from_last(2, static_cast<item>(co::argmax(group, tops, valid).index));
+    }
+    case call::compact: {
+      const auto kept = co::compact(group, x, each([](item v) { return v % 2 != 0; }), valid, fill);
+      store(kept.values);
+      return from_last(group.size() * N, static_cast<item>(kept.count));
+    }
+    case call::restart: {
+      const co::restart_at heads{each([](item v) { return v % 4 == 0; })};
+      const auto past_start = [&](item total) { return total + start; };
+      return with_aggregate(
+          co::exclusive_sum(group, x, valid, heads, co::reverse, co::prefix{past_start}, co::with_aggregate));
+    }
+    case call::warp_stripe: return store(as_blocked(co::exchange<co::warp_striped>(group, x)));
+    case call::scatter: {
+      co::items<int, N> ranks{};
+      for (int i = 0; i < N; ++i) ranks[i] = 70 - 3 * (group.rank() * N + i);
+      return store(co::scatter(group, x, ranks, valid, co::guarded, fill));
+    }
+    case call::gather: return store(co::gather(group, x, each([](item v) { return v >> 9; }), valid, fill));
+    case call::rotate: return store(co::rotate(group, x, -100, valid));
+    case call::broadcast: return store(co::broadcast(group, x, 3));
+    case call::shift: return store(co::shift(group, x, start, valid));
+    case call::difference: return store(co::adjacent_difference(group, x, valid, co::reverse, co::edge{start}));
+    case call::flags: {
+      const auto signs = each([](item v) { return v < 0; });
+      auto flags =
+          co::transform(co::tail_flags(group, signs, valid, co::edge{false}), [](bool f) { return f ? 2 : 0; });
+      flags += co::transform(co::head_flags(group, signs, valid), [](bool f) { return f ? 1 : 0; });
+      return store(flags);
+    }
+    case call::votes:
+      from_last(0, co::any(group, each([](item v) { return v > 32100; }), valid) ? 1 : 0);
+      return from_last(1, co::all(group, each([](item v) { return v > -28000; }), valid) ? 1 : 0);
+    case call::histogram_sort:
+      return store(co::histogram<20>(group, each([](item v) { return v >> 10; }), valid, co::algorithm::sort));
   }
 }
 

@@ -1,8 +1,9 @@
 //! The test kernels: which work runs in which group. Together they take each path of the algorithms.
 
+use crate::arranging::{Exchanges, Finds, Orders, OrdersStructs, Permutes, Restarts, Runs, SortedCounts, Tops};
 use crate::kernels::{Counts, Moves, Reduces, Scans, SharesScratch, Work, kernel};
 use crate::values::{Affine, Padded, ThreeBytes};
-use cohort::{Block, Part, ScratchSize, SliceMut, Striped, Warp, export_kernel};
+use cohort::{Block, Blocked, DynBlock, Part, ScratchSize, SliceMut, Striped, Warp, WarpStriped, export_kernel};
 
 type Item<W> = <W as Work>::Item;
 
@@ -69,4 +70,32 @@ cases! {
 
     share_in_block: SharesScratch<{ sharing::<Block<90>>() }>, Block<90>, 90, PARTIAL;
     share_in_warps: SharesScratch<{ sharing::<Warp>() }>, Warp, 96, WHOLE;
+
+    reduce_warp_stripes: Reduces<i32, 3, WarpStriped>, Block<70>, 70, PARTIAL;
+    reduce_in_small_dyn_block: Reduces<Affine, 1>, DynBlock, 21, WHOLE;
+    reduce_in_dyn_block: Reduces<u32, 2, Striped>, DynBlock, 75, PARTIAL;
+    scan_in_dyn_block: Scans<u32, 2>, DynBlock, 43, WHOLE;
+    count_in_dyn_block: Counts<100, 3>, DynBlock, 37, PARTIAL;
+
+    exchange_words: Exchanges<u32, 8>, Block<40>, 40, PARTIAL;
+    exchange_structs: Exchanges<ThreeBytes, 3>, DynBlock, 35, WHOLE;
+    permute_in_block: Permutes<i16, 4, Blocked>, Block<36>, 36, PARTIAL;
+    permute_structs: Permutes<Padded, 2, Striped>, Part<8, Block<13>>, 13, PARTIAL;
+    permute_by_shuffles: Permutes<f64, 1, Blocked>, Part<5, Warp>, 32, WHOLE;
+    find_by_instruction: Finds<f32, 2, Blocked>, Part<32, Block<37>>, 37, PARTIAL;
+    find_in_block: Finds<i16, 2, WarpStriped>, Block<35>, 35, PARTIAL;
+    runs_in_block: Runs<3>, Block<34>, 34, PARTIAL;
+    runs_in_parts: Runs<1>, Part<4, DynBlock>, 11, WHOLE;
+    restart_in_block: Restarts<Affine, 3>, Block<34>, 34, PARTIAL;
+    restart_in_parts: Restarts<u32, 1>, Part<8, Block<16>>, 16, WHOLE;
+
+    order_by_digits: Orders<i16, 4>, Block<33>, 33, PARTIAL;
+    order_floats_by_digits: Orders<f32, 2>, DynBlock, 5, WHOLE;
+    order_by_merging: Orders<f64, 3>, Part<8, Block<11>>, 11, PARTIAL;
+    order_structs: OrdersStructs<2>, Block<37>, 37, PARTIAL;
+    top_in_block: Tops<f32, 2>, Block<41>, 41, PARTIAL;
+    top_of_wide_keys: Tops<i128, 2>, Block<33>, 33, WHOLE;
+    top_in_small_dyn_block: Tops<i16, 3>, DynBlock, 13, PARTIAL;
+    top_in_parts: Tops<u32, 4>, Part<8, Block<14>>, 14, PARTIAL;
+    count_by_sorting: SortedCounts<64, 2>, Block<33>, 33, PARTIAL;
 }

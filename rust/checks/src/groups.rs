@@ -1,6 +1,6 @@
 //! Lets a test name its group by a type.
 
-use cohort::{Block, Group, Part, Warp};
+use cohort::{Block, DynBlock, Group, Part, Warp};
 use core::ops::Range;
 
 /// A type of group.
@@ -22,6 +22,17 @@ fn run_of(width: usize, thread: usize, parent: Range<usize>) -> Range<usize> {
 }
 
 impl<const N: usize> Kind for Block<N> {
+    unsafe fn enter() -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::current() }
+    }
+
+    fn span(_thread: usize, threads: usize) -> Range<usize> {
+        0..threads
+    }
+}
+
+impl Kind for DynBlock {
     unsafe fn enter() -> Self {
         // SAFETY: the caller's promise.
         unsafe { Self::current() }

@@ -37,17 +37,17 @@ pub struct Log<'a, G, T> {
 }
 
 impl<'a, G: Group, T: Sample> Log<'a, G, T> {
-    fn next(&mut self, items: usize) -> SliceMut<'a, T> {
+    pub fn next(&mut self, items: usize) -> SliceMut<'a, T> {
         let place = self.rest;
         self.rest = place.skip(items * self.group.size());
         place
     }
 
-    fn tile<const N: usize, L: Layout>(&mut self, x: Items<T, N, L>) {
+    pub fn tile<const N: usize, L: Layout>(&mut self, x: Items<T, N, L>) {
         self.group.store(self.next(N), x);
     }
 
-    fn each(&mut self, value: T) {
+    pub fn each(&mut self, value: T) {
         self.group.write(self.next(1), self.group.rank(), value);
     }
 }
@@ -64,6 +64,7 @@ macro_rules! with_tile {
         }
     };
 }
+pub(crate) use with_tile;
 
 /// Reduces to all, and with an initial value to the root.
 pub struct Reduces<T, const N: usize, L = Blocked>(PhantomData<(T, L)>);

@@ -1,6 +1,7 @@
 //! What the timed kernels do to one tile, by serial loops.
 
-use crate::timed::{GROWTH, feed_map};
+use crate::timed::{GROWTH, THREADS, feed_map};
+use crate::timed_sorts::{SORTED_ITEMS, key_of, stir};
 use crate::values::{Affine, Sample};
 
 /// Whether two floats differ only by the rounding of many rounds.
@@ -32,4 +33,25 @@ pub fn scan_round(x: &mut [u32]) {
         through = through.wrapping_add(*item);
         *item = item.wrapping_add(through);
     }
+}
+
+/// A round of `block_sort`.
+pub fn sort_round(x: &mut [u32]) {
+    let mut sorted = x.to_vec();
+    sorted.sort_unstable();
+    x.iter_mut().zip(sorted).for_each(|(word, key)| *word = stir(*word, key));
+}
+
+/// A round of `block_histogram_sort`.
+pub fn histogram_round(x: &mut [u32]) {
+    let mut counts = [0; THREADS];
+    x.iter().for_each(|&word| counts[word as usize % THREADS] += 1);
+    x.iter_mut().enumerate().for_each(|(i, word)| *word = word.wrapping_add(counts[i / SORTED_ITEMS]));
+}
+
+/// A round of `block_top_k`.
+pub fn top_k_round<const K: usize>(x: &mut [u32]) {
+    let mut keys: Vec<_> = x.iter().copied().map(key_of).collect();
+    keys.sort_unstable_by(|a, b| b.total_cmp(a));
+    x.iter_mut().enumerate().for_each(|(i, word)| *word = stir(*word, if i < K { keys[i].to_bits() } else { 1 }));
 }

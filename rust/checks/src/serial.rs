@@ -39,7 +39,7 @@ fn scan<T: Sample>(
     (results, running)
 }
 
-fn count(samples: impl Iterator<Item = i64>, bins: usize, counters: usize) -> Vec<u32> {
+pub fn count(samples: impl Iterator<Item = i64>, bins: usize, counters: usize) -> Vec<u32> {
     let mut counts = vec![0; counters];
     samples.filter(|sample| (0..bins as i64).contains(sample)).for_each(|sample| counts[sample as usize] += 1);
     counts

@@ -19,15 +19,15 @@ pub fn feed_map(x: Affine, result: Affine) -> Affine {
 pub const GROWTH: f32 = 1.0 / (512 * THREADS * ITEMS) as f32;
 
 /// A dependent loop in registers: each round feeds its results back into every item.
-fn repeat<T: Value>(
+pub(crate) fn repeat<T: Value, const N: usize>(
     input: &[T],
     output: SliceMut<T>,
     rounds: u32,
-    round: impl Fn(Block<THREADS>, Items<T, ITEMS>) -> Items<T, ITEMS>,
+    round: impl Fn(Block<THREADS>, Items<T, N>) -> Items<T, N>,
 ) {
     // SAFETY: all threads make the same calls, and each block stores its own tile.
     let block = unsafe { Block::current() };
-    let start = block_index() * THREADS * ITEMS;
+    let start = block_index() * THREADS * N;
     let mut x = block.load(&input[start..]);
     for _ in 0..rounds {
         x = round(block, x);
@@ -37,7 +37,7 @@ fn repeat<T: Value>(
 
 /// Sums floats.
 pub fn block_sum(input: &[f32], output: SliceMut<f32>, rounds: u32) {
-    repeat(input, output, rounds, |block, x| {
+    repeat::<_, ITEMS>(input, output, rounds, |block, x| {
         let total = block.sum(x);
         x.map(|item| item + total * GROWTH)
     });
@@ -46,7 +46,7 @@ export_kernel!(block_sum(input: &[f32], output: SliceMut<f32>, rounds: u32));
 
 /// Composes maps.
 pub fn block_reduce_closure(input: &[Affine], output: SliceMut<Affine>, rounds: u32) {
-    repeat(input, output, rounds, |block, x| {
+    repeat::<_, ITEMS>(input, output, rounds, |block, x| {
         let total = block.reduce(x, |first: Affine, later| first.then(later));
         x.map(|item| feed_map(item, total))
     });
@@ -55,7 +55,7 @@ export_kernel!(block_reduce_closure(input: &[Affine], output: SliceMut<Affine>, 
 
 /// Scans integers.
 pub fn block_inclusive_sum(input: &[u32], output: SliceMut<u32>, rounds: u32) {
-    repeat(input, output, rounds, |block, x| {
+    repeat::<_, ITEMS>(input, output, rounds, |block, x| {
         let sums = block.inclusive_sum(x);
         Items::new(core::array::from_fn(|i| x[i].wrapping_add(sums[i])))
     });

@@ -81,7 +81,7 @@ impl Sample for Affine {
 /// A map in less than a word, and the last one's mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct ThreeBytes(u8, u8, u8);
+pub struct ThreeBytes(pub u8, pub u8, pub u8);
 
 impl Sample for ThreeBytes {
     fn from_random(bits: u64) -> Self {
@@ -96,7 +96,7 @@ impl Sample for ThreeBytes {
 /// A map with padding inside and after it, more alignment than any access, and a field that not all bytes may fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(32))]
-pub struct Padded(bool, Affine, u16);
+pub struct Padded(pub bool, pub Affine, pub u16);
 
 impl Scalar for Padded {}
 impl Sample for Padded {

@@ -39,6 +39,31 @@ pub fn enter<C: Options, T: Value, O: Apply<T>, const REDUCES: bool>(given: Opti
     }
 }
 
+/// What [`within`] needs.
+pub const fn bytes<G: Shape, T: Value>() -> usize {
+    if G::FITS_IN_WARP { 0 } else { Plan::new::<T>(G::MAX_SIZE, false).bytes() }
+}
+
+/// The use of memory that holds such a level and nothing else.
+pub const fn key<G: Shape, T: Value>() -> Use {
+    let Plan { slot_bytes, width, .. } = Plan::new::<T>(G::MAX_SIZE, false);
+    Use::Level { slot_bytes, width }
+}
+
+/// The top level for a `T`, in memory that the call has already.
+///
+/// # Safety
+/// It has [`bytes`], and barriers keep any other use of them apart.
+#[inline(always)]
+pub unsafe fn within<G: Shape, T: Value>(memory: Shared) -> Top<G, T> {
+    if const { G::FITS_IN_WARP } {
+        Top::Lanes(Lanes::of::<G>())
+    } else {
+        // SAFETY: the caller's promise.
+        Top::Block(unsafe { Level::new(const { Plan::new::<T>(G::MAX_SIZE, false) }, memory) })
+    }
+}
+
 #[inline(always)]
 pub fn leave<C: Options>() {
     if !C::Group::FITS_IN_WARP {

@@ -3,7 +3,7 @@
 use super::wide_access::WideAccess;
 use crate::group::Shape;
 use crate::group::call::Options;
-use crate::items::{items_of, position};
+use crate::items::{items_of, position, spacing};
 use crate::limit::Limit;
 use crate::options::{VALID, accept, has};
 use crate::words::Staging;
@@ -17,7 +17,7 @@ const SHORTEST_TRADED_STORE: usize = 2;
 /// The items that count, all of which lie within a slice of `len`.
 #[inline(always)]
 fn checked_tile<C: Options, P: Payload>(call: C, len: usize) -> Limit {
-    const { accept::<C>(0) };
+    const { accept::<C>(VALID) };
     let tile = call.settings().tile::<P>();
     assert!(tile.count as usize <= len, "cohort: the slice is shorter than the items that count");
     tile
@@ -42,7 +42,7 @@ pub fn load<C: Options, P: Payload>(call: C, source: impl Source<P::Item>, fill:
     } else {
         let start = position::<P>(rank, size, 0);
         for i in 0..P::LEN {
-            let step = position::<P>(0, size, i);
+            let step = i as u32 * spacing::<P>(rank, size);
             let item = match fill {
                 Some(fill) if !tile.seen_from(start).has(step) => fill,
                 // SAFETY: the item counts, so it lies within the slice.
@@ -66,7 +66,7 @@ pub fn store<C: Options, P: Payload>(call: C, slice: SliceMut<P::Item>, x: P) {
     } else {
         let start = position::<P>(rank, size, 0);
         for (i, &item) in items_of(&x).iter().enumerate() {
-            let step = position::<P>(0, size, i);
+            let step = i as u32 * spacing::<P>(rank, size);
             if tile.seen_from(start).has(step) {
                 // SAFETY: the item counts, so it lies within the slice. The group's contract rules out a race.
                 unsafe { slice.first.add(start as usize).add(step as usize).write(item) }

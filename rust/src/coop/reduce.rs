@@ -6,10 +6,10 @@ use crate::group::Shape;
 use crate::group::call::{Options, Start};
 use crate::group::lanes::Lanes;
 use crate::group::level::{Level, Notice};
-use crate::items::items_of;
+use crate::items::{items_of, position, ranks_with_items, spacing};
 use crate::limit::Limit;
 use crate::op::Apply;
-use crate::options::{INIT, accept};
+use crate::options::{INIT, VALID, accept};
 use crate::target::{self, WARP_SIZE};
 use crate::{Payload, Value};
 
@@ -21,7 +21,13 @@ where
     P: Payload,
     O: Apply<P::Item>,
 {
-    const { accept::<C>(INIT) };
+    const {
+        accept::<C>(VALID | INIT);
+        assert!(
+            !P::BY_WARPS || O::COMMUTES || C::Group::FITS_IN_WARP,
+            "cohort: a block reduces warp-striped items only with a built-in operator"
+        );
+    }
     let settings = call.settings();
     let (tile, init) = (settings.tile::<P>(), settings.start.init());
     let top = levels::enter::<C, P::Item, O, true>(settings.scratch);
@@ -59,8 +65,14 @@ fn reduce_items<G: Shape, P: Payload, O: Apply<P::Item>>(
         let own = fold(x, op, tile.seen_from(rank * n), false);
         reduce_ranks(top, own, op, tile.runs_of(n), to_all)
     } else if const { O::COMMUTES } {
-        let own = fold(x, op, tile.window(rank, n * size, true).runs_of(size), false);
-        reduce_ranks(top, own, op, tile.window(0, size, true), to_all)
+        let (first, apart) = (position::<P>(rank, size, 0), spacing::<P>(rank, size));
+        let mut own = x[0];
+        for i in 1..n {
+            if tile.seen_from(first).has(i * apart) {
+                own = op.apply(own, x[i as usize]);
+            }
+        }
+        reduce_ranks(top, own, op, ranks_with_items::<P>(tile, size), to_all)
     } else {
         // A thread's items are not neighbours in the sequence, so order takes one reduction for each stripe.
         let mut total = x[0];
@@ -76,7 +88,7 @@ fn reduce_items<G: Shape, P: Payload, O: Apply<P::Item>>(
 
 /// The total of one value from each of the first `ranks` ranks.
 #[inline(always)]
-fn reduce_ranks<G: Shape, T: Value>(
+pub fn reduce_ranks<G: Shape, T: Value>(
     top: &Top<G, T>,
     value: T,
     op: &mut impl Apply<T>,
@@ -91,7 +103,7 @@ fn reduce_ranks<G: Shape, T: Value>(
 }
 
 #[inline(always)]
-fn reduce_lanes<T: Value, O: Apply<T>>(lanes: Lanes, mut value: T, op: &mut O, ranks: Limit, to_all: bool) -> T {
+pub fn reduce_lanes<T: Value, O: Apply<T>>(lanes: Lanes, mut value: T, op: &mut O, ranks: Limit, to_all: bool) -> T {
     if const { O::INSTRUCTION.is_some() }
         && let (Some(instruction), Some(identity), WARP_SIZE) = (O::INSTRUCTION, O::IDENTITY, lanes.width)
     {
@@ -121,7 +133,8 @@ fn reduce_block<G: Shape, T: Value>(
     let member = level.member();
     level.post(member.rank == 0, reduce_lanes(member, value, op, level.in_member(ranks), false));
     G::barrier();
-    if let Some(leader) = level.leader() {
+    if level.leads() {
+        let leader = Lanes::leading::<G>();
         let mut row = level.read_row(leader, level.members(ranks), value);
         let (own, rows) = (row.own, row.rows);
         value = reduce_lanes(leader, fold(row.items(), op, own, false), op, rows, false);

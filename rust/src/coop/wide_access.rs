@@ -1,8 +1,8 @@
 //! How load and store move a thread's items in accesses of up to 16 bytes.
 
 use crate::Payload;
-use crate::group::Shape;
-use crate::items::position;
+use crate::group::{Shape, divides_by};
+use crate::items::{position, spacing};
 use crate::limit::Limit;
 use crate::target::{self, ALL_LANES, Route, WARP_SIZE};
 use crate::words::{Staging, access_width};
@@ -33,7 +33,7 @@ impl<G: Shape, P: Payload, const TRADE_FROM: usize> WideAccess<G, P, TRADE_FROM>
             return false;
         }
         let rank = if Self::TEAM > 1 { G::own_rank() | (WARP_SIZE - 1) } else { G::own_rank() };
-        let full_warp = Self::TEAM == 1 || (G::FIXED_SIZE && G::MAX_SIZE.is_multiple_of(WARP_SIZE));
+        let full_warp = Self::TEAM == 1 || divides_by::<G>(WARP_SIZE);
         let inside = (tile.whole && full_warp) || (position::<P>(rank, G::own_size(), P::LEN - 1) as i32) < tile.count;
         inside & first.addr().is_multiple_of(Self::WIDTH)
     }
@@ -89,7 +89,8 @@ impl<G: Shape, P: Payload, const TRADE_FROM: usize> WideAccess<G, P, TRADE_FROM>
     fn offset(i: usize) -> usize {
         let (rank, per_run, team) = (G::own_rank(), Self::PER_RUN, Self::TEAM);
         let (own, step) = if P::STRIPED {
-            (rank * per_run as u32, i / per_run * G::own_size() as usize * per_run + i % per_run)
+            let (first, apart) = (position::<P>(rank, G::own_size(), 0), spacing::<P>(rank, G::own_size()));
+            (first * per_run as u32, i / per_run * apart as usize * per_run + i % per_run)
         } else {
             let seat = rank / Self::SPACING as u32 % team as u32;
             let own = (rank - seat * Self::SPACING as u32) * per_run as u32 + seat;

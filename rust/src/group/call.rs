@@ -3,29 +3,40 @@
 use super::{Group, Shape};
 use crate::Payload;
 use crate::limit::Limit;
+use crate::order::Natural;
 use crate::target::Shared;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 /// A group, and the options that have been added to it.
 pub trait Options: Sized {
     type Group: Group;
     type Start;
     type Reply: Reply;
-    const GIVEN: u8;
+    type Comparison;
+    /// A placeholder without `restart_at`.
+    type Restarts: Payload<Item = bool>;
+    const GIVEN: u32;
     const SCRATCH_BYTES: Option<usize>;
 
-    fn settings(self) -> Settings<Self::Group, Self::Start>;
+    fn settings(self) -> SettingsOf<Self>;
 }
 
+pub type SettingsOf<C> =
+    Settings<<C as Options>::Group, <C as Options>::Start, <C as Options>::Comparison, <C as Options>::Restarts>;
+
 /// The options that have values.
-pub struct Settings<G, S> {
+pub struct Settings<G, S, F, H> {
     pub valid: Option<usize>,
     pub scratch: Option<Shared>,
+    pub key_bits: Option<Range<u32>>,
     pub start: S,
+    pub comparison: F,
+    pub restarts: H,
     pub group: PhantomData<G>,
 }
 
-impl<G: Shape, S> Settings<G, S> {
+impl<G: Shape, S, F, H> Settings<G, S, F, H> {
     /// The items of the group's sequence that count.
     #[inline(always)]
     pub fn tile<P: Payload>(&self) -> Limit {
@@ -33,13 +44,25 @@ impl<G: Shape, S> Settings<G, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn starting<New>(self, start: New) -> Settings<G, New> {
-        Settings { valid: self.valid, scratch: self.scratch, start, group: self.group }
+    pub(crate) fn starting<New>(self, start: New) -> Settings<G, New, F, H> {
+        self.map(|_, comparison, restarts| (start, comparison, restarts))
+    }
+
+    #[inline(always)]
+    pub(crate) fn comparing<New>(self, comparison: New) -> Settings<G, S, New, H> {
+        self.map(|start, _, restarts| (start, comparison, restarts))
+    }
+
+    #[inline(always)]
+    pub(crate) fn map<A, B, C>(self, f: impl FnOnce(S, F, H) -> (A, B, C)) -> Settings<G, A, B, C> {
+        let Self { valid, scratch, key_bits, start, comparison, restarts, group } = self;
+        let (start, comparison, restarts) = f(start, comparison, restarts);
+        Settings { valid, scratch, key_bits, start, comparison, restarts, group }
     }
 }
 
-/// What is folded in first.
-#[diagnostic::on_unimplemented(message = "cohort: init or prefix is not of the items' type, `{T}`")]
+/// What is folded in first. A fill or an edge takes its place in the calls that have one.
+#[diagnostic::on_unimplemented(message = "cohort: init, prefix, fill or edge is not of the items' type, `{T}`")]
 pub trait Start<T> {
     #[inline(always)]
     fn init(&self) -> Option<T> {
@@ -103,11 +126,14 @@ impl<G: Shape> Options for G {
     type Group = G;
     type Start = NoStart;
     type Reply = ValuesOnly;
-    const GIVEN: u8 = 0;
+    type Comparison = Natural;
+    type Restarts = bool;
+    const GIVEN: u32 = 0;
     const SCRATCH_BYTES: Option<usize> = None;
 
     #[inline(always)]
-    fn settings(self) -> Settings<G, NoStart> {
-        Settings { valid: None, scratch: None, start: NoStart, group: PhantomData }
+    fn settings(self) -> SettingsOf<G> {
+        let (start, comparison) = (NoStart, Natural);
+        Settings { valid: None, scratch: None, key_bits: None, start, comparison, restarts: false, group: PhantomData }
     }
 }

@@ -1,6 +1,6 @@
 //! The lowest level: a run of lanes within one warp, which talk by shuffles.
 
-use super::Shape;
+use super::{Shape, divides_by};
 use crate::Value;
 use crate::limit::Limit;
 use crate::target::{self, ALL_LANES, Route, WARP_SIZE};
@@ -40,10 +40,30 @@ impl Lanes {
     /// The caller's run of `width` ranks in a block. Its whole warp makes each call together.
     #[inline(always)]
     pub fn around<G: Shape>(width: u32) -> Self {
-        let (rank, size) = (G::own_rank(), G::MAX_SIZE);
-        let full = size.is_multiple_of(WARP_SIZE) || rank < size / WARP_SIZE * WARP_SIZE;
+        let (rank, size) = (G::own_rank(), G::own_size());
+        let full = divides_by::<G>(WARP_SIZE) || rank < size / WARP_SIZE * WARP_SIZE;
         let mask = first_lanes(if full { WARP_SIZE } else { size % WARP_SIZE });
-        Self { mask, rank: rank % width, width, regular: size.is_multiple_of(width) }
+        Self { mask, rank: rank % width, width, regular: divides_by::<G>(width) }
+    }
+
+    /// The caller's warp in a block, or all of a narrower group.
+    #[inline(always)]
+    pub fn own_warp<G: Shape>() -> Self {
+        if G::FITS_IN_WARP { Self::of::<G>() } else { Self::around::<G>(WARP_SIZE) }
+    }
+
+    /// The ranks of a run that has its mask to itself.
+    #[inline(always)]
+    pub fn present(self) -> Limit {
+        if self.regular { Limit::all(self.width) } else { Limit::first(self.mask.count_ones()) }
+    }
+
+    /// The first warp of a block, for its own lanes.
+    #[inline(always)]
+    pub fn leading<G: Shape>() -> Self {
+        let regular = G::MIN_SIZE >= WARP_SIZE;
+        let mask = if regular { ALL_LANES } else { first_lanes(G::own_size().min(WARP_SIZE)) };
+        Self { mask, rank: G::own_rank(), width: WARP_SIZE, regular }
     }
 
     /// The distances of a tree over the run are `1 << step` for each of these steps.
@@ -57,6 +77,13 @@ impl Lanes {
         if self.width > 1 {
             target::sync_lanes(self.mask);
         }
+    }
+
+    /// A bit for each of the calling lanes whose flag is set.
+    #[inline(always)]
+    pub fn ballot(self, flag: bool) -> u32 {
+        // A GPU may add the votes of sibling parts.
+        target::ballot(self.mask, flag) & self.mask
     }
 
     /// `f` of the value from `distance` ranks above or below, if both ranks are among the first `ranks`. Returning an

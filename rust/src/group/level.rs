@@ -4,11 +4,11 @@
 //! a reply over each, and may announce a total and a prefix. A member then collects its reply. No two of these steps
 //! touch the same memory without a barrier between them, even across calls, so a level can be used again at once.
 
-use super::Shape;
 use super::lanes::Lanes;
+use super::{Shape, divides_by};
 use crate::Value;
 use crate::limit::Limit;
-use crate::target::{ALL_LANES, Shared, WARP_SIZE};
+use crate::target::{Shared, WARP_SIZE};
 use crate::words::{Staging, WIDEST_ACCESS, Word, access_width};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -90,7 +90,7 @@ impl<G: Shape, T: Value> Level<G, T> {
     #[inline(always)]
     pub fn in_member(&self, ranks: Limit) -> Limit {
         let width = self.plan.width;
-        ranks.window(self.member_index() * width, width, G::MAX_SIZE.is_multiple_of(width))
+        ranks.window(self.member_index() * width, width, divides_by::<G>(width))
     }
 
     /// The members that hold values.
@@ -99,11 +99,10 @@ impl<G: Shape, T: Value> Level<G, T> {
         ranks.runs_of(self.plan.width)
     }
 
-    /// The leader's lanes, if the caller is one of them.
+    /// Whether the caller is one of the leader's lanes.
     #[inline(always)]
-    pub fn leader(&self) -> Option<Lanes> {
-        let rank = G::own_rank();
-        if rank < WARP_SIZE { Some(Lanes { mask: ALL_LANES, rank, width: WARP_SIZE, regular: true }) } else { None }
+    pub fn leads(&self) -> bool {
+        G::own_rank() < WARP_SIZE
     }
 
     #[inline(always)]
@@ -134,9 +133,9 @@ impl<G: Shape, T: Value> Level<G, T> {
     pub fn read_row(&self, leader: Lanes, members: Limit, placeholder: T) -> Row<T> {
         leader.sync(); // Spares the shuffles a test for divergence, and the code for that case.
         let Plan { width, row: len, .. } = self.plan;
-        let full = self.plan.members == len * WARP_SIZE;
+        let full = G::FIXED_SIZE && self.plan.members == len * WARP_SIZE;
         let posts = Limit { count: members.count, whole: members.whole && full };
-        let own = if members.whole && G::MAX_SIZE.is_multiple_of(width * len) {
+        let own = if members.whole && divides_by::<G>(width * len) {
             Limit { count: if posts.has(leader.rank * len) { len as i32 } else { 0 }, whole: posts.whole }
         } else {
             posts.seen_from(leader.rank * len)

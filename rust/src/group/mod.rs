@@ -3,26 +3,28 @@
 pub mod call;
 pub mod lanes;
 pub mod level;
+pub mod tile;
 
+use crate::order::Natural;
 use crate::target::{self, MAX_BLOCK_THREADS, WARP_SIZE};
 use crate::{SliceMut, Value};
 use call::{NoStart, Options, ValuesOnly};
 use core::marker::PhantomData;
 use lanes::Lanes;
 
-/// Threads that make [calls](crate::Collectives) together: a [`Block`], a [`Warp`] or a [`Part`].
+/// Threads that make [calls](crate::Collectives) together: a [`Block`], [`DynBlock`], [`Warp`] or [`Part`].
 ///
 /// # Contract
 ///
-/// [`Block::current`] and [`Warp::current`] are `unsafe` because their caller vouches for the following, for the group,
-/// its copies and its parts. All else is then safe.
+/// [`Block::current`] and its like are `unsafe` because their caller vouches for the following, for the group, its
+/// copies and its parts. All else is then safe.
 ///
 /// 1. **The whole group is present.** When one of its threads calls [`sync`](Self::sync) or a collective, all of them
-///    make that call, from the same place in the code, with the same valid count, slice and scratch. An operator or a
-///    prefix function makes no such call.
+///    make that call, from the same place in the code, with the same valid count, slice and scratch. A function that is
+///    passed to a collective makes no such call.
 /// 2. **Stores do not race.** If a thread writes an item of a [`SliceMut`], no other thread of the launch reads or
 ///    writes that item, unless a `sync` of a group that holds both lies between.
-pub trait Group: Shape + Options<Group = Self, Start = NoStart, Reply = ValuesOnly> {
+pub trait Group: Shape + Options<Group = Self, Start = NoStart, Reply = ValuesOnly, Comparison = Natural> {
     /// The caller's place, from 0. In a block, x varies fastest.
     #[inline(always)]
     fn rank(self) -> usize {
@@ -94,6 +96,11 @@ pub(crate) trait Shape: Copy {
     }
 }
 
+/// Whether every group of this kind is whole runs of `width` ranks.
+pub(crate) const fn divides_by<G: Shape>(width: u32) -> bool {
+    width == 1 || (G::FIXED_SIZE && G::MAX_SIZE.is_multiple_of(width))
+}
+
 /// Keeps a group with the thread that vouched for it.
 type NotSend = PhantomData<*const ()>;
 
@@ -138,6 +145,44 @@ impl<const N: usize> Shape for Block<N> {
     #[inline(always)]
     fn sibling() -> u32 {
         0
+    }
+}
+
+/// A block whose size is known only at run time. Its automatic scratch has room for 1,024 threads.
+#[derive(Clone, Copy, Debug)]
+pub struct DynBlock(NotSend);
+
+impl DynBlock {
+    /// The caller's block.
+    ///
+    /// # Safety
+    /// The kernel keeps [the contract of a group](Group#contract).
+    #[inline(always)]
+    pub unsafe fn current() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl Shape for DynBlock {
+    const MIN_SIZE: u32 = 1;
+    const MAX_SIZE: u32 = MAX_BLOCK_THREADS;
+    const SIBLINGS: u32 = 1;
+    const ID: u64 = 3;
+    const IS_BLOCK: bool = true;
+
+    #[inline(always)]
+    fn own_rank() -> u32 {
+        target::thread_in_block()
+    }
+
+    #[inline(always)]
+    fn sibling() -> u32 {
+        0
+    }
+
+    #[inline(always)]
+    fn own_size() -> u32 {
+        target::block_threads()
     }
 }
 

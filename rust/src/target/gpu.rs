@@ -5,6 +5,7 @@
 use super::{MAX_BLOCK_THREADS, Reduction, Region, Route};
 use crate::words::Word;
 use core::arch::{asm, nvptx};
+use core::mem::MaybeUninit;
 
 pub const REDUCES_WARPS: bool = cfg!(target_feature = "sm_80");
 
@@ -15,6 +16,10 @@ pub struct FourWords([u32; 4]);
 unsafe extern "C" {
     #[link_name = "llvm.nvvm.bar.warp.sync"]
     fn bar_warp_sync(mask: u32);
+    #[link_name = "llvm.nvvm.barrier.cta.red.popc.aligned.all"]
+    fn barrier_popc(barrier: u32, flag: bool) -> u32;
+    #[link_name = "llvm.nvvm.vote.ballot.sync"]
+    fn vote_ballot(mask: u32, flag: bool) -> u32;
     #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
     fn shfl_idx(mask: u32, value: Word, lane: u32, bound: u32) -> Word;
     #[link_name = "llvm.nvvm.shfl.sync.up.i32"]
@@ -85,6 +90,28 @@ pub fn sync_lanes(mask: u32) {
     unsafe { bar_warp_sync(mask) }
 }
 
+/// A barrier of the block that also counts the flags that are set.
+#[inline(always)]
+pub fn count_in_block(flag: bool) -> u32 {
+    // SAFETY: a group's contract says that all its threads are here.
+    unsafe { barrier_popc(0, flag) }
+}
+
+#[inline(always)]
+pub fn ballot(mask: u32, flag: bool) -> u32 {
+    // SAFETY: a group's contract says that all its threads are here.
+    unsafe { vote_ballot(mask, flag) }
+}
+
+/// The same number, unknown to LLVM. A loop that starts from it is not unrolled. ptxas removes the move.
+#[inline(always)]
+pub fn opaque(value: u32) -> u32 {
+    let result;
+    // SAFETY: this is a move between registers.
+    unsafe { asm!("mov.u32 {}, {};", out(reg32) result, in(reg32) value, options(pure, nomem, nostack)) };
+    result
+}
+
 /// Replaces `words` by another lane's. If that lane is outside `mask`, they are unspecified.
 #[inline(always)]
 pub fn shuffle(mask: u32, route: Route, words: &mut [Word]) {
@@ -140,13 +167,15 @@ extremum!(maximum, "max.NaN.f32 {}, {}, {};", >);
 pub struct Shared {
     base: u32,
     offset: u32,
+    fixed: u32,
 }
 
 /// An instruction on `[at]`. LLVM would keep the sum in a register, where ptxas makes it part of the instruction.
 macro_rules! access {
     ($place:ident, $instruction:literal $($operands:tt)*) => {
-        asm!("{{ .reg .u32 at; add.u32 at, {base}, {offset};", $instruction, "}}" $($operands)*,
-            base = in(reg32) $place.base, offset = in(reg32) $place.offset, options(nostack))
+        asm!("{{ .reg .u32 at; add.u32 at, {base}, {offset}; add.u32 at, at, {fixed};", $instruction, "}}"
+            $($operands)*, base = in(reg32) $place.base, offset = in(reg32) $place.offset,
+            fixed = in(reg32) $place.fixed, options(nostack))
     };
 }
 
@@ -159,7 +188,7 @@ impl Shared {
             asm!("mov.u32 {}, cohort_shared_{}_{}_{}_{};", out(reg32) base, const R::BYTES, const R::KEY[0],
                 const R::KEY[1], const R::KEY[2], options(pure, nomem, nostack));
         }
-        Self { base, offset: 0 }
+        Self { base, offset: 0, fixed: 0 }
     }
 
     #[inline(always)]
@@ -170,12 +199,18 @@ impl Shared {
             asm!("cvta.to.shared.u64 {}, {};", out(reg64) address, in(reg64) pointer.expose_provenance(),
                 options(pure, nomem, nostack));
         }
-        Self { base: address as u32, offset: 0 }
+        Self { base: address as u32, offset: 0, fixed: 0 }
     }
 
     #[inline(always)]
     pub fn at(self, offset: u32) -> Self {
-        Self { base: self.base, offset: self.offset + offset }
+        Self { offset: self.offset + offset, ..self }
+    }
+
+    /// Like [`Self::at`], for an offset that is a constant once a call is inlined, and then costs no instruction.
+    #[inline(always)]
+    pub fn past(self, offset: u32) -> Self {
+        Self { fixed: self.fixed + offset, ..self }
     }
 
     /// Reads 1, 2 or 4 words in one access.
@@ -220,13 +255,70 @@ impl Shared {
         }
     }
 
-    /// Adds 1 to a counter, atomically.
+    /// Reads `width` bytes, a power of two up to 16, in one access.
     ///
     /// # Safety
-    /// It is an aligned `u32` in shared memory, which other threads at most increment.
+    /// As for [`Self::read`]. `to` is valid for them, and as aligned.
     #[inline(always)]
-    pub unsafe fn increment(self) {
+    pub unsafe fn read_piece(self, width: usize, to: *mut u8) {
         // SAFETY: the caller's promise.
-        unsafe { access!(self, "red.shared.add.u32 [at], 1;") }
+        unsafe {
+            match width {
+                1 => access!(self, "ld.shared.u8 {}, [at];", out(reg16) * to.cast::<MaybeUninit<u8>>()),
+                2 => access!(self, "ld.shared.u16 {}, [at];", out(reg16) * to.cast::<MaybeUninit<u16>>()),
+                _ => self.read(core::slice::from_raw_parts_mut(to.cast(), width / 4)),
+            }
+        }
     }
+
+    /// Writes `width` bytes, a power of two up to 16, in one access.
+    ///
+    /// # Safety
+    /// As for [`Self::write`]. `from` is valid for them, and as aligned.
+    #[inline(always)]
+    pub unsafe fn write_piece(self, width: usize, from: *const u8) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match width {
+                1 => access!(self, "st.shared.u8 [at], {};", in(reg16) piece::<u8>(from)),
+                2 => access!(self, "st.shared.u16 [at], {};", in(reg16) piece::<u16>(from)),
+                _ => self.write(core::slice::from_raw_parts(from.cast(), width / 4)),
+            }
+        }
+    }
+
+    /// Writes up to 8 bytes. Of several such writes to one place, one takes effect whole.
+    ///
+    /// # Safety
+    /// As for [`Self::write_piece`], but other threads may make the same access.
+    #[inline(always)]
+    pub unsafe fn write_contended(self, width: usize, from: *const u8) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match width {
+                1 => access!(self, "st.relaxed.cta.shared.u8 [at], {};", in(reg16) piece::<u8>(from)),
+                2 => access!(self, "st.relaxed.cta.shared.u16 [at], {};", in(reg16) piece::<u16>(from)),
+                4 => access!(self, "st.relaxed.cta.shared.b32 [at], {};", in(reg32) piece::<u32>(from)),
+                _ => access!(self, "st.relaxed.cta.shared.b64 [at], {};", in(reg64) piece::<u64>(from)),
+            }
+        }
+    }
+
+    /// Adds to a counter, atomically.
+    ///
+    /// # Safety
+    /// It is an aligned `u32` in shared memory, to which other threads at most add.
+    #[inline(always)]
+    pub unsafe fn add(self, count: u32) {
+        // SAFETY: the caller's promise.
+        unsafe { access!(self, "red.shared.add.u32 [at], {};", in(reg32) count) }
+    }
+}
+
+/// # Safety
+/// `from` is valid and aligned for a `T`, whatever its bytes.
+#[inline(always)]
+unsafe fn piece<T>(from: *const u8) -> MaybeUninit<T> {
+    // SAFETY: the caller's promise.
+    unsafe { from.cast::<MaybeUninit<T>>().read() }
 }

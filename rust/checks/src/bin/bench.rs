@@ -1,7 +1,10 @@
-//! Times the kernels of `timed.rs` and `peer.cu` on the same data, and writes CSV.
+//! Times the kernels of `timed.rs`, `timed_sorts.rs` and `peer.cu` on the same data, and writes CSV.
 
-use checks::rounds::{compose_round, is_close, one_to_two, scan_round, sum_round};
+use checks::rounds::{
+    compose_round, histogram_round, is_close, one_to_two, scan_round, sort_round, sum_round, top_k_round,
+};
 use checks::timed::{COPY_ITEMS, ITEMS, THREADS};
+use checks::timed_sorts::{SELECTED_ITEMS, SORTED_ITEMS};
 use checks::values::{Affine, Random, Sample};
 use driver::{Buffer, Gpu, Kernel, Module, Result};
 use std::time::{Duration, Instant};
@@ -40,7 +43,7 @@ impl Bench<'_> {
     /// Times both sides. Each counts only if `is_right` accepts its output.
     fn compare<T: Sample>(
         &self,
-        name: &str,
+        (row, name): (&str, &str),
         input: &[T],
         (items, extra): (usize, &[u64]),
         floor: Option<f64>,
@@ -57,24 +60,24 @@ impl Bench<'_> {
         };
         let (ours, peer) = (time_side(&self.sides[0])?, time_side(&self.sides[1])?);
         let floor = floor.map(|us| format!("{us:.2}")).unwrap_or_default();
-        println!("rust,{name},{ours:.2},{floor},cpp,{peer:.2}");
+        println!("{row},{ours:.2},{floor},cpp,{peer:.2}");
         Ok(())
     }
 
     /// Times a collective with the chip full, and checks the last tile against `round` of a serial loop.
     fn compare_loop<T: Sample>(
         &self,
-        name: &str,
+        (row, name, items): (&str, &str, usize),
         make: fn(u64) -> T,
         round: fn(&mut [T]),
         agree: fn(&T, &T) -> bool,
     ) -> Result<()> {
-        let input = random(WAVES * self.gpu.resident_threads()? * ITEMS, make);
-        let last = input.len() - THREADS * ITEMS;
+        let input = random(WAVES * self.gpu.resident_threads()? * items, make);
+        let last = input.len() - THREADS * items;
         let mut expected = input[last..].to_vec();
         (0..ROUNDS).for_each(|_| round(&mut expected));
         let is_right = |found: &[T]| expected.iter().zip(&found[last..]).all(|(a, b)| agree(a, b));
-        self.compare(name, &input, (ITEMS, &[ROUNDS]), None, is_right)
+        self.compare((row, name), &input, (items, &[ROUNDS]), None, is_right)
     }
 
     fn compare_copy(&self) -> Result<()> {
@@ -83,7 +86,7 @@ impl Bench<'_> {
             let (from, to) = (self.gpu.upload(&input)?, self.gpu.upload(&input)?);
             self.time(|| to.copy_from(&from))?
         };
-        self.compare("copy", &input, (COPY_ITEMS, &[]), Some(floor), |found| found == input)
+        self.compare(("rust,copy", "copy"), &input, (COPY_ITEMS, &[]), Some(floor), |found| found == input)
     }
 }
 
@@ -101,8 +104,15 @@ fn main() -> Result<()> {
     let bench = Bench { gpu: &gpu, sides, read_all, spare: gpu.upload(&vec![0; EVICTION_BYTES])? };
 
     println!("suite,case,ours_us,floor_us,peer,peer_us");
-    bench.compare_loop("block_sum", one_to_two, sum_round, is_close)?;
-    bench.compare_loop("block_reduce_closure", Affine::from_random, compose_round, Affine::eq)?;
-    bench.compare_loop("block_inclusive_sum", u32::from_random, scan_round, u32::eq)?;
-    bench.compare_copy()
+    bench.compare_loop(("rust,block_sum", "block_sum", ITEMS), one_to_two, sum_round, is_close)?;
+    let closure = ("rust,block_reduce_closure", "block_reduce_closure", ITEMS);
+    bench.compare_loop(closure, Affine::from_random, compose_round, Affine::eq)?;
+    let on_words = |case, round| bench.compare_loop(case, u32::from_random, round, u32::eq);
+    on_words(("rust,block_inclusive_sum", "block_inclusive_sum", ITEMS), scan_round)?;
+    bench.compare_copy()?;
+    on_words(("kernels,rust_block_sort/u32/256x8", "block_sort", SORTED_ITEMS), sort_round)?;
+    on_words(("kernels,rust_block_sort_small_scratch/u32/256x8", "block_small_sort", SORTED_ITEMS), sort_round)?;
+    on_words(("kernels,rust_block_histogram_sort/uniform", "block_histogram_sort", SORTED_ITEMS), histogram_round)?;
+    on_words(("kernels,rust_block_top_k/f32/256x16/8", "block_top_8", SELECTED_ITEMS), top_k_round::<8>)?;
+    on_words(("kernels,rust_block_top_k/f32/256x16/50", "block_top_50", SELECTED_ITEMS), top_k_round::<50>)
 }

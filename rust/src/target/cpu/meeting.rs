@@ -32,6 +32,7 @@ pub enum Purpose {
     Barrier,
     Shuffle { words: usize },
     Reduction,
+    Count,
 }
 
 /// What one thread brings.

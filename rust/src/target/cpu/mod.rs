@@ -7,6 +7,7 @@ use super::{Reduction, Region, Route, lane};
 use crate::words::Word;
 use core::sync::atomic::{AtomicU32, Ordering};
 use meeting::{Purpose, Scope};
+use std::sync::Mutex;
 pub use threads::run_block;
 use threads::{POISON, with_current};
 
@@ -38,6 +39,20 @@ pub fn sync_block() {
 
 pub fn sync_lanes(mask: u32) {
     with_current(|me| me.meet(me.lanes(mask), Purpose::Barrier, &[]));
+}
+
+pub fn count_in_block(flag: bool) -> u32 {
+    let gifts = with_current(|me| me.meet(Scope::Block, Purpose::Count, &[Word::new(flag.into())]));
+    // SAFETY: all came for the same purpose, so each brought a `u32`.
+    gifts.iter().map(|gift| unsafe { gift.words[0].assume_init() }).sum()
+}
+
+pub fn ballot(mask: u32, flag: bool) -> u32 {
+    reduce_lanes(mask, Reduction::Or, u32::from(flag) << lane())
+}
+
+pub fn opaque(value: u32) -> u32 {
+    value
 }
 
 pub fn shuffle(mask: u32, route: Route, words: &mut [Word]) {
@@ -100,24 +115,46 @@ impl Shared {
         Self { address: self.address.wrapping_add(offset as usize), room: self.room.saturating_sub(offset as usize) }
     }
 
-    fn checked(self, words: usize) -> *mut Word {
-        assert!(self.address.addr().is_multiple_of(4 * words), "cohort: a shared access is misaligned");
-        assert!(4 * words <= self.room, "cohort: a shared access is out of bounds");
-        self.address.cast()
+    pub fn past(self, offset: u32) -> Self {
+        self.at(offset)
+    }
+
+    fn checked(self, width: usize) -> *mut u8 {
+        assert!(self.address.addr().is_multiple_of(width), "cohort: a shared access is misaligned");
+        assert!(width <= self.room, "cohort: a shared access is out of bounds");
+        self.address
     }
 
     pub unsafe fn read(self, words: &mut [Word]) {
         // SAFETY: the caller's promise.
-        unsafe { self.checked(words.len()).copy_to_nonoverlapping(words.as_mut_ptr(), words.len()) }
+        unsafe { self.read_piece(size_of_val(words), words.as_mut_ptr().cast()) }
     }
 
     pub unsafe fn write(self, words: &[Word]) {
         // SAFETY: the caller's promise.
-        unsafe { self.checked(words.len()).copy_from_nonoverlapping(words.as_ptr(), words.len()) }
+        unsafe { self.write_piece(size_of_val(words), words.as_ptr().cast()) }
     }
 
-    pub unsafe fn increment(self) {
+    pub unsafe fn read_piece(self, width: usize, to: *mut u8) {
         // SAFETY: the caller's promise.
-        unsafe { AtomicU32::from_ptr(self.checked(1).cast()) }.fetch_add(1, Ordering::Relaxed);
+        unsafe { self.checked(width).copy_to_nonoverlapping(to, width) }
+    }
+
+    pub unsafe fn write_piece(self, width: usize, from: *const u8) {
+        // SAFETY: the caller's promise.
+        unsafe { self.checked(width).copy_from_nonoverlapping(from, width) }
+    }
+
+    pub unsafe fn write_contended(self, width: usize, from: *const u8) {
+        // An atomic store would read padding as an integer.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock();
+        // SAFETY: the caller's promise, and the lock keeps the others out.
+        unsafe { self.write_piece(width, from) }
+    }
+
+    pub unsafe fn add(self, count: u32) {
+        // SAFETY: the caller's promise.
+        unsafe { AtomicU32::from_ptr(self.checked(4).cast()) }.fetch_add(count, Ordering::Relaxed);
     }
 }
