@@ -50,13 +50,13 @@ class searched_queue {
     unsigned equal = 0;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) equal |= keys_[i] == head_ ? 1U << i : 0;
-    const int index = target::lowest_bit(equal & waiting_);
-    const unsigned taken = 1U << index;
+    const int found = target::lowest_bit(equal & waiting_);
+    const unsigned taken = 1U << found;
     waiting_ ^= taken;
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) keys_[i] = (taken >> i & 1) != 0 ? last_ordinal<Key> : keys_[i];
     find_head();
-    slot = static_cast<unsigned short>(Group::rank() * N + index);
+    slot = static_cast<unsigned short>(Group::rank() * N + found);
   }
 
   template <class Origins>

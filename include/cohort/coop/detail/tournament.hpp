@@ -56,10 +56,10 @@ class key_tournament {
 
   template <class Lanes>
   COHORT_DEVICE static bool wins(Group group, const Lanes& warp, const champion& best, entry* entries) {
-    const int index = group.rank() / target::warp_size;
+    const int number = group.rank() / target::warp_size;
     const int warps = divide_up(group.size(), target::warp_size);
-    const entry own{best.key, best.lanes != 0 ? index : most_warps};
-    if (warp.rank() == 0) entries[index] = own;
+    const entry own{best.key, best.lanes != 0 ? number : most_warps};
+    if (warp.rank() == 0) entries[number] = own;
     group.sync();
     bool loses = false;
     const auto meet = [&](entry other) { loses |= other.key == own.key ? other.turn < own.turn : other.key < own.key; };
