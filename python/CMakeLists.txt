@@ -18,3 +18,6 @@ set_target_properties(cohort_c PROPERTIES INSTALL_RPATH $ORIGIN/../nvidia/cu13/l
 
 install(TARGETS _native cohort_c LIBRARY DESTINATION cohort NAMELINK_SKIP)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION cohort)
+
+# Numba kernels on the simulator compile against these.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/include/ DESTINATION cohort/sim_include)

@@ -12,4 +12,4 @@ def frame_sizes(cubin):
     # An entry of this attribute holds a symbol's number and the size.
     entries = re.findall(rb"\x04\x11\x08\x00(.{8})", file.get_section_by_name(".nv.info").data(), re.DOTALL)
     sizes = {symbols.get_symbol(number).name: size for number, size in struct.iter_unpack("<II", b"".join(entries))}
-    return [size for name, size in sizes.items() if "__cuda_" not in name]
+    return [size for name, size in sizes.items() if not re.search("__cuda_|__nv_static_", name)]

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from cohort import coop
 from cohort.coop._nvrtc import compiled
-from cohort.coop._wrapper import Wrapper
+from cohort.coop._wrapper import Wrapper, one_file
 from cubins import frame_sizes
 from numba import cuda
 
@@ -87,7 +87,7 @@ def test_chain_words_agrees_with_cpp():
         for tiles in (0, 1, 32, 33, 2**30):
             words = coop.chain_words(tiles, dtype)
             wrapper.statements.append(f"static_assert(co::chain<{wrapper.cpp(dtype)}>::words_for({tiles}) == {words});")
-    assert compiled(wrapper.source()[1], 75, "ltoir")
+    assert compiled(one_file([wrapper]), 75, "ltoir")
 
 
 def test_chain_words_refuses():
@@ -134,7 +134,7 @@ def test_misuse(compiler, cause, kernel):
 
 
 def test_the_truth_of_a_link_is_not_a_tuples(compiler):
-    """The simulator runs neither compiler's own code, so this looks at what they make of it."""
+    """The simulator runs only numba-cuda's code, so this looks at what each compiler makes of it."""
 
     def if_any_is_left(words):
         if coop.next_tile(warp, words, 0, np.int32):

@@ -74,6 +74,35 @@ def test_every_group(run):
     assert out[5].tolist() == (ranks // 96 * 1000 + 200 + np.where(ranks % 32 < 30, 5, 2)).tolist()
 
 
+def test_a_grid(run):
+    grid = coop.grid()
+
+    def kernel(values, memory):
+        x = coop.load(grid, values, items=2, fill=0)
+        coop.store(grid, values, coop.inclusive_sum(grid, x, scratch=memory))
+
+    values, size = (
+        random.integers(0, 99, 300, "int32"),
+        coop.required_scratch(coop.inclusive_sum, grid, "i4", 2, blocks=3),
+    )
+    expected = values.cumsum()
+    run(kernel, 64, values, np.zeros(size.bytes, "uint8"), blocks=3)
+    assert values.tolist() == expected.tolist()
+    with pytest.raises(TypeError, match="blocks must be given for a grid"):
+        coop.required_scratch(coop.sum, grid, np.int32)
+
+
+def test_a_cluster(compiler):
+    def kernel(values):
+        values[cuda.grid(1)] = coop.sum(coop.cluster(), values[cuda.grid(1)])
+
+    values = random.integers(0, 99, 160, "int32")
+    expected = values.reshape(2, 80).sum(1).repeat(80)
+    assert frame_sizes(compiler.cubin(kernel, values)) == [0]
+    coop.simulate(compiler.jit(kernel))[4, 40, 0, 0, 2](values)
+    assert values.tolist() == expected.tolist()
+
+
 def test_reduce_with_options_and_to_the_root(run):
     def kernel(values, limit, out):
         x = coop.load(block, values, items=3)
@@ -142,7 +171,7 @@ def test_histogram(run, algorithm):
             own[i] = samples[3 * block.rank() + i]
         wide = coop.histogram(block, own, 100, counter=np.uint8, bins_per_thread=3, valid=250, algorithm=algorithm)
         coop.store(block, out[0], wide)
-        coop.store(block, out[1], coop.histogram(block, own[0], bins=100, algorithm=algorithm))
+        coop.store(block, out[1], coop.histogram(block, own[0], bins=100, algorithm=algorithm, small_scratch=True))
         coop.store(block, out[2], own)
 
     samples, out = random.integers(-5, 110, 288, "int32"), np.full((3, 288), -1)

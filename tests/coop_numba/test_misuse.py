@@ -23,6 +23,8 @@ def text(a, b):
         ("group must be a group", lambda a: coop.sum(64, a[0])),
         ("kernel itself must call coop.partition", lambda a: coop.sum(wide, a[0])),
         ("threads is 48", lambda a: coop.partition(block, 48)),
+        ("parent must be a block or smaller", lambda a: coop.partition(coop.grid(), 32)),
+        ("within a block", lambda a: coop.sort(coop.cluster(), a[0])),
         ("unexpected keyword argument 'fill'", lambda a: coop.sum(block, a[0], fill=0)),
         ("items must be a constant integer", lambda a: coop.load(block, a, items=len(a))),
         ("layout must be one of", lambda a: coop.load(block, a, layout="round")),

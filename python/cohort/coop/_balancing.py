@@ -1,24 +1,20 @@
 """The load-balanced search. Each function writes the C++ call of the same name."""
 
 from ._groups import entered
-from ._options import flag_option, scratch_option
+from ._options import captured_from, flag_option, scratch_option
 from ._registry import collective
 from ._values import (
     MOST_ITEMS,
-    Array,
     Function,
-    Item,
-    Misuse,
     Number,
     Tuple,
     Value,
     array_in,
     constant_in,
     integer_in,
-    item_type_of,
     refuse,
 )
-from ._wrapper import Callback, Payload, Pointer, Wrapper
+from ._wrapper import Callback, Payload, Wrapper
 
 
 def _segments(wrapper: Wrapper, offsets: Value) -> tuple[str, str]:
@@ -88,15 +84,6 @@ def merge_path(wrapper: Wrapper, group: Value, offsets: Value, diagonal: Value, 
     return Tuple(tuple(Number("int64", f"{cut}.{name}") for name in ("segment", "item", "taken")))
 
 
-def _captured(wrapper: Wrapper, value: Value) -> tuple[Item | Pointer, str]:
-    if not isinstance(value, Array):
-        item = item_type_of("each of args that is no array of one axis", value)
-        return item, wrapper.item("args", value, item)
-    if value.stride is not None:
-        raise Misuse("an array in args must be contiguous")
-    return Pointer(value.dtype), value.pointer
-
-
 @collective
 def partition_point(
     wrapper: Wrapper, group: Value, low: Value, high: Value, is_before: Value, args: Value = None
@@ -105,9 +92,6 @@ def partition_point(
     ends = f"convert<long long>({integer_in('low', low)})", f"convert<long long>({integer_in('high', high)})"
     if not isinstance(is_before, Function):
         raise refuse("is_before", "a function", is_before)
-    if args is not None and not isinstance(args, Tuple):
-        raise refuse("args", "a tuple", args)
-    captured = [_captured(wrapper, part) for part in args.parts] if args else []
-    callback = Callback("is_before", is_before.function, ("int64", *(item for item, _ in captured)), "bool")
-    predicate = wrapper.callback(callback, *(code for _, code in captured))
+    types, codes = captured_from(wrapper, args)
+    predicate = wrapper.callback(Callback("is_before", is_before.function, ("int64", *types), "bool"), *codes)
     return Number("int64", wrapper.let(wrapper.call("co::partition_point", entered(group), *ends, predicate)))

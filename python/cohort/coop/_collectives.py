@@ -11,6 +11,7 @@ from ._options import (
     integers,
     item_option,
     layout_in,
+    numbers,
     operator_of,
     scratch_option,
     valid_option,
@@ -176,6 +177,23 @@ def _scan(
     return Tuple((wrapper.give(payload.like(f"{scanned}.values", item)), wrapper.unpack(f"{scanned}.aggregate", item)))
 
 
+def _vote(
+    wrapper: Wrapper,
+    name: str,
+    group: Value,
+    flags: Value,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    scratch: Value = None,
+) -> Value:
+    payload = numbers("flags", wrapper.payload("flags", flags, items))
+    call = wrapper.call(f"co::{name}", entered(group), payload.code, valid_option(valid), scratch_option(scratch))
+    return Number("bool", wrapper.let(call))
+
+
+any = member("any", "Tells every thread whether a flag is set.", _vote)
+all = member("all", "Tells every thread whether all flags are set.", _vote)
 reduce = member("reduce", "Gives every thread the fold of the group's items.", _reduce)
 reduce_to_root = member("reduce_to_root", "Gives (True, the fold) to rank 0 only.", _reduce)
 reduce_each = member("reduce_each", "Gives for each i the fold of all threads' x[i].", _reduce)
@@ -200,6 +218,7 @@ def histogram(
     bins_per_thread: Value = None,
     algorithm: Value = None,
     valid: Value = None,
+    small_scratch: Value = None,
     scratch: Value = None,
 ) -> Value:
     """Counts bin indices, and gives fresh striped counters that are zero past `bins`. Tiles accumulate by `+=`."""
@@ -208,6 +227,9 @@ def histogram(
     each = counters_per_thread(group, count, bins_per_thread)
     dtype = "uint32" if counter is None else dtype_in("counter", counter)
     method = choice_in("algorithm", algorithm, "atomic", "sort")
-    options = f"co::algorithm::{method}", f"co::bins_per_thread<{each}>", valid_option(valid), scratch_option(scratch)
-    call = wrapper.call(f"co::histogram<{count}, {wrapper.cpp(dtype)}>", entered(group), payload.code, *options)
+    options = f"co::algorithm::{method}", f"co::bins_per_thread<{each}>", valid_option(valid)
+    memory = flag_option("small_scratch", small_scratch), scratch_option(scratch)
+    call = wrapper.call(
+        f"co::histogram<{count}, {wrapper.cpp(dtype)}>", entered(group), payload.code, *options, *memory
+    )
     return wrapper.give(Payload(wrapper.let(call), dtype, each, "striped"))

@@ -4,22 +4,26 @@ import inspect
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
+from types import SimpleNamespace
 from typing import Any
 
-from ._groups import METHODS
+from ._copies import Copier
+from ._groups import METHODS, grid
 from ._handles import handle_class, has_tile
-from ._nvrtc import compiled
+from ._nvrtc import ANY_ARCH, compiled
 from ._payloads import items_class, layout_of
 from ._registry import WRITERS, Writer, bound, write
 from ._rewrite import prepare_calls
-from ._shims import shim_of
+from ._shims import pointee_of, shim_of
 from ._values import (
     CPP_NUMBERS,
     DType,
     Function,
     Group,
     Handle,
+    Item,
     Misuse,
     Number,
     Other,
@@ -28,7 +32,7 @@ from ._values import (
     Value,
     numbers_in,
 )
-from ._wrapper import Callback, Wrapper, symbol_of
+from ._wrapper import Callback, Pointer, Wrapper, one_file, symbol_of
 
 
 class Emitter(ABC):
@@ -61,6 +65,9 @@ class Emitter(ABC):
     @abstractmethod
     def link(self, linkable: Any) -> None: ...
 
+    @abstractmethod
+    def launch_cooperatively(self) -> None: ...
+
 
 def _add_items(wrapper: Wrapper, left: Value, right: Value) -> Value:
     total = wrapper.payload("left", left)
@@ -74,14 +81,29 @@ def _add_items(wrapper: Wrapper, left: Value, right: Value) -> Value:
 class Extension(ABC):
     """Teaches one compiler the collectives. The compilers are forks of one another, so most of that is the same."""
 
+    dispatcher: Any  # the class of what cuda.jit gives
+
     def __init__(self, cuda: Any, module: Callable[[str], Any], typing: Any) -> None:
         """`module` imports a module of the compiler's fork of Numba, and `typing` is its registry of templates."""
         self.cuda, self.types, self.templates = cuda, module("types"), module("typing.templates")
         # numba-cuda raises both its own class and Numba's, from which that derives.
         *_, self.typing_error = (base for base in module("core.errors").TypingError.mro() if "Typing" in base.__name__)
         self.lto_ir = cache(self._compile_callback)
-        # The linker takes each object once, however many calls need it.
-        self._linkable = cache(lambda code: cuda.LTOIR(code))
+        self.result_of = cache(self._infer_result)
+        self.typeof, self._runtime = module("typing.typeof").typeof, module("cudadrv.devices")._runtime
+        self._linkables: dict[tuple[str, int], Any] = {}
+
+        # numba-cuda-mlir knows LTO-IR by the name of its class.
+        class LTOIR(cuda.LTOIR):  # type: ignore[misc]
+            """It is compiled when it is first read. The simulator takes its origin instead."""
+
+            def __init__(self, symbol: str, origin: Wrapper | Callback, make: Callable[[], bytes]) -> None:
+                super().__init__(None)
+                self.symbol, self.origin, self._make = symbol, origin, make
+
+            @cached_property
+            def data(self) -> bytes:
+                return self._make()
 
         class Constant(self.types.Dummy):  # type: ignore[misc, name-defined]
             """The type of one group or Python function."""
@@ -97,7 +119,7 @@ class Extension(ABC):
         class HandleType(self.types.NamedUniTuple):  # type: ignore[misc, name-defined]
             """A type of its own lets a handle have another truth than a tuple's."""
 
-        self.constant, self.handle = Constant, HandleType
+        self.constant, self.handle, self._linkable = Constant, HandleType, LTOIR
         self.register_lowering(bool, (HandleType,), has_tile)
         for kind in (Group, Function):
             module("typing.typeof").typeof_impl.register(kind)(lambda value, _: Constant(value))
@@ -112,9 +134,34 @@ class Extension(ABC):
     def register_lowering(self, key: Any, argument_types: tuple[Any, ...], writer: Writer) -> None:
         """Has calls go to `lower`."""
 
-    def arch(self) -> int:
-        major, minor = self.cuda.get_current_device().compute_capability[:2]
-        return int(10 * major + minor)
+    @abstractmethod
+    def cubin(self, kernel: Any, argument_types: tuple[Any, ...]) -> tuple[bytes, str]:
+        """A kernel's machine code for the current device, and its name there."""
+
+    @contextmanager
+    def device(self, arch: int, *, simulated: bool = False) -> Iterator[None]:
+        """The compilers ask the current device for its architecture. This stands in for it, in this thread only."""
+        real = self._runtime._get_attached_context()
+        device = SimpleNamespace(compute_capability=divmod(arch, 10), id=0, simulated=simulated)
+        self._runtime._set_attached_context(SimpleNamespace(device=device))
+        try:
+            yield
+        finally:
+            self._runtime._set_attached_context(real)
+
+    def is_jitted(self, value: Any) -> bool:
+        """One with a signature of its own does not count, since it has been compiled already."""
+        return isinstance(value, self.dispatcher) and value._can_compile
+
+    def copy_of(self, function: Any) -> Any:
+        """A dispatcher that has compiled nothing yet, nor have those that it calls."""
+
+        def jit(copy: Any, options: dict[str, Any]) -> Any:
+            # numba-cuda-mlir notes there what it has last compiled for.
+            options.pop("chip", None)
+            return self.dispatcher(copy, options) if options else self.cuda.jit(device=True)(copy)
+
+        return Copier(self.is_jitted, jit).jitted(function)
 
     def number_type(self, dtype: str) -> Any:
         return getattr(self.types, "boolean" if dtype == "bool" else dtype, None)
@@ -158,7 +205,7 @@ class Extension(ABC):
         return self.types.none
 
     def _write(self, writer: Writer, arguments: dict[str, Any]) -> Wrapper:
-        wrapper = Wrapper()
+        wrapper = Wrapper(self.result_of)
         return write(writer, wrapper, {name: self.describe(wrapper, given) for name, given in arguments.items()})
 
     def _signature(self, writer: Writer, label: str, given: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -236,28 +283,53 @@ class Extension(ABC):
         wrapper = self._write(writer, {name: given for name, (given, _) in arguments.items()})
         results = [self.number_type(number.dtype) for number in numbers_in(wrapper.result)]
         slots = [emitter.slot(result) for result in results]
+        if any(given == self.constant(grid()) for given, _ in arguments.values()):
+            emitter.launch_cooperatively()
         if wrapper.statements or results:
             addresses = [address for pair in arguments.values() for address in self._addresses(emitter, *pair)]
             try:
-                self.call(emitter, wrapper, addresses + slots)
+                self._call(emitter, wrapper, addresses + slots)
             except Misuse as cause:
                 raise self.typing_error(f"coop.{writer.__name__}: {cause}") from None
         return self._rebuilt(emitter, wrapper.result, map(emitter.read, results, slots))
 
-    def call(self, emitter: Emitter, wrapper: Wrapper, addresses: list[Any]) -> None:
-        name, source = wrapper.source()
-        emitter.link(self._linkable(compiled(source, self.arch(), "ltoir")))
-        for callback in wrapper.callbacks:
-            emitter.link(self._linkable(self.lto_ir(callback, self.arch())))
+    def _call(self, emitter: Emitter, wrapper: Wrapper, addresses: list[Any]) -> None:
+        device = self.cuda.get_current_device()
+        arch, name = int(10 * device.compute_capability[0] + device.compute_capability[1]), wrapper.definition()[0]
+        parts = [self._linkable(name, wrapper, partial(compiled, one_file([wrapper]), arch, "ltoir"))]
+        parts += [self._linkable(symbol_of(each), each, partial(self.lto_ir, each, arch)) for each in wrapper.callbacks]
+        for part in parts:
+            # The linker takes each object once, however many calls need it.
+            linkable = self._linkables.setdefault((part.symbol, arch), part)
+            # Compiling it now makes a mistake a typing error at the call.
+            if getattr(device, "simulated", False) or linkable.data:
+                emitter.link(linkable)
         emitter.call(name, addresses)
 
+    def _type_of_input(self, item: Item | Pointer) -> Any:
+        if isinstance(item, Pointer):
+            return self.types.CPointer(self.number_type(pointee_of(item.dtype)))
+        if isinstance(item, str):
+            return self.number_type(item)
+        return self.types.BaseTuple.from_types([self._type_of_input(part) for part in item])
+
+    def _infer_result(self, function: Callable[..., Any], inputs: tuple[Item | Pointer, ...]) -> Value:
+        dispatcher, types = self.copy_of(function), tuple(map(self._type_of_input, inputs))
+        with self.device(ANY_ARCH):
+            signature = self.typeof(dispatcher).get_call_type(dispatcher.typingctx, types, {})
+        return self.describe(Wrapper(), signature.return_type)
+
+    def shim(self, callback: Callback, jitted: Any) -> tuple[Callable[..., int], Any]:
+        """What C++ calls, and its signature."""
+        shim, pointees = shim_of(callback, jitted)
+        return shim, self.types.int32(*(self.types.CPointer(self.number_type(dtype)) for dtype in pointees))
+
     def _compile_callback(self, callback: Callback, arch: int) -> bytes:
-        shim, pointees = shim_of(callback, self.cuda.jit(device=True)(callback.function))
-        signature = self.types.int32(*(self.types.CPointer(self.number_type(dtype)) for dtype in pointees))
+        shim, signature = self.shim(callback, self.copy_of(callback.function))
+        naming = {"abi_name": symbol_of(callback)}
         try:
-            code, _ = self.cuda.compile(
-                shim, signature, cc=divmod(arch, 10), abi_info={"abi_name": symbol_of(callback)}, output="ltoir"
-            )
+            with self.device(arch):
+                code, _ = self.cuda.compile(shim, signature, cc=divmod(arch, 10), abi_info=naming, output="ltoir")
         except Exception as cause:
-            raise Misuse(f"{callback.argument} must give {callback.result} for {callback.inputs}: {cause}") from cause
+            raise Misuse(callback.complaint(cause)) from cause
         return bytes(code)

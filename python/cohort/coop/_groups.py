@@ -6,6 +6,8 @@ from ._registry import WRITERS, Writer
 from ._values import Group, Misuse, Number, Value, constant_in, described, group_in
 from ._wrapper import Wrapper
 
+_MOST_THREADS = 2**31 - 1
+
 
 def thread() -> Group:
     """One thread."""
@@ -20,6 +22,16 @@ def warp() -> Group:
 def block(threads: int | None = None) -> Group:
     """A block of this many threads, in any shape, or of a size that is known at run time."""
     return _block(Wrapper(), described(threads))
+
+
+def cluster() -> Group:
+    """The blocks of a cluster, or one block in a launch without clusters."""
+    return Group("co::cluster", 1, _MOST_THREADS)
+
+
+def grid() -> Group:
+    """All blocks. A kernel that uses it is launched cooperatively."""
+    return Group("co::grid", 1, _MOST_THREADS)
 
 
 def partition(parent: Group, threads: int) -> Group:
@@ -44,6 +56,8 @@ def _block(_: Wrapper, threads: Value = None) -> Group:
 
 
 def _part(parent: Group, threads: Value) -> Group:
+    if parent._largest == _MOST_THREADS:
+        raise Misuse("parent must be a block or smaller")
     within_warp = parent._largest <= 32 and not parent._cpp.startswith("co::block")
     size = constant_in("threads", threads, 1, 32 if within_warp else 1024)
     if not (within_warp or size.bit_count() == 1 or size % 32 == 0):
@@ -73,3 +87,4 @@ def _method(name: str) -> Writer:
 
 METHODS = {name: _method(name) for name in ("rank", "size", "sync", "index", "count")}
 WRITERS.update({thread: lambda _: thread(), warp: lambda _: warp(), block: _block, partition: _partition})
+WRITERS.update({cluster: lambda _: cluster(), grid: lambda _: grid()})

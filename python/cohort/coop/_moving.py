@@ -22,16 +22,22 @@ from ._wrapper import Payload, Wrapper
 
 @collective
 def exchange(
-    wrapper: Wrapper, group: Value, x: Value, layout: Value, *, items: Value = None, scratch: Value = None
+    wrapper: Wrapper,
+    group: Value,
+    x: Value,
+    layout: Value,
+    *,
+    items: Value = None,
+    small_scratch: Value = None,
+    scratch: Value = None,
 ) -> Value:
     """Gives the group's sequence in the layout "blocked", "striped" or "warp_striped"."""
     payload = wrapper.payload("x", x, items)
     wanted = layout_in(layout)
     if payload.count is None:
         raise Misuse("x must be items, since one value has no layout")
-    moved = wrapper.let(
-        wrapper.call(f"co::exchange<co::{wanted}>", entered(group), payload.code, scratch_option(scratch))
-    )
+    options = flag_option("small_scratch", small_scratch), scratch_option(scratch)
+    moved = wrapper.let(wrapper.call(f"co::exchange<co::{wanted}>", entered(group), payload.code, *options))
     return wrapper.give(replace(payload, code=moved, layout=wanted))
 
 
@@ -45,15 +51,52 @@ def scatter(
     items: Value = None,
     valid: Value = None,
     fill: Value = None,
+    guarded: Value = None,
     scratch: Value = None,
 ) -> Value:
     """Gives the sequence in which each item stands at the position that its rank names."""
     payload = wrapper.payload("x", x, items)
     places = integers("ranks", one_for_each(wrapper, "ranks", ranks, payload, items)).code
     options = valid_option(valid), item_option(wrapper, "fill", fill, payload.item), scratch_option(scratch)
-    return wrapper.give(
-        payload.like(wrapper.let(wrapper.call("co::scatter", entered(group), payload.code, places, *options)))
-    )
+    call = wrapper.call("co::scatter", entered(group), payload.code, places, flag_option("guarded", guarded), *options)
+    return wrapper.give(payload.like(wrapper.let(call)))
+
+
+@collective
+def gather(
+    wrapper: Wrapper,
+    group: Value,
+    x: Value,
+    positions: Value,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    fill: Value = None,
+    scratch: Value = None,
+) -> Value:
+    """Gives for each item the one at the position that it names, or `fill` if that is not among the valid items."""
+    payload = wrapper.payload("x", x, items)
+    places = integers("positions", one_for_each(wrapper, "positions", positions, payload, items)).code
+    options = valid_option(valid), item_option(wrapper, "fill", fill, payload.item), scratch_option(scratch)
+    call = wrapper.call("co::gather", entered(group), payload.code, places, *options)
+    return wrapper.give(payload.like(wrapper.let(call)))
+
+
+@collective
+def rotate(
+    wrapper: Wrapper,
+    group: Value,
+    x: Value,
+    distance: Value,
+    *,
+    items: Value = None,
+    valid: Value = None,
+    scratch: Value = None,
+) -> Value:
+    """Gives for each item the one that stands `distance` after it, going round."""
+    payload = wrapper.payload("x", x, items)
+    arguments = integer_in("distance", distance), valid_option(valid), scratch_option(scratch)
+    return wrapper.give(payload.like(wrapper.let(wrapper.call("co::rotate", entered(group), payload.code, *arguments))))
 
 
 @collective

@@ -1,6 +1,5 @@
 """The adapter of numba-cuda, which lowers to LLVM IR."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -9,6 +8,7 @@ from llvmlite import ir
 from numba import cuda
 from numba.cuda import cgutils, cudadecl, cudaimpl, extending
 from numba.cuda.datamodel import models
+from numba.cuda.dispatcher import CUDADispatcher, _Kernel
 
 from ._extension import Emitter, Extension
 from ._registry import Writer, signature_of
@@ -55,29 +55,32 @@ class LlvmEmitter(Emitter):
     def link(self, linkable: Any) -> None:
         self.context.active_code_library.add_linking_file(linkable)
 
+    def launch_cooperatively(self) -> None:
+        self.context.active_code_library.use_cooperative = True
+
 
 class LlvmExtension(Extension):
-    emitter: Callable[[Any, Any], Emitter] = LlvmEmitter
-
-    def __init__(self, namespace: Any, module: Callable[[str], Any], typing: Any, lowering: Any) -> None:
-        self.lowering = lowering
-        super().__init__(namespace, module, typing)
-        lowering.lower_constant(self.constant)(lambda context, *_: context.get_dummy_value())
+    dispatcher = CUDADispatcher
 
     def register_lowering(self, key: Any, argument_types: tuple[Any, ...], writer: Writer) -> None:
         def lower(context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
             # Numba itself types `bool`, with a name of its own for the argument.
             names = (signature.pysig if signature.pysig and key is not bool else signature_of(writer)).parameters
             arguments = dict(zip(names, zip(signature.args, values, strict=True), strict=True))
-            return self.lower(self.emitter(context, builder), writer, arguments)
+            return self.lower(LlvmEmitter(context, builder), writer, arguments)
 
-        self.lowering.lower(key, *argument_types)(lower)
+        cudaimpl.registry.lower(key, *argument_types)(lower)
+
+    def cubin(self, kernel: Any, argument_types: tuple[Any, ...]) -> tuple[bytes, str]:
+        # It adds to the list of files to link.
+        options = kernel.targetoptions | {"link": list(kernel.targetoptions["link"] or ())}
+        compiled = _Kernel(kernel.py_func, argument_types, **options)
+        return bytes(compiled.library.get_cubin().code), compiled.entry_name
 
 
 def extend() -> Extension:
-    extension = LlvmExtension(
-        cuda, lambda name: import_module(f"numba.cuda.{name}"), cudadecl.registry, cudaimpl.registry
-    )
+    extension = LlvmExtension(cuda, lambda name: import_module(f"numba.cuda.{name}"), cudadecl.registry)
+    cudaimpl.registry.lower_constant(extension.constant)(lambda context, *_: context.get_dummy_value())
     extending.register_model(extension.constant)(models.OpaqueModel)
     extending.register_model(extension.handle)(models.UniTupleModel)
     return extension

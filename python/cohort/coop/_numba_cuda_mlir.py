@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from numba_cuda_mlir import cuda, extending, lowering_utilities, models
+from numba_cuda_mlir import compiler, cuda, extending, lowering_utilities, models
 from numba_cuda_mlir._mlir import ir
 from numba_cuda_mlir._mlir.dialects import func, llvm, memref
+from numba_cuda_mlir.descriptor import MLIRDispatcher
 from numba_cuda_mlir.lowering.numpy import lower_uni_tuple_getitem
 
 from ._extension import Emitter, Extension
@@ -53,8 +54,13 @@ class MlirEmitter(Emitter):
     def link(self, linkable: Any) -> None:
         self.builder.link_external_item(linkable)
 
+    def launch_cooperatively(self) -> None:
+        self.builder.metadata["use_cooperative"] = True
+
 
 class MlirExtension(Extension):
+    dispatcher = MLIRDispatcher
+
     def register_lowering(self, key: Any, argument_types: tuple[Any, ...], writer: Writer) -> None:
         def lower(builder: Any, target: Any, variables: list[Any], keywords: list[tuple[str, Any]]) -> None:
             named = bound(writer, tuple(variables), dict(keywords))
@@ -62,6 +68,10 @@ class MlirExtension(Extension):
             builder.store_var(target, self.lower(MlirEmitter(builder), writer, arguments))
 
         extending.lower_builtin(key, *argument_types)(lower)
+
+    def cubin(self, kernel: Any, argument_types: tuple[Any, ...]) -> tuple[bytes, str]:
+        metadata = compiler.compile_result(kernel, argument_types).metadata
+        return bytes(metadata["cubin"]), metadata["func_name"]
 
 
 def extend() -> Extension:

@@ -1,9 +1,19 @@
 """Compiles wrappers."""
 
+import re
 from functools import cache
 
 from .. import get_include
 from ._values import Misuse
+
+# Types and sizes are the same for every architecture.
+ANY_ARCH = 75
+
+
+def complaint_in(log: str) -> str | None:
+    """The library's own message names the mistake, and the rest of a compiler's log is about templates."""
+    found = re.search(r'static.assert(?:ion)? failed.*?[" ]cohort: (.*?)"?$', log, re.MULTILINE)
+    return found[1] if found else None
 
 
 @cache
@@ -26,8 +36,4 @@ def compiled(source: str, arch: int, kind: str) -> bytes:
     try:
         return bytes(program.compile(kind).code)
     except Exception as failure:
-        # The library's own message names the mistake, and the rest of the log is about templates.
-        causes = [
-            line.partition('"cohort: ')[2].rstrip('"') for line in str(failure).splitlines() if '"cohort: ' in line
-        ]
-        raise Misuse(causes[0] if causes else failure) from None
+        raise Misuse(complaint_in(str(failure)) or failure) from None

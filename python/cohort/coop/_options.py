@@ -9,6 +9,7 @@ from ._values import (
     Item,
     Misuse,
     Text,
+    Tuple,
     Value,
     array_in,
     choice_in,
@@ -17,10 +18,11 @@ from ._values import (
     flag_in,
     group_in,
     integer_in,
+    item_type_of,
     known_length,
     refuse,
 )
-from ._wrapper import Callback, Payload, Wrapper
+from ._wrapper import Callback, Payload, Pointer, Wrapper
 
 
 def layout_in(layout: Value) -> str:
@@ -103,6 +105,12 @@ def blocked(name: str, payload: Payload) -> Payload:
     return payload
 
 
+def numbers(name: str, payload: Payload) -> Payload:
+    if not isinstance(payload.item, str):
+        raise Misuse(f"{name} must be numbers of one type, not records")
+    return payload
+
+
 def integers(name: str, payload: Payload) -> Payload:
     if not isinstance(payload.item, str) or "int" not in payload.item:
         raise Misuse(f"{name} must be integers, not {payload.item}")
@@ -110,15 +118,30 @@ def integers(name: str, payload: Payload) -> Payload:
 
 
 def one_for_each(wrapper: Wrapper, name: str, value: Value, like: Payload, items: Value) -> Payload:
-    """A second payload that goes with the first."""
-    found = wrapper.payload(name, value, items if isinstance(value, Array) else None)
+    """A second payload that goes with the first, and has its layout unless it knows its own."""
+    layout = getattr(value, "layout", None) or like.layout
+    found = wrapper.payload(name, value, items if isinstance(value, Array) else None, layout)
     if (found.count or 1, found.layout) != (like.count or 1, like.layout):
         raise Misuse(f"{name} must be {like.count or 1} {like.layout} items, one for each value")
     return found
 
 
 def flags_for(wrapper: Wrapper, name: str, value: Value, like: Payload, items: Value) -> Payload:
-    flags = one_for_each(wrapper, name, value, like, items)
-    if not isinstance(flags.item, str):
-        raise Misuse(f"{name} must be numbers of one type, not records")
-    return flags
+    return numbers(name, one_for_each(wrapper, name, value, like, items))
+
+
+def _captured(wrapper: Wrapper, value: Value) -> tuple[Item | Pointer, str]:
+    if not isinstance(value, Array):
+        item = item_type_of("each of args that is no array of one axis", value)
+        return item, wrapper.item("args", value, item)
+    if value.stride is not None:
+        raise Misuse("an array in args must be contiguous")
+    return Pointer(value.dtype), value.pointer
+
+
+def captured_from(wrapper: Wrapper, args: Value) -> tuple[list[Item | Pointer], list[str]]:
+    """The types and the C++ of what a function gets in place of the kernel's variables."""
+    if args is not None and not isinstance(args, Tuple):
+        raise refuse("args", "a tuple", args)
+    captured = [_captured(wrapper, part) for part in args.parts] if args else []
+    return [item for item, _ in captured], [code for _, code in captured]

@@ -4,6 +4,7 @@ from ._groups import entered
 from ._options import (
     blocked,
     counters_per_thread,
+    flag_option,
     function_of,
     integers,
     layout_in,
@@ -12,8 +13,8 @@ from ._options import (
     valid_option,
 )
 from ._registry import collective, member
-from ._values import Misuse, Number, Tuple, Value, constant_in, flag_in, integer_in, refuse
-from ._wrapper import Payload, Wrapper
+from ._values import Function, Item, Misuse, Number, Tuple, Value, constant_in, flag_in, integer_in, refuse
+from ._wrapper import Payload, Wrapper, leaves
 
 
 def _search(
@@ -47,6 +48,30 @@ def _key_bits_option(key_bits: Value, less: Value) -> str | None:
     return f"co::key_bits{{{', '.join(integer_in('key_bits', part) for part in key_bits.parts)}}}"
 
 
+def _keys_from(wrapper: Wrapper, key: Value, item: Item) -> list[tuple[str, str]]:
+    """The type of each key, and the C++ function that finds it. Each number of a function's tuple is a key."""
+    keys = []
+    for part in key.parts if isinstance(key, Tuple) and key.parts else (key,):
+        if not isinstance(part, Function):
+            raise refuse("key", "a function, or a tuple of them", part)
+        callback = wrapper.inferred("key", part.function, (item,))
+        call = f"({wrapper.callback(callback)})(item)"
+        keys += [
+            (dtype, f"[]({wrapper.cpp(item)} item) {{ return {code}; }}")
+            for dtype, code in leaves(callback.result, call)
+        ]
+    return keys
+
+
+def _comparison(wrapper: Wrapper, less: Value, key: Value, item: Item) -> tuple[str | None, ...]:
+    if key is None:
+        return (function_of(wrapper, "less", less, item, "bool"),)
+    types, finders = zip(*_keys_from(wrapper, key, item), strict=True)
+    if less is not None and len(set(types)) > 1:
+        raise Misuse(f"less compares keys of one type, but key gives {', '.join(types)}")
+    return function_of(wrapper, "less", less, types[0], "bool"), f"co::by{{{', '.join(finders)}}}"
+
+
 def _order(
     wrapper: Wrapper,
     name: str,
@@ -59,7 +84,9 @@ def _order(
     items: Value = None,
     valid: Value = None,
     descending: Value = None,
+    key: Value = None,
     key_bits: Value = None,
+    small_scratch: Value = None,
     scratch: Value = None,
 ) -> Value:
     payload = blocked("keys", wrapper.payload("keys", keys, items))
@@ -67,10 +94,11 @@ def _order(
     arguments = (
         carried.code if carried else None,
         integer_in("k", k) if name.startswith("top_k") else None,
-        function_of(wrapper, "less", less, payload.item, "bool"),
+        *_comparison(wrapper, less, key, payload.item),
         valid_option(valid),
         None if descending is None else "co::descending" if flag_in("descending", descending) else "co::ascending",
         _key_bits_option(key_bits, less),
+        flag_option("small_scratch", small_scratch),
         scratch_option(scratch),
     )
     found = wrapper.let(wrapper.call(f"co::{name}", entered(group), payload.code, *arguments))
@@ -81,10 +109,12 @@ def _order(
     )
 
 
+_ONLY_SORTS = ("key_bits", "small_scratch")
+
 sort = member("sort", "Gives the keys in stable order.", _order, "values", "k")
 sort_by_key = member("sort_by_key", "Gives (keys, values) in the stable order of the keys.", _order, "k")
-top_k = member("top_k", "Gives the k greatest keys, from the greatest on, first.", _order, "values", "key_bits")
-top_k_by_key = member("top_k_by_key", "Gives (keys, values), with the k greatest keys first.", _order, "key_bits")
+top_k = member("top_k", "Gives the k greatest keys, from the greatest on, first.", _order, "values", *_ONLY_SORTS)
+top_k_by_key = member("top_k_by_key", "Gives (keys, values), with the k greatest keys first.", _order, *_ONLY_SORTS)
 
 
 @collective

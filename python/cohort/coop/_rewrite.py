@@ -45,8 +45,8 @@ def _forget_code(block: Any, code: Any) -> None:
             statement.value.value = None
 
 
-def _give_type(code: Any, variable: Any, function: Any) -> None:
-    """Makes a variable that holds a Python function hold a Function. An attribute becomes a global of its own."""
+def _give_type(code: Any, variable: Any, value: Any) -> None:
+    """Makes a variable that holds a global hold this value. An attribute becomes a global of its own."""
     found = root = _definition(code, variable)
     while hasattr(root, "op"):
         root = _definition(code, root.value)
@@ -56,7 +56,7 @@ def _give_type(code: Any, variable: Any, function: Any) -> None:
             if getattr(statement, "value", None) is found:
                 statement.value = root
                 code._definitions[statement.target.name] = [root]
-    root.value = Function(function)
+    root.value = value
 
 
 def _made_with(code: Any, variable: Any, space: Any) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def _give_items(code: Any, call: Any, arguments: dict[str, Any], local: Any) -> 
     shapes = [
         (name, shape)
         for name, variable in arguments.items()
-        if name not in ("array", "offsets", "state")
+        if name not in ("array", "offsets", "state", "scratch")
         and (shape := _made_with(code, variable, local).get("shape")) is not None
     ]
     if not shapes:
@@ -106,14 +106,24 @@ def _describe_scratch(call: Any, made_with: dict[str, Any], parameters: Any) -> 
             call.kws = [*call.kws, (keyword, made_with[argument])]
 
 
+def _prepare_functions(code: Any, block: Any, variable: Any) -> None:
+    given, found = _constant(code, variable), _definition(code, variable)
+    if inspect.isfunction(given):
+        _give_type(code, variable, Function(given))
+    elif type(given) is tuple and any(map(inspect.isfunction, given)):
+        _give_type(code, variable, tuple(Function(part) if inspect.isfunction(part) else part for part in given))
+    elif getattr(found, "op", None) == "make_function":
+        _forget_code(block, found.code)
+    elif getattr(found, "op", None) == "build_tuple":
+        for part in found.items:
+            _prepare_functions(code, block, part)
+
+
 def _prepare(code: Any, block: Any, call: Any, function: Any, cuda: Any) -> None:
     parameters = signature_of(WRITERS[function]).parameters
     arguments = dict(zip(parameters, call.args, strict=False)) | dict(call.kws)
     for variable in arguments.values():
-        if inspect.isfunction(given := _constant(code, variable)):
-            _give_type(code, variable, given)
-        if getattr(found := _definition(code, variable), "op", None) == "make_function":
-            _forget_code(block, found.code)
+        _prepare_functions(code, block, variable)
     if "scratch" in arguments:
         if _lies_in(code, arguments["scratch"], cuda.local):
             raise Misuse("scratch must be a cuda.shared.array, since each thread has a local array of its own")

@@ -11,11 +11,15 @@ def _pattern(item: Item, names: Iterator[str]) -> str:
     return next(names) if isinstance(item, str) else f"({''.join(f'{_pattern(part, names)}, ' for part in item)})"
 
 
+def pointee_of(dtype: str) -> str:
+    """Numba cannot read or write through a pointer to bool, so those are bytes."""
+    return "uint8" if dtype == "bool" else dtype
+
+
 def shim_of(callback: Callback, compiled: Any) -> tuple[Callable[..., int], list[str]]:
     """The shim around `compiled`, which is the callback's function, and the types that its parameters point to."""
     pointees = [dtype for item in (*callback.inputs, callback.result) for dtype, _ in leaves(item)]
     places = iter(range(len(pointees)))
-    # Numba cannot read or write through a pointer to bool, so those are bytes.
     reads = (f"p{i}[0] != 0" if pointees[i] == "bool" else f"p{i}[0]" for i in places)
     arguments = [f"p{next(places)}" if isinstance(item, Pointer) else _pattern(item, reads) for item in callback.inputs]
     outputs = list(places)
@@ -27,4 +31,4 @@ def shim_of(callback: Callback, compiled: Any) -> tuple[Callable[..., int], list
     ]
     scope = {"function": compiled, "__name__": __name__}
     exec("\n    ".join(lines), scope)
-    return scope["shim"], ["uint8" if dtype == "bool" else dtype for dtype in pointees]
+    return scope["shim"], list(map(pointee_of, pointees))

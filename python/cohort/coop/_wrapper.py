@@ -59,6 +59,9 @@ class Callback:
     inputs: tuple[Item | Pointer, ...]
     result: Item
 
+    def complaint(self, cause: Exception) -> str:
+        return f"{self.argument} must give {self.result} for {self.inputs}: {cause}"
+
 
 def leaves(item: Item | Pointer, code: str = "") -> list[tuple[str, str]]:
     """The type and the C++ of each number in an item, or of the first one at a pointer."""
@@ -81,8 +84,17 @@ def symbol_of(callback: Callback) -> str:
     return _symbols.setdefault(callback, f"cohort_callback_{len(_symbols)}")
 
 
+def _check_count(argument: str, function: Callable[..., Any], count: int) -> None:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        raise Misuse(f"{argument} must be a function of {count} argument{'s' * (count != 1)}") from None
+
+
 @dataclass
 class Wrapper:
+    # What a function gives for these inputs, which only a compiler can tell.
+    result_of: Callable[[Callable[..., Any], tuple[Item | Pointer, ...]], Value] | None = None
     parameters: int = 0
     result: Value = None
     callbacks: list[Callback] = field(default_factory=list)
@@ -183,13 +195,20 @@ struct strided {
         parts = tuple(self.unpack(f"{payload.code}[{i}]", payload.item) for i in range(payload.count))
         return Tuple(parts, payload.layout)
 
+    def inferred(self, argument: str, function: Callable[..., Any], inputs: tuple[Item | Pointer, ...]) -> Callback:
+        """A callback whose result has the type that the function gives."""
+        assert self.result_of is not None
+        _check_count(argument, function, len(inputs))
+        try:
+            result = self.result_of(function, inputs)
+        except Exception as cause:
+            raise Misuse(f"{argument} does not compile for {inputs}: {cause}") from cause
+        return Callback(argument, function, inputs, item_type_of(f"the result of {argument}", result))
+
     def callback(self, callback: Callback, *captured: str) -> str:
         """A lambda that calls it. `captured` is the C++ of its last inputs, and the lambda takes the others."""
         count = len(callback.inputs)
-        try:
-            inspect.signature(callback.function).bind(*range(count))
-        except TypeError:
-            raise Misuse(f"{callback.argument} must be a function of {count} arguments") from None
+        _check_count(callback.argument, callback.function, count)
         self.callbacks.append(callback)
         inputs = [f"&{code}" for i, item in enumerate(callback.inputs) for _, code in leaves(item, f"x{i}")]
         addresses = [*inputs, *(f"&{code}" for _, code in leaves(callback.result, "y"))]
@@ -204,8 +223,8 @@ struct strided {
         body = f"{copies}{self.cpp(callback.result)} y; {symbol}({', '.join(addresses)}); return y;"
         return f"[=]({', '.join(variables[:taken])}) {{ {body} }}"
 
-    def source(self) -> tuple[str, str]:
-        """The function's name, and its file."""
+    def definition(self) -> tuple[str, str]:
+        """The function's name and text."""
         results = list(numbers_in(self.result))
         stores = [
             f"*static_cast<{self.cpp(number.dtype)}*>(p{i}) = {number.code};"
@@ -213,6 +232,12 @@ struct strided {
         ]
         parameters = ", ".join(f"[[maybe_unused]] void* p{i}" for i in range(self.parameters + len(results)))
         rest = f"({parameters}) {{\n  " + "\n  ".join(self.statements + stores) + "\n}\n"
-        head = _HEAD + "".join(f"{text}\n" for text in self.declarations)
-        name = f"cohort_{digest(head + rest)}"
-        return name, f'{head}extern "C" __device__ void {name}{rest}'
+        name = f"cohort_{digest(''.join(self.declarations) + rest)}"
+        return name, f'extern "C" __device__ void {name}{rest}'
+
+
+def one_file(wrappers: list[Wrapper]) -> str:
+    """It does not depend on their order."""
+    ordered = sorted(wrappers, key=Wrapper.definition)
+    declarations = dict.fromkeys(f"{text}\n" for wrapper in ordered for text in wrapper.declarations)
+    return "".join([_HEAD, *declarations, *(wrapper.definition()[1] for wrapper in ordered)]) if wrappers else ""
