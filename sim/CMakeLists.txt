@@ -33,6 +33,12 @@ target_compile_features(cohort_sim_runtime PUBLIC cxx_std_20)
 target_include_directories(cohort_sim_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(cohort_sim_runtime PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 
+# As one unit it builds several times as fast. The checks of alignment stay apart, since only some programs link them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_target_properties(cohort_sim_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(src/alignment.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
 # Fibres share the scheduler's state without synchronising, and its frames never return, so it is not instrumented.
 target_compile_options(cohort_sim_runtime PRIVATE -O2 -fno-sanitize=thread,address -fno-semantic-interposition)
 

@@ -32,8 +32,12 @@ void run_arrange(const session& run) {
   compare<differencing, ours::adjacent_difference, theirs::adjacent_difference>(run, "adjacent_difference/i32/256x8");
   compare<integers, ours::sort<integers>, theirs::radix_sort<integers, 4>, theirs::radix_sort<integers, 5>>(
       run, "radix_sort/u32/256x8");
-  compare<sorting_pairs, ours::sort_pairs, theirs::radix_sort_pairs<4>, theirs::radix_sort_pairs<5>>(
+  compare<sorting_pairs, ours::sort_pairs<>, theirs::radix_sort_pairs<4>, theirs::radix_sort_pairs<5>>(
       run, "radix_sort_pairs/f32/256x8");
+  compare<integers, ours::sort<integers, decltype(co::small_scratch)>, theirs::radix_sort<integers, 4>,
+          theirs::radix_sort<integers, 5>>(run, "radix_sort_small_scratch/u32/256x8");
+  compare<sorting_pairs, ours::sort_pairs<decltype(co::small_scratch)>, theirs::radix_sort_pairs<4>,
+          theirs::radix_sort_pairs<5>>(run, "radix_sort_pairs_small_scratch/f32/256x8");
   compare<nibbles, ours::radix_rank<nibbles>, theirs::rank_by_counters<nibbles>>(run, "radix_rank/4_bits/256x8");
   compare<bytes, ours::radix_rank<bytes>, theirs::rank_by_match<bytes>,
           theirs::rank_with_early_counts<bytes, cub::WARP_MATCH_ANY>,

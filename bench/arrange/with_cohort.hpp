@@ -42,9 +42,10 @@ struct radix_rank {
   }
 };
 
+template <class... Options>
 struct sort_pairs : sorting_pairs {
   __device__ void operator()(tile& x) const {
-    const auto [keys, values] = co::sort_by_key(co::this_block<threads>(), keys_of<float>(x), x);
+    const auto [keys, values] = co::sort_by_key(co::this_block<threads>(), keys_of<float>(x), x, Options{}...);
     x = values;
     stir_each(x, keys);
   }

@@ -181,7 +181,10 @@ def device_wide_page(results: Results) -> dict[str, str]:
 
 def collectives_page(results: Results) -> dict[str, str]:
     in_registers, through_memory, compiles = group_suite(results)
+    top_k, scans = split(results.suite("kernels"), "warp_top_k", "block_top_k")
     return {
+        "whole-kernels": table(scans, TIMES | ON_CHIP),
+        "small-k": table(top_k, IN_REGISTERS),
         "in-registers": table(in_registers, IN_REGISTERS),
         "rearranging": table(results.suite("arrange"), IN_REGISTERS),
         "through-memory": table(through_memory, TIMES | ON_CHIP),

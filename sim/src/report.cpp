@@ -24,8 +24,8 @@ std::string kernel_name(const void* kernel) {
   return demangled ? demangled.get() : found.dli_sname;
 }
 
-std::string text(const unsigned (&extents)[3]) {
-  return std::to_string(extents[0]) + 'x' + std::to_string(extents[1]) + 'x' + std::to_string(extents[2]);
+std::string text(const unsigned (&sides)[3]) {
+  return std::to_string(sides[0]) + 'x' + std::to_string(sides[1]) + 'x' + std::to_string(sides[2]);
 }
 
 std::string text(uint3 index) {

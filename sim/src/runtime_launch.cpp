@@ -76,7 +76,7 @@ cudaError_t admit_launch(const cudaLaunchConfig_t* config, const void* kernel, b
   shape = shape_of(*config);
   if (!lies_within(shape.grid, max_grid_extents) || !lies_within(shape.block, max_block_extents) ||
       volume(shape.block) > max_block_threads) {
-    return refuse(cudaErrorInvalidConfiguration);
+    return refuse(cudaErrorInvalidValue);
   }
   if (!has_valid_cluster(shape)) return refuse(cudaErrorInvalidClusterSize);
   const int on_each = occupancy(kernel, static_cast<unsigned>(volume(shape.block)), shape.shared_bytes);

@@ -291,8 +291,8 @@ TEST(Runtime, LaunchesAsManyBlocksTogetherAsTheOccupancySays) {
 __global__ void nothing() {}
 
 TEST(Runtime, RefusesShapesAndUnaskedSharedMemory) {
-  REFUSED(cudaErrorInvalidConfiguration, cudaLaunchKernel(nothing, 0, 1, nullptr));
-  REFUSED(cudaErrorInvalidConfiguration, cudaLaunchKernel(&nothing, 1, dim3(64, 32), nullptr));
+  REFUSED(cudaErrorInvalidValue, cudaLaunchKernel(nothing, 0, 1, nullptr));
+  REFUSED(cudaErrorInvalidValue, cudaLaunchKernel(&nothing, 1, dim3(64, 32), nullptr));
   REFUSED(cudaErrorInvalidValue, cudaLaunchKernel(nothing, 1, 1, nullptr, 50000));
   OK(cudaFuncSetAttribute(nothing, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000));
   OK(cudaFuncSetCacheConfig(nothing, cudaFuncCachePreferShared));

@@ -14,6 +14,7 @@ from cuda.bindings import nvrtc
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE, SIM_INCLUDE = ROOT / "include", ROOT / "sim/include"
 PUBLIC = {"cohort/cohort.hpp", "cohort/coop.hpp", "cohort/cohort.h", "cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h"}
+PUBLIC |= {"cuda_fp8.h", "cooperative_groups.h"}
 HOST_SIDE = ("cohort/cohort.h", "cohort/device/", "cohort/host/", "cohort/target/host", "cohort/target/launch_shape")
 
 # nvcc's own output fails the pedantic ones.

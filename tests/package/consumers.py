@@ -45,7 +45,7 @@ def build_consumer(name, folder, *options):
     """Also checks that the consumer's build holds nothing of Cohort's but the simulator."""
     build(copy_project(name, folder), folder / "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
     compiled = [Path(entry["file"]) for entry in json.loads((folder / "build/compile_commands.json").read_text())]
-    assert {file.name for file in compiled if not file.match("sim/src/*")} - {"faults.cu"} == {"sum.cu"}
+    assert {file.name for file in compiled if "sim" not in file.parts[-5:]} - {"faults.cu"} == {"sum.cu"}
     assert not list(folder.glob("build/**/CTestTestfile.cmake"))
     assert not list(folder.glob("build/**/CPackConfig.cmake"))
     return folder / "build/sum"

@@ -17,6 +17,9 @@ namespace detail {
 // The L1 cache merges the pieces of shorter runs by itself.
 inline constexpr int shortest_traded_load = 8;
 
+// Fewer narrow reads cost less than shifting wide ones.
+inline constexpr int shortest_ragged_load = 5;
+
 template <int N, class Layout>
 struct load_function {
   template <any_group Group, class Iterator, class... Options>
@@ -28,7 +31,7 @@ struct load_function {
       // The two ways meet as pieces, so that the wide one need not wait for its loads to unpack narrow items.
       using wide = wide_access<Group, T, N, Layout, shortest_traded_load>;
       const auto otherwise = [&] {
-        if constexpr (wide::may_straddle) {
+        if constexpr (wide::may_straddle && N * sizeof(T) >= shortest_ragged_load * alignof(T)) {
           const auto x = from_bytes<items<T, N>>(ragged_access<T, N>::read(group.rank(), first, tile));
           return filled(x, tile.from(group.rank() * N), options...);
         } else {

@@ -79,8 +79,10 @@ struct by_playing {
   using queue = choose<fits_in_warp<Group> && N <= 16, ranked_queue<Group, Key, N, Descending>,
                        searched_queue<Group, Key, N, Descending>>;
 
-  // From here on, the rounds cost more than the general method.
-  static constexpr int most_rounds = min_of(max_size<Group> * N, fits_in_warp<Group> ? 24 : 32);
+  // From here on, the rounds cost more than the general method. They are cheapest where one instruction reduces a warp.
+  static constexpr bool has_cheap_rounds = is_same<queue, ranked_queue<Group, Key, N, Descending>> &&
+                                           max_size<Group> == target::warp_size && sizeof(Key) <= 4;
+  static constexpr int most_rounds = min_of(max_size<Group> * N, has_cheap_rounds ? min_of(8 * N + 8, 48) : 12);
   static constexpr size_t entries_at =
       round_up(max_size<Group> * N * max_of(sizeof(Key), size_t{2}), target::widest_access);
   static constexpr size_t winners_at = entries_at + tournament::bytes;
@@ -115,7 +117,7 @@ struct by_playing {
 template <class Group, class Key, int N>
 inline constexpr bool may_play =
     max_size<Group> > 1 && N <= 32 &&
-    (max_size<Group> * N * max_of(sizeof(Key), size_t{2}) + 96) * siblings<Group> <= static_shared_limit;
+    (max_size<Group> * N * max_of(sizeof(Key), size_t{2}) + 112) * siblings<Group> <= static_shared_limit;
 
 // Picks the method for each type of key.
 template <class Group, int N, class Origins, bool Descending, class... Arguments>

@@ -33,7 +33,7 @@ struct Champion<U> {
 
 /// From here on, the rounds cost more than the general method.
 pub const fn most_rounds<G: Shape>() -> u32 {
-    if G::FITS_IN_WARP { 24 } else { 32 }
+    if G::FITS_IN_WARP && G::MAX_SIZE == WARP_SIZE { 16 } else { 12 }
 }
 
 const fn most_warps<G: Shape>() -> u32 {
