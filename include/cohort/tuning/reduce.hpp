@@ -23,6 +23,7 @@ COHORT_ANYWHERE constexpr reduce_policy default_reduce_policy(problem p) {
   const int grain = min_of(odd_grain(min_of(80 / p.input_bytes, 384 / widest_item(p)), p.input_bytes), 48);
   const int threads = threads_that_fit(p, 256);
   const default_row<reduce_policy> table[]{
+      {any_sm(), widest_item(p) <= 8 && p.op == operator_kind::addition && !p.is_reproducible, {256, grain, 6, 1024}},
       {any_sm(), widest_item(p) <= 8, {256, grain, 16, 1024}},
       {any_sm(), true, {threads, grain, 16, 2 * threads}},
   };

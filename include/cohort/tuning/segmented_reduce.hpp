@@ -46,7 +46,7 @@ COHORT_ANYWHERE constexpr segmented_reduce_policy default_segmented_reduce_polic
   const int widest = widest_item(p);
   const bool by_bounds = p.segments == segment_kind::by_bounds;
   const bool picks_rows = p.is_gathered && p.by_rows;
-  const bool evicts = input >= 4 && p.segments == segment_kind::by_offsets;
+  const bool evicts = input >= 2 && p.segments == segment_kind::by_offsets;
   const default_row<segmented_reduce_policy> table[]{
       {any_sm(), picks_rows && widest > 16, {threads_that_fit(p, 128), 1, 8, 8, 256, false}},
       {any_sm(), picks_rows && widest > 8, {128, 4, 8, 16, 640, true}},
