@@ -17,6 +17,7 @@ CONFIG_HEADER = HEADERS / "core/config.hpp"
 
 # What each layer may include besides itself.
 BELOW = {
+    "sharded": {"device", "host", "kernel", "coop", "group", "target", "tuning", "core"},
     "device": {"host", "kernel", "coop", "group", "target", "tuning", "core"},
     "host": {"target", "core"},
     "kernel": {"coop", "group", "target", "tuning", "core"},
@@ -27,7 +28,9 @@ BELOW = {
     "core": set(),
     "sim": set(),
 }
-UMBRELLAS = {"cohort.hpp": "device", "coop.hpp": "coop", "cohort.h": "core"}
+UMBRELLAS = {"cohort.hpp": "device", "coop.hpp": "coop", "cohort.h": "core"} | dict.fromkeys(
+    ("sharded.hpp", "mpi.hpp", "nccl.hpp"), "sharded"
+)
 
 # What only the target layer may use.
 BACK_END_CODE = {

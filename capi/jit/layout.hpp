@@ -9,9 +9,10 @@ namespace cohort::detail::capi {
 inline constexpr size_t largest_item = 512;
 
 // Every recipe is padded to this size. Its empty operator comes first, and then any initial value, or else
-// a variance's ddof, and any value for empty segments. Each takes a multiple of 8 bytes.
+// a variance's ddof, and any value for empty segments. Each takes a multiple of 8 bytes. Last comes the address that a
+// shard's recipes take.
 inline constexpr size_t init_at = 8;
-inline constexpr size_t recipe_bytes = init_at + largest_item + 16;
+inline constexpr size_t recipe_bytes = init_at + largest_item + 24;
 
 // Where means go, and where their counts come from: the segments' begins and ends, or else the one size of them all.
 struct mean_place {

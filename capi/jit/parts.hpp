@@ -15,7 +15,8 @@ namespace cohort::detail::capi {
 
 template <class Recipe>
 struct alignas(init_at) padded : Recipe {
-  unsigned char rest[recipe_bytes - sizeof(Recipe)];
+  unsigned char rest[recipe_bytes - sizeof(void*) - sizeof(Recipe)];
+  const void* address;
 };
 
 // co::init, as the bytes of a Stored.

@@ -1,12 +1,15 @@
 #include "call.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <cohort/device/arrays.hpp>
 #include <cohort/host/workspace.hpp>
+#include <cohort/sharded/peers.hpp>
 
+#include "communicator.hpp"
 #include "failure.hpp"
 #include "plan_machine.hpp"
 #include "reserved.hpp"
@@ -18,6 +21,7 @@ struct performance {
   bool validates = false;
   void* temporary_data = nullptr;
   void* for_check = nullptr;  // room for the check's answer, or null if it is to borrow that
+  peers* ranks = nullptr;
 };
 
 bool has_workspace(const cohort_call& call) { return call.workspace != nullptr || call.workspace_bytes != 0; }
@@ -25,14 +29,14 @@ bool has_workspace(const cohort_call& call) { return call.workspace != nullptr |
 std::size_t allowance_of(const cohort_call& call) { return has_workspace(call) ? call.workspace_bytes : any_workspace; }
 
 // Makes the checks of device/, and gives the bytes of temporary data.
-std::size_t rehearse(const plan& which, const cohort_call& call, std::size_t allowance) {
-  plan_launcher launcher{plan_machine{which.name, &which}, allowance};
+std::size_t rehearse(const plan& which, const cohort_call& call, std::size_t allowance, peers* ranks) {
+  plan_launcher launcher{plan_machine{which.name, &which, nullptr, nullptr, ranks}, allowance};
   which.run(launcher, call);
   return launcher.bytes_taken();
 }
 
 void perform(const plan& which, const cohort_call& call, const performance& how) {
-  plan_launcher launcher{plan_machine{which.name, &which, call.stream, how.for_check}, how.temporary_data,
+  plan_launcher launcher{plan_machine{which.name, &which, call.stream, how.for_check, how.ranks}, how.temporary_data,
                          how.validates, allowance_of(call)};
   which.run(launcher, call);
 }
@@ -111,6 +115,54 @@ void perform_on_copies(const plan& which, const cohort_call& call, const perform
   }
 }
 
+// Makes every check that needs no kernel, and finds the temporary memory. `pooled` gets what the library lends.
+performance prepare(const plan& which, const cohort_call& call, bool validates, peers* ranks, borrowed& pooled) {
+  check_scalars(which, call);
+  const std::size_t bytes = rehearse(which, call, allowance_of(call), ranks);
+  void* given = has_workspace(call) ? place_in(which.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
+  check_arrays(which, call, bytes_at(given, bytes));
+  const bool has_allocator = !has_workspace(call) && call.allocate != nullptr;
+  pooled = borrow(*which.where, has_workspace(call) || has_allocator ? 0 : bytes, call.stream);
+  performance how = has_allocator ? ask_allocator(which, call, bytes, validates)
+                                  : performance{validates, has_workspace(call) ? given : pooled.get()};
+  how.ranks = ranks;
+  return how;
+}
+
+// As much of a machine as the ranks need in order to agree.
+struct plain_machine {
+  std::string_view name;
+  back_end* where;
+  void* stream;
+
+  [[nodiscard]] borrowed borrow(std::size_t bytes) const { return capi::borrow(*where, bytes, stream); }
+
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    where->copy(to, from, bytes, stream);
+    where->wait(stream);
+  }
+};
+
+// The ranks of a sharded call. Any other has none.
+class call_ranks {
+ public:
+  call_ranks(const plan& which, const cohort_call& call, bool validates) {
+    if ((call.communicator != nullptr) != which.is_sharded)
+      fail(which.name, "the communicator is ", which.is_sharded ? "missing" : "given, but the plan takes none");
+    if (!which.is_sharded) return;
+    ranks_.emplace(which.name, engine_.emplace(which.name, *call.communicator), static_cast<cudaStream_t>(call.stream),
+                   validates || which.always_waits);
+    ranks_->state_lines(which.terms);
+    ranks_->state("the check", validates ? "it" : "none");
+  }
+
+  [[nodiscard]] peers* get() { return ranks_ ? &*ranks_ : nullptr; }
+
+ private:
+  std::optional<callbacks> engine_;
+  std::optional<peers> ranks_;
+};
+
 }  // namespace
 
 std::size_t required_workspace(const plan& which, cohort_call call) {
@@ -119,27 +171,30 @@ std::size_t required_workspace(const plan& which, cohort_call call) {
   for (cohort_input& array : call.inputs) array.data = nullptr;
   for (cohort_output& array : call.outputs) array.data = nullptr;
   const entered current{*which.where};
-  return workspace_size(rehearse(which, call, any_workspace));
+  return workspace_size(rehearse(which, call, any_workspace, call_ranks{which, call, false}.get()));
 }
 
 void launch(const plan& which, const cohort_call& call) {
   back_end& where = *which.where;
   const entered current{where};
   require_unused(which.name, call.reserved);
-  check_scalars(which, call);
   const bool waits = call.waits != 0 || call.host_arrays != 0;
-  const bool validates = will_validate(which, call, waits);
+  const bool validates = will_validate(which, call, waits || which.always_waits);
 
-  const std::size_t bytes = rehearse(which, call, allowance_of(call));
-  void* given = has_workspace(call) ? place_in(which.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
-  check_arrays(which, call, bytes_at(given, bytes));
-  const bool has_allocator = !has_workspace(call) && call.allocate != nullptr;
-  const borrowed pooled = borrow(where, has_workspace(call) || has_allocator ? 0 : bytes, call.stream);
-  const performance how = has_allocator ? ask_allocator(which, call, bytes, validates)
-                                        : performance{validates, has_workspace(call) ? given : pooled.get()};
+  call_ranks ranks{which, call, validates};
+  borrowed pooled;
+  performance how;
+  const auto get_ready = [&] { how = prepare(which, call, validates, ranks.get(), pooled); };
+  which.is_sharded ? ranks.get()->agree_after(plain_machine{which.name, &where, call.stream}, get_ready) : get_ready();
   const bool copies = call.host_arrays != 0 && !where.reads_host_memory();
   (copies ? perform_on_copies : perform)(which, call, how);
   if (waits) where.wait(call.stream);
+}
+
+void withdraw(back_end& where, void* stream, const cohort_communicator& communicator, const char* cause) {
+  const plain_machine machine{"withdraw", &where, stream};
+  const callbacks engine{machine.name, communicator};
+  peers{machine.name, engine, static_cast<cudaStream_t>(stream), true}.withdraw(machine, cause);
 }
 
 }  // namespace cohort::detail::capi

@@ -24,6 +24,9 @@ using plan_launcher = basic_launcher<plan_machine>;
 // Runs twice for each call: see device/launcher.hpp.
 using host_code = std::function<void(plan_launcher&, const cohort_call&)>;
 
+class recipe;
+using recipe_source = std::function<recipe(const cohort_call&)>;
+
 // Its own definitions serve every group of kernels but the checks.
 class description : public signature_reader, public definitions {
  public:
@@ -31,6 +34,12 @@ class description : public signature_reader, public definitions {
 
   const policy_info* policy;
   host_code run;
+
+  // For a sharded algorithm, which describes a plain one and then changes it.
+  bool is_sharded = false;
+  bool stops_early = false;   // Its results are partials, so it needs no identity.
+  bool always_waits = false;  // Its ranks agree even in a call that is not checked.
+  recipe_source recipe_of;    // unless the recipe holds no values
 
   template <stand_in Iterator>
   input_operand<Iterator> take_input(std::string_view wanted) {

@@ -48,6 +48,14 @@ struct definitions {
   void alias(std::string_view name, std::string_view type) {
     text.append("using ").append(name).append(" = ").append(type).append(";\n");
   }
+
+  // Makes an alias, if there is one, name wrapper<its type more>.
+  void wrap_alias(const std::string& name, const std::string& wrapper, const std::string& more = {}) {
+    const std::string start = "using " + name + " = ";
+    const std::size_t at = text.find(start);
+    if (at == std::string::npos) return;
+    text.insert(text.find(';', at), more + ">").insert(at + start.size(), wrapper + "<");
+  }
 };
 
 // Kernels that are compiled together.

@@ -7,15 +7,18 @@
 
 namespace cohort::detail::capi {
 
-plan::plan(const cohort_signature& given) {
+plan::plan(const cohort_signature& given, const std::function<void(description&)>& describe) {
   const algorithm& chosen = find_algorithm(given.algorithm);
   description wanted{given, *chosen.policy};
   checked_size(static_cast<int>(given.back_end), wanted.name, "back_end", 0, COHORT_ON_SIMULATOR);
-  chosen.describe(wanted);
+  describe ? describe(wanted) : chosen.describe(wanted);
   wanted.refuse_the_rest();
   name = wanted.name;
   operands = wanted.operands;
   run = wanted.run;
+  is_sharded = can_validate = wanted.is_sharded;
+  always_waits = wanted.always_waits;
+  if (is_sharded) terms = wanted.terms();
   declare_kernels(wanted, selector_source(*wanted.policy, name, given.tuning, given.policy));
 
   where = &choose_back_end(given.back_end, given.device);

@@ -4,6 +4,7 @@
 #include <cohort/cohort.h>
 
 #include <atomic>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,13 +25,17 @@ struct plan_kernel {
 
 class plan {
  public:
-  explicit plan(const cohort_signature& given);
+  // `describe` takes the place of the algorithm's own function.
+  explicit plan(const cohort_signature& given, const std::function<void(description&)>& describe = {});
 
   std::string name;
   operand_lists operands;
   host_code run;
   std::vector<cohort_field> policy;
   bool can_validate = false;
+  bool is_sharded = false;
+  bool always_waits = false;
+  std::string terms;
   back_end* where = nullptr;
   int arch = 0;
 

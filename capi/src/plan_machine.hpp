@@ -8,13 +8,20 @@
 
 #include "plan.hpp"
 
+namespace cohort::detail {
+class peers;
+}
+
 namespace cohort::detail::capi {
 
 struct plan_machine {
   std::string_view name;
   const capi::plan* plan;
   void* stream = nullptr;
-  void* spare = nullptr;  // if set, what a check borrows: workspace_alignment bytes
+  void* spare = nullptr;   // if set, what a check borrows: workspace_alignment bytes
+  peers* ranks = nullptr;  // of a sharded call
+
+  [[nodiscard]] plan_machine with(const capi::plan& other) const { return {name, &other, stream, spare, ranks}; }
 
   template <class Entry>
   const kernel& prepare(Entry /*entry*/) const {

@@ -1,8 +1,9 @@
-// The functions of cohort.h for memory and streams.
+// The functions of cohort.h that take a queue.
 #include <cohort/host/error.hpp>
 
 #include "api.hpp"
 #include "back_end.hpp"
+#include "call.hpp"
 
 namespace capi = cohort::detail::capi;
 using capi::back_end;
@@ -68,5 +69,11 @@ cohort_status cohort_wait(const cohort_queue* queue) {
   return on_queue(queue, [](back_end& where, void* stream) {
     if (where.is_capturing(stream)) cohort::detail::fail("wait", "the stream is being captured in a graph");
     where.wait(stream);
+  });
+}
+
+cohort_status cohort_withdraw(const cohort_queue* queue, const cohort_communicator* communicator, const char* cause) {
+  return on_queue(queue, [&](back_end& where, void* stream) {
+    capi::withdraw(where, stream, given(communicator, "communicator"), &given(cause, "cause"));
   });
 }

@@ -104,12 +104,30 @@ typedef struct cohort_output {
   size_t count;
 } cohort_output;
 
-/* Whether a call validates its offsets, bounds, edges, indices and order first, and waits for the answer. */
+/* Whether a call validates its offsets, bounds, edges, indices and order first, and waits for the answer. A
+ * sharded call also checks that its ranks agree. */
 typedef enum cohort_check {
   COHORT_UNCHECKED,
   COHORT_CHECKED,
   COHORT_CHECKED_UNLESS_CAPTURED /* A call that is captured in a graph goes without the check. */
 } cohort_check;
+
+/* The ranks of an algorithm whose name starts with "sharded_". All ranks make the same exchanges in the same order. The
+ * arrays of an exchange lie where the call's do after any copy to the GPU, and are read and written in the order of the
+ * stream. Each function gives 0, or else ends the call with COHORT_FAILED. */
+typedef struct cohort_communicator {
+  int rank;
+  int size;
+  void* context;
+  /* Each rank sends `bytes`, and receives those of all ranks in their order. */
+  int (*all_gather)(void* context, const void* sent, void* received, size_t bytes, void* stream);
+  /* Replaces each of `count` unsigned integers, of 1, 4 or 8 bytes, by its sum over the ranks. */
+  int (*all_reduce)(void* context, void* words, size_t count, size_t word_bytes, void* stream);
+  /* Rank r gets the bytes from sent_offsets[r] up to sent_offsets[r + 1]. What it sends lies likewise in `received`. */
+  int (*all_to_all)(void* context, const void* sent, const size_t* sent_offsets, void* received,
+                    const size_t* received_offsets, void* stream);
+  size_t reserved[8];
+} cohort_communicator;
 
 /* One call. Each operand stands where it stood in the signature. Arrays lie in the GPU's memory, or anywhere on the
  * simulator. */
@@ -127,7 +145,8 @@ typedef struct cohort_call {
   cohort_check check;
   int host_arrays; /* The arrays are in host memory: copies them to the GPU and the results back, and waits. */
   int waits;       /* Returns only when the stream has finished. */
-  size_t reserved[8];
+  const cohort_communicator* communicator; /* for a sharded algorithm */
+  size_t reserved[7];
 } cohort_call;
 
 /* A field of a policy. A list of them ends with one that has no name. */
@@ -205,6 +224,10 @@ cohort_status cohort_copy(const cohort_queue* queue, void* to, const void* from,
 
 /* Returns when the stream has finished. It is refused while the stream is being captured in a graph. */
 cohort_status cohort_wait(const cohort_queue* queue);
+
+/* Takes the place of this rank's next checked sharded launch, which then fails on the other ranks and names the cause.
+ */
+cohort_status cohort_withdraw(const cohort_queue* queue, const cohort_communicator* communicator, const char* cause);
 
 /* The calls of release 0.1, for the algorithms with one input and one output. A plan of cohort_build is run by
  * cohort_run, and one of cohort_compile by cohort_launch. */

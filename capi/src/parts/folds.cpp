@@ -40,7 +40,8 @@ fold take_fold(description& plan, const input_operand<input>& values, const func
 }
 
 void require_start(const description& plan, const fold& folded) {
-  plan.require(folded.has_start, "this operator has no identity, so the call needs an initial value");
+  plan.require(folded.has_start || plan.stops_early,
+               "this operator has no identity, so the call needs an initial value");
 }
 
 }  // namespace cohort::detail::capi

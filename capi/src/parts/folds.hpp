@@ -9,6 +9,12 @@
 
 namespace cohort::detail::capi {
 
+// A sharded algorithm passes its recipe's address to the plain one in a word that callers leave zero.
+inline cohort_call passing_address(cohort_call call, const void* address) {
+  call.reserved[0] = reinterpret_cast<std::size_t>(address);
+  return call;
+}
+
 // The stand-in for any recipe (see kernel/recipes/fold.hpp). Host code copies it several times for each call, so a
 // copy takes only the bytes in use. Their count lies where the real recipe has its empty operator.
 class recipe {
@@ -21,8 +27,10 @@ class recipe {
   using result = Item;
 
   recipe() {}  // NOLINT(modernize-use-equals-default): that would clear the bytes
-  recipe(const scalar_operand& init, const cohort_call& call) : used_(init.type.bytes) { init.copy_to(init_, call); }
-  recipe(const recipe& other) : used_(other.used_) {
+  recipe(const scalar_operand& init, const cohort_call& call) : used_(init.type.bytes), address_(call.reserved[0]) {
+    init.copy_to(init_, call);
+  }
+  recipe(const recipe& other) : used_(other.used_), address_(other.address_) {
     if (used_ > 0) std::memcpy(init_, other.init_, used_);
   }
   recipe& operator=(const recipe&) = delete;
@@ -39,7 +47,8 @@ class recipe {
   }
 
   alignas(init_at) std::size_t used_ = 0;
-  unsigned char init_[recipe_bytes - init_at];
+  unsigned char init_[recipe_bytes - init_at - sizeof(std::size_t)];
+  std::size_t address_ = 0;
 };
 static_assert(sizeof(recipe) == recipe_bytes);
 

@@ -23,6 +23,7 @@ void check_statistic(const description& plan, const reduction& made, std::string
   };
   require(!made.init, " is a reduce with no initial value");
   require(!made.widest.is_integral() && !made.out.type.is_integral(), "'s accumulator and output cannot be integers");
+  require(!plan.is_sharded || made.values.type.is_real(), " over shards needs real numbers");
   require(made.divides_output || made.values.type.is_real(),
           made.is_mean ? " of complex numbers takes no ids, groups, indices, flags or value for empty segments"
                        : " needs real numbers");
@@ -71,7 +72,7 @@ reduction take_reduction(description& plan, const pick_operands& picks, reductio
     plan.require(round_up(made.init.type.bytes, init_at) + made.empty.type.bytes <= largest_item,
                  "init and if_empty may have at most 512 bytes together");
   }
-  made.divides_output = made.is_mean && choices.may_divide_output && !picks && !made.empty;
+  made.divides_output = made.is_mean && choices.may_divide_output && !picks && !made.empty && !plan.is_sharded;
 
   plan.require(!made.is_reproducible || (made.is_sum && made.widest.family == family::floating),
                "reproducible is for sums of real floats");
@@ -81,10 +82,14 @@ reduction take_reduction(description& plan, const pick_operands& picks, reductio
   if (choices.may_be_empty && !made.empty) require_start(plan, made);
 
   std::string spelling = spell_recipe(made, name, static_cast<bool>(picks.weights));
+  // That is the total of a shard of a reverse scan.
+  if (plan.stops_early && plan.take_flag("reverse"))
+    spelling = "fold_recipe<in_scan_order<operation, accumulator, true>, initial, accumulator>";
   if (is_statistic) plan.include("cohort/kernel/recipes/statistics.hpp");
   if (name.starts_with(ties_of)) plan.include("cohort/kernel/gradient/ties.hpp");
   if (made.empty) spelling = "or_else_recipe<" + spelling + ", stored_empty<output_item>>";
   plan.alias("recipe", masked_if_flagged(picks, spelling));
+  plan.recipe_of = [made](const cohort_call& call) { return made.recipe(call); };
   return made;
 }
 

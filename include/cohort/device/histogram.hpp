@@ -38,17 +38,21 @@ void sum_weights(auto& launcher, const view<In>& samples, const Rule& rule, cons
 struct histogram_algorithm {
   static constexpr std::string_view name = "histogram";
 
-  template <class Samples, class Counts, class... Options>
-  static void run(auto& launcher, const Samples& samples_array, Counts& counts_array, Options... options) {
+  template <class... Options>
+  static auto rule_for(const auto& launcher, const auto& samples, const auto& counts, const Options&... options) {
     accepts<kind::even, kind::edges, kind::weights, kind::accumulate, kind::reproducible, kind::on, kind::workspace,
             kind::checked, kind::tune>::check<Options...>();
     constexpr bool is_even = has_option<kind::even, Options...>;
     static_assert(!is_even || !has_option<kind::edges, Options...>,
                   "cohort: a histogram takes co::even or co::edges, not both");
+    return read_histogram(launcher, samples, counts, get_option<choose<is_even, kind::even, kind::edges>>(options...));
+  }
+
+  template <class Samples, class Counts, class... Options>
+  static void run(auto& launcher, const Samples& samples_array, Counts& counts_array, Options... options) {
     const auto samples = input_view(samples_array);
     const auto counts = writable_view(counts_array);
-    const auto rule =
-        read_histogram(launcher, samples, counts, get_option<choose<is_even, kind::even, kind::edges>>(options...));
+    const auto rule = rule_for(launcher, samples, counts, options...);
     if constexpr (has_option<kind::weights, Options...>) {
       const auto addends = get_option<kind::weights>(options...).array;
       const auto recipe = fold_recipe_for<decltype(addends.begin()), decltype(counts.begin())>(plus, options...);

@@ -1,8 +1,11 @@
 // Runs a device-wide algorithm: its workspace, its kernels and their policies.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include <cohort/core/math.hpp>
 #include <cohort/device/arrays.hpp>
@@ -42,6 +45,7 @@ class basic_launcher {
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] std::string_view name() const { return machine_.name; }
+  [[nodiscard]] bool rehearses() const { return rehearses_; }
   [[nodiscard]] bool validates() const { return validates_; }
   [[nodiscard]] std::size_t bytes_taken() const { return max_of(taken_, most_taken_); }
 
@@ -60,6 +64,29 @@ class basic_launcher {
     const std::size_t at = round_up(taken_, workspace_alignment);
     taken_ = at + static_cast<std::size_t>(count) * item_bytes;
     array = rehearses_ ? nullptr : reinterpret_cast<T*>(memory_ + at);
+  }
+
+  // Room that a step takes for an array. So it has an address even in a rehearsal, which overlaps no other.
+  [[nodiscard]] void* take_bytes(std::size_t bytes) {
+    constexpr std::uintptr_t nowhere = std::uintptr_t{1} << 62;
+    char* room = nullptr;
+    take(room, static_cast<index>(std::max(bytes, std::size_t{1})));
+    return rehearses_ ? reinterpret_cast<void*>(nowhere + taken_ - std::max(bytes, std::size_t{1}))
+                      : room;  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  // Calls step() on the kernels of another machine.
+  void on(const Machine& other, auto step) {
+    const Machine own = std::exchange(machine_, other);
+    step();
+    machine_ = own;
+  }
+
+  // Calls step(), whose offsets are the library's own.
+  void without_checks(auto step) {
+    const bool before = std::exchange(validates_, false);
+    step();
+    validates_ = before;
   }
 
   // Calls step(), whose kernels are the last to use what it takes. Later steps get the same room.
@@ -138,28 +165,46 @@ std::size_t rehearse(std::size_t allowance, Arguments&... arguments) {
   return launcher.bytes_taken();
 }
 
+template <class... Arguments>
+target::stream stream_among([[maybe_unused]] const Arguments&... arguments) {
+  if constexpr (has_option<kind::on, Arguments...>) {
+    return get_option<kind::on>(arguments...).stream;
+  } else {
+    return nullptr;
+  }
+}
+
+template <class... Arguments>
+std::size_t allowance_among([[maybe_unused]] const Arguments&... arguments) {
+  if constexpr (has_option<kind::workspace, Arguments...>) {
+    return get_option<kind::workspace>(arguments...).bytes;
+  } else {
+    return any_workspace;
+  }
+}
+
+template <class... Arguments>
+void refuse_any_in_workspace([[maybe_unused]] std::string_view where, [[maybe_unused]] const void* memory,
+                             [[maybe_unused]] std::size_t bytes, [[maybe_unused]] const Arguments&... arguments) {
+  if constexpr (has_option<kind::workspace, Arguments...>) {
+    (refuse_in_workspace(where, arguments, memory_of(static_cast<const char*>(memory), bytes)), ...);
+  }
+}
+
 // An entry point. Algorithm has a `name`, and `run(launcher, arguments...)`.
 template <class Algorithm>
 struct device_algorithm {
   template <class... Arguments>
   void operator()(Arguments&&... arguments) const {
     constexpr bool checked = has_option<kind::checked, bare<Arguments>...>;
-    target::stream queue = nullptr;
-    if constexpr (has_option<kind::on, bare<Arguments>...>) queue = get_option<kind::on>(arguments...).stream;
+    const target::stream queue = stream_among(arguments...);
     if (checked && target::is_capturing(queue))
       fail(Algorithm::name, "co::checked waits, so it cannot be captured in a graph");
 
-    std::size_t allowance = any_workspace;
-    if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
-      allowance = get_option<kind::workspace>(arguments...).bytes;
-    }
-
+    const std::size_t allowance = allowance_among(arguments...);
     const std::size_t bytes = rehearse<Algorithm>(allowance, arguments...);
     const temporary memory{Algorithm::name, bytes, queue, get_option<kind::workspace>(arguments...)};
-    if constexpr (has_option<kind::workspace, bare<Arguments>...>) {
-      const memory_span used = memory_of(static_cast<const char*>(memory.get()), bytes);
-      (refuse_in_workspace(Algorithm::name, arguments, used), ...);
-    }
+    refuse_any_in_workspace(Algorithm::name, memory.get(), bytes, arguments...);
     basic_launcher launcher{linked_machine{Algorithm::name, queue}, memory.get(), checked, allowance};
     Algorithm::run(launcher, arguments...);
   }

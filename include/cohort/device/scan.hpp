@@ -44,18 +44,24 @@ void scan_by_recipe(auto& launcher, const view<Values>& values, const Segments& 
   }
 }
 
+template <bool Exclusive, class Values, class Out, class Op, class... Options>
+auto scan_recipe_for(const view<Values>& /*values*/, const view<Out>& /*out*/, Op op, const Options&... options) {
+  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
+          kind::tune>::check<Options...>();
+  using Recipe = fold_recipe<Op, option_type<kind::init, Options...>, accumulate_type<absent, Options...>>;
+  static_assert(!Exclusive || has_option<kind::init, Options...> ||
+                    has_identity<Op, typename arrays<Values, Out, Recipe>::planned_item>,
+                "cohort: an exclusive scan needs co::init or an operator with an identity");
+  return Recipe{op, get_option<kind::init>(options...)};
+}
+
 template <bool Exclusive, class Values, class Segments, class Out, class Op, class... Options>
 void run_scan(auto& launcher, const Values& values_array, const Segments& given, Out& out_array, Op op,
               Options... options) {
-  accepts<kind::init, kind::reverse, kind::accumulate, kind::columns, kind::on, kind::workspace, kind::checked,
-          kind::tune>::check<Options...>();
   const auto values = input_view(values_array);
   const auto out = writable_view(out_array);
-  using Recipe = fold_recipe<Op, option_type<kind::init, Options...>, accumulate_type<absent, Options...>>;
-  using Arrays = arrays<decltype(values.begin()), decltype(out.begin()), Recipe>;
-  static_assert(!Exclusive || has_option<kind::init, Options...> || has_identity<Op, typename Arrays::planned_item>,
-                "cohort: an exclusive scan needs co::init or an operator with an identity");
-  scan_by_recipe<Exclusive>(launcher, values, given, out, Recipe{op, get_option<kind::init>(options...)}, options...);
+  scan_by_recipe<Exclusive>(launcher, values, given, out, scan_recipe_for<Exclusive>(values, out, op, options...),
+                            options...);
 }
 
 template <bool Exclusive>

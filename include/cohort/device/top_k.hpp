@@ -72,6 +72,17 @@ auto task_for_kept(kept_keys& kept, index segments, std::size_t key_bytes) {
       {sizeof(index), home(kept.positions), true}};
 }
 
+// Whether one key comes strictly before another.
+template <class... Arguments>
+auto top_k_order([[maybe_unused]] const Arguments&... arguments) {
+  constexpr bool is_descending = descends<true, Arguments...>();
+  if constexpr (has_option<kind::function, Arguments...>) {
+    return directed<is_descending, option_type<kind::function, Arguments...>>{get_option<kind::function>(arguments...)};
+  } else {
+    return directed<is_descending, natural_order<>>{};
+  }
+}
+
 template <class Keys, class Given, class Count, class KeysOut, class Indices, class... Arguments>
 void run_top_k(auto& launcher, const Keys& keys_array, const Given& given, Count k, KeysOut& keys_out_array,
                Indices& indices_array, Arguments... arguments) {
@@ -86,14 +97,7 @@ void run_top_k(auto& launcher, const Keys& keys_array, const Given& given, Count
 
   constexpr bool has_less = has_option<kind::function, Arguments...>;
   constexpr bool is_descending = descends<true, Arguments...>();
-  using Before = directed<is_descending, choose<has_less, option_type<kind::function, Arguments...>, natural_order<>>>;
-  const Before before = [&] {
-    if constexpr (has_less) {
-      return Before{get_option<kind::function>(arguments...)};
-    } else {
-      return Before{};
-    }
-  }();
+  const auto before = top_k_order(arguments...);
   const auto sort_kept = [&](kept_keys& kept, index segments, std::size_t key_bytes) {
     using Key = known_value<input_iterator<Keys>, output_at<decltype(keys_out.begin()), double>>;
     const auto order = order_for(launcher.name(), sorted_array<Key, const Key*, absent>{{nullptr, 0}, {}, {}},
@@ -103,7 +107,8 @@ void run_top_k(auto& launcher, const Keys& keys_array, const Given& given, Count
   };
   find_top_k(launcher, keys, given, keys_out, indices,
              {checked_size(k, launcher.name(), "k", 0, longest_array), {sizeof(Index), signed_integer<Index>}},
-             ranking<Before, option_type<kind::fill, Arguments...>>{before, get_option<kind::fill>(arguments...)},
+             ranking<bare<decltype(before)>, option_type<kind::fill, Arguments...>>{
+                 before, get_option<kind::fill>(arguments...)},
              sort_kept, arguments...);
 }
 

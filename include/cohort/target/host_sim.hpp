@@ -32,6 +32,8 @@ inline status fill_bytes(void* to, int byte, std::size_t bytes, stream /*queue*/
   return {};
 }
 
+inline bool is_busy(stream /*queue*/) { return false; }
+
 inline bool is_capturing(stream /*queue*/) { return false; }
 
 struct ordered_memory {

@@ -11,6 +11,7 @@
 #include <cohort/kernel/reduce/row_seams.hpp>
 #include <cohort/kernel/rows/listed.hpp>
 #include <cohort/kernel/segments/block_cuts.hpp>
+#include <cohort/kernel/segments/own_segments.hpp>
 #include <cohort/kernel/segments/window.hpp>
 
 namespace cohort::detail {
@@ -76,6 +77,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   using Totals = typename Line::totals;
   constexpr int rows_at_once = clamp(policy_of<Selector, Call>.items_per_thread / Line::reads_per_row, 1, 16);
   const auto group = checked_block<Selector, Call>(stamp);
+  if (!keep_own_segments(call)) return;
   target::let_next_kernel_start();
   unsigned char* memory = dynamic_shared<unsigned char>();
   cell_by_cell<decltype(call.recipe.op)> op{call.recipe.op};

@@ -25,6 +25,24 @@ using known_value = typename choose<hides_value<Iterator>, type_is<Guess>, itera
 template <class Iterator>
 inline constexpr bool goes_through_indices = requires { requires Iterator::picks_type::has_indices; };
 
+// Whether a recipe's results are partials (see recipes/partial.hpp). The output then only lends them its address.
+template <class Recipe>
+inline constexpr bool stops_early = requires { typename Recipe::whole; };
+
+template <class T>
+struct address_of_partials {
+  using value_type = T;
+  T* first;
+
+  COHORT_ANYWHERE address_of_partials(T* pointer) : first(pointer) {}
+  template <class Output>
+    requires requires(Output out) { out.pointer; }
+  address_of_partials(const Output& out) : first(static_cast<T*>(out.pointer)) {}
+
+  COHORT_DEVICE T& operator[](index i) const { return first[i]; }
+  COHORT_DEVICE address_of_partials operator+(index i) const { return {first + i}; }
+};
+
 // What every kernel gets: the arrays, and a recipe (see recipes/fold.hpp).
 // Host and kernel both plan with the `planned` types, which they agree on even if only the kernel knows the input's
 // type, and which are at least as large as the real ones.
@@ -36,11 +54,13 @@ struct arrays {
   using guess = choose<arithmetic<declared_output> || !is_given<declared_output>, double, declared_output>;
   using planned_input = known_value<Input, guess>;
   using planned_item = typename Recipe::template item<planned_input, declared_output>;
-  using output = output_at<Output, typename Recipe::template result<planned_item>>;
+  using planned_result = typename Recipe::template result<planned_item>;
+  using destination = choose<stops_early<Recipe>, address_of_partials<planned_result>, Output>;
+  using output = output_at<destination, planned_result>;
   using planned_accumulator = typename Recipe::template accumulator<planned_item>;
 
   Input values;
-  Output out;
+  destination out;
   Recipe recipe;
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {

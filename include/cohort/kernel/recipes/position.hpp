@@ -31,8 +31,8 @@ struct position_recipe {
   static constexpr operator_kind kind = operator_kind::extremum;
 
   struct first_best {
-    template <class T>
-    COHORT_DEVICE located<T, Index> operator()(const located<T, Index>& a, const located<T, Index>& b) const {
+    template <class T, class I>
+    COHORT_DEVICE located<T, I> operator()(const located<T, I>& a, const located<T, I>& b) const {
       if constexpr (floating<T>) {
         return (Greatest ? b.value <= a.value : a.value <= b.value) || is_nan(a.value) ? a : b;
       } else {
@@ -42,8 +42,8 @@ struct position_recipe {
   } op;
 
   struct by_position {
-    template <class T>
-    COHORT_DEVICE located<T, Index> operator()(const located<T, Index>& a, const located<T, Index>& b) const {
+    template <class T, class I>
+    COHORT_DEVICE located<T, I> operator()(const located<T, I>& a, const located<T, I>& b) const {
       return a.position < b.position ? first_best{}(a, b) : first_best{}(b, a);
     }
   };
@@ -55,8 +55,8 @@ struct position_recipe {
     return {item, static_cast<Index>(position)};
   }
 
-  template <class Out, class T>
-  COHORT_DEVICE static Out finish(const optional<located<T, Index>>& best) {
+  template <class Out, class T, class I>
+  COHORT_DEVICE static Out finish(const optional<located<T, I>>& best) {
     return best ? static_cast<Out>(best->position) : static_cast<Out>(-1);
   }
 };

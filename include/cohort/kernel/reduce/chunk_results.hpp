@@ -42,7 +42,7 @@ struct chunk_results {
   COHORT_DEVICE void store_finished(const Cursor& cursor, const Totals& totals, const chunk_tile& tile) const {
     if (target::thread_in_block() == 0) cursor.prefetch();
     cursor.revisit(tile.origin, [&](int segment, unsigned end, auto length) {
-      if constexpr (Totals::may_round) {
+      if constexpr (Totals::may_round && !stops_early<typename Call::recipe_type>) {
         if (const auto rounded = totals.rounded_before(end, length);
             rounded && !(segment == 0 && chunk.continues_segment)) {
           out[segment] = convert<typename Call::output>(*rounded);

@@ -11,6 +11,7 @@
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/reduce/range.hpp>
 #include <cohort/kernel/reduce/seams.hpp>
+#include <cohort/kernel/segments/own_segments.hpp>
 #include <cohort/target/barriers.hpp>
 
 namespace cohort::detail {
@@ -106,7 +107,9 @@ template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (direct_blocks_of<Selector, Call>))
     direct_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
+  if (!keep_own_segments(call)) return;
   const index segment = target::block_index() - call.chunks;
+  if (chooses_segments<Call> && segment >= call.segments.count) return;
   if (segment >= 0) {
     const item_range range = call.segments.range(segment);
     if (call.is_long(range)) return;

@@ -8,6 +8,7 @@
 #include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/rows/layout.hpp>
 #include <cohort/kernel/rows/teams.hpp>
+#include <cohort/kernel/segments/own_segments.hpp>
 #include <cohort/target/grid.hpp>
 
 namespace cohort::detail {
@@ -37,6 +38,7 @@ __global__ void __launch_bounds__(Call::seam_threads) row_seams_kernel(Call call
   const int lanes = group.size() / call.seams.teams;
   const index line = index{target::block_index()} * lanes + group.rank() % lanes;
   target::wait_for_previous_kernel();
+  if (!keep_own_segments(call)) return;
 
   team_total<A> carry;
   COHORT_NO_UNROLL

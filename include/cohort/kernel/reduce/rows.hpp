@@ -15,6 +15,7 @@
 #include <cohort/kernel/rows/teams.hpp>
 #include <cohort/kernel/rows/tile.hpp>
 #include <cohort/kernel/segments/block_cuts.hpp>
+#include <cohort/kernel/segments/own_segments.hpp>
 #include <cohort/kernel/segments/window.hpp>
 #include <cohort/target/bulk.hpp>
 #include <cohort/target/grid.hpp>
@@ -83,6 +84,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks
   constexpr row_room room = room_of_rows<Selector, Call>;
   constexpr bool is_listed = decltype(call.segments)::kind == segment_kind::by_bounds;
   const auto group = checked_block<Selector, Call>(stamp);
+  if (!keep_own_segments(call)) return;
   target::let_next_kernel_start();
   unsigned char* memory = dynamic_shared<unsigned char>();
   auto& op = call.recipe.op;

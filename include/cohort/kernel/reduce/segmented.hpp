@@ -13,6 +13,7 @@
 #include <cohort/kernel/reduce/seams.hpp>
 #include <cohort/kernel/rows/columns.hpp>
 #include <cohort/kernel/segments/cursor.hpp>
+#include <cohort/kernel/segments/own_segments.hpp>
 #include <cohort/kernel/segments/tile_chunk.hpp>
 #include <cohort/kernel/segments/tile_heads.hpp>
 
@@ -99,6 +100,7 @@ template <class Selector, class Call>
 __global__ void __launch_bounds__((threads_of<Selector, Call>), (resident_blocks_of<Selector, Call>))
     segmented_reduce_kernel(launch_stamp stamp, Call call) {
   const auto group = checked_block<Selector, Call>(stamp);
+  if (!keep_own_segments(call)) return;
   const auto columns = static_cast<int>(count_of(call.columns));
   const int number = chunk_of_block<resident_blocks_of<Selector, Call>>(call, target::block_index() / columns);
   if (reduce_chunk<Selector>(group, call, target::block_index() % columns, number))

@@ -35,6 +35,8 @@ class row_tile {
   // From a cell to that of the same row in the line `step` further on.
   COHORT_DEVICE int distance(strip_line step) const { return step.batch * pitches_.batch + step.column * CellBytes; }
 
+  COHORT_DEVICE index column_of(strip_line line) const { return strip_.first_column + line.column; }
+
   // The position of a cell's item in the whole array.
   COHORT_DEVICE index item_at(strip_line line, int row) const {
     const row_shape& shape = layout_.shape;

@@ -83,8 +83,13 @@ struct row_scanner {
   template <int N, class LineOf, class RowOf>
   COHORT_DEVICE void write(const items<A, N>& totals, head_bits restarts, LineOf line_of, RowOf row_of) const {
     const auto result = [&](int i) {
-      return call.recipe.template finish<typename Call::output>(
-          optional<A>{totals[i], !Call::exclusive || !restarts[i]});
+      using Out = typename Call::output;
+      const optional<A> total{totals[i], !Call::exclusive || !restarts[i]};
+      if constexpr (requires { call.recipe.template finish<Out>(total, index{}); }) {
+        return call.recipe.template finish<Out>(total, tile.column_of(line_of(i)));
+      } else {
+        return call.recipe.template finish<Out>(total);
+      }
     };
     if (call.stages_results()) {
       COHORT_UNROLL

@@ -31,6 +31,7 @@ spell!(c_int, "int");
 spell!(c_longlong, "long long");
 spell!(usize, "size_t");
 spell!(cohort_plan);
+spell!(cohort_communicator);
 spell!(*mut T, format!("pointer<{}>", T::spelling()), T: Spelled);
 spell!(*const T, format!("pointer<const {}>", T::spelling()), T: Spelled);
 spell!([T; N], format!("array<{}, {N}>", T::spelling()), T: Spelled, const N: usize);

@@ -18,6 +18,9 @@ pub const COHORT_MOST_SETTINGS: usize = 16;
 #[repr(C)]
 pub struct cohort_plan([u8; 0]);
 
+#[repr(C)]
+pub struct cohort_communicator([u8; 0]);
+
 declare::enums! {
     cohort_status {
         COHORT_OK = 0, COHORT_BAD_ARGUMENT = 1, COHORT_COMPILE_FAILED = 2, COHORT_UNAVAILABLE = 3,
@@ -75,7 +78,8 @@ declare::structs! {
         check: cohort_check,
         host_arrays: c_int,
         waits: c_int,
-        reserved: [usize; 8],
+        communicator: *const cohort_communicator,
+        reserved: [usize; 7],
     }
     cohort_queue { back_end: cohort_back_end, device: c_int, stream: *mut c_void }
 }
