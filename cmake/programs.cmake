@@ -1,6 +1,7 @@
 # Cohort's own examples, tests and benchmarks, all for the back end that COHORT_BACK_END names.
 option(COHORT_TESTS "Build the tests" ON)
 option(COHORT_BENCHMARKS "Build the benchmarks" OFF)
+option(COHORT_SHARDED "Offer the tests or the benchmark of the sharded algorithms, which need MPI or NCCL" OFF)
 option(COHORT_WARNINGS_AS_ERRORS "Treat warnings as errors" ON)
 
 set(CMAKE_CXX_STANDARD 20)

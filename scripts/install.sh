@@ -53,6 +53,11 @@ for group in "$@"; do
       header fmt/format.h libfmt-dev
       header nlohmann/json.hpp nlohmann-json3-dev
       ;;
+    mpi)
+      program mpirun openmpi-bin
+      # Debian's openmpi-bin has an mpicxx, but no headers.
+      mpicxx -E -x c++ - <<<'#include <mpi.h>' &>/dev/null || missing+=(libopenmpi-dev)
+      ;;
     package)
       program git git
       program make make
@@ -70,7 +75,7 @@ for group in "$@"; do
       [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || missing+=(python3-dev)
       ;;
     *)
-      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|package|clang|linters|python]..." >&2
+      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|mpi|package|clang|linters|python]..." >&2
       exit 2
       ;;
   esac

@@ -50,6 +50,10 @@ if(COHORT_C_LIBRARY)
   add_subdirectory(capi)
 endif()
 
+if(COHORT_SHARDED)
+  add_subdirectory(sharded EXCLUDE_FROM_ALL)
+endif()
+
 if(COHORT_BACK_END STREQUAL "cuda")
   add_subdirectory(build)
 endif()

@@ -38,13 +38,13 @@ class mpi final : public sharded::communicator {
   void all_gather(const void* sent, void* received, std::size_t bytes, cudaStream_t stream) const override {
     const auto ranks = static_cast<std::size_t>(size_);
     in_rounds(bytes, round_bytes / ranks, [&](std::size_t done, std::size_t part) {
-      std::vector<char> own(part), all(part * ranks);
+      std::vector<char> own(part), parts(part * ranks);
       copy(own.data(), static_cast<const char*>(sent) + done, part, stream);
       const auto count = static_cast<int>(part);
-      check(MPI_Allgather(own.data(), count, MPI_BYTE, all.data(), count, MPI_BYTE, ranks_));
-      if (part == bytes) return copy(received, all.data(), all.size(), stream);
+      check(MPI_Allgather(own.data(), count, MPI_BYTE, parts.data(), count, MPI_BYTE, ranks_));
+      if (part == bytes) return copy(received, parts.data(), parts.size(), stream);
       for (std::size_t from = 0; from < ranks; ++from)
-        copy(static_cast<char*>(received) + from * bytes + done, &all[from * part], part, stream);
+        copy(static_cast<char*>(received) + from * bytes + done, &parts[from * part], part, stream);
     });
   }
 

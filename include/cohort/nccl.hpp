@@ -3,8 +3,10 @@
 
 #include <nccl.h>
 
+#include <chrono>
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <thread>
 
 #include <cohort/sharded.hpp>
@@ -12,9 +14,11 @@
 namespace cohort {
 
 /// The ranks of an NCCL communicator, which must outlive this. Exchanges go on the stream, and do not wait for it.
+/// NCCL need not notice that a rank has died, so a call that does wait throws after `timeout`.
 class nccl final : public sharded::communicator {
  public:
-  explicit nccl(ncclComm_t ranks) : ranks_(ranks) {
+  explicit nccl(ncclComm_t ranks, std::chrono::duration<double> timeout = std::chrono::minutes{10})
+      : ranks_(ranks), timeout_(timeout) {
     if (ranks == nullptr) detail::fail("nccl", "the communicator is null");
     check(ncclCommUserRank(ranks, &rank_));
     check(ncclCommCount(ranks, &size_));
@@ -37,38 +41,60 @@ class nccl final : public sharded::communicator {
     check(ncclGroupStart());
     // The group must end even after a failure.
     ncclResult_t outcome = ncclSuccess;
-    for (std::size_t peer = 0; peer + 1 < sent_offsets.size() && outcome == ncclSuccess; ++peer) {
+    const auto goes_on = [&] { return outcome == ncclSuccess || outcome == ncclInProgress; };
+    for (std::size_t peer = 0; peer + 1 < sent_offsets.size() && goes_on(); ++peer) {
       const std::size_t out = sent_offsets[peer + 1] - sent_offsets[peer];
       const std::size_t in = received_offsets[peer + 1] - received_offsets[peer];
       const auto other = static_cast<int>(peer);
       if (out > 0)
         outcome = ncclSend(static_cast<const char*>(sent) + sent_offsets[peer], out, ncclUint8, other, ranks_, stream);
-      if (in > 0 && outcome == ncclSuccess)
+      if (in > 0 && goes_on())
         outcome = ncclRecv(static_cast<char*>(received) + received_offsets[peer], in, ncclUint8, other, ranks_, stream);
     }
     const ncclResult_t ended = ncclGroupEnd();
-    check(outcome != ncclSuccess ? outcome : ended);
+    check(goes_on() ? ended : outcome);
   }
 
-  // A rank that has died leaves the stream stuck, and only the communicator tells of it.
+  // A rank that has died leaves the stream stuck, or lets it end with no data. Only the communicator tells of it.
   void watch(cudaStream_t stream) const override {
-    while (detail::target::is_busy(stream)) {
-      check(ncclInProgress);
-      std::this_thread::yield();
-    }
+    wait_while([&] {
+      const bool is_busy = detail::target::is_busy(stream);
+      return is_under_way() || is_busy;
+    });
   }
 
  private:
   // A communicator that does not block answers later.
   void check(ncclResult_t outcome) const {
-    while (outcome == ncclInProgress) {
-      const ncclResult_t asked = ncclCommGetAsyncError(ranks_, &outcome);
-      if (asked != ncclSuccess) outcome = asked;
+    if (outcome == ncclInProgress) return wait_while([&] { return is_under_way(); });
+    refuse_failure(outcome);
+  }
+
+  [[nodiscard]] bool is_under_way() const {
+    ncclResult_t state = ncclSuccess;
+    refuse_failure(ncclCommGetAsyncError(ranks_, &state));
+    refuse_failure(state);
+    return state == ncclInProgress;
+  }
+
+  void refuse_failure(ncclResult_t outcome) const {
+    if (outcome == ncclSuccess || outcome == ncclInProgress) return;
+    const std::string_view cause = ncclGetLastError(ranks_);
+    detail::fail("nccl", ncclGetErrorString(outcome), cause.empty() ? "" : ": ", cause);
+  }
+
+  template <class Condition>
+  void wait_while(Condition holds) const {
+    const auto start = std::chrono::steady_clock::now();
+    while (holds()) {
+      if (std::chrono::steady_clock::now() - start > timeout_)
+        detail::fail("nccl", "the wait has timed out: a rank has died, or has not made this call");
+      std::this_thread::yield();
     }
-    if (outcome != ncclSuccess) detail::fail("nccl", ncclGetErrorString(outcome), ": ", ncclGetLastError(ranks_));
   }
 
   ncclComm_t ranks_;
+  std::chrono::duration<double> timeout_;
   int rank_ = 0, size_ = 0;
 };
 

@@ -6,6 +6,7 @@ The headers that users include are always checked. COHORT_EVERY_HEADER=1 adds al
 import os
 import shutil
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,9 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE, SIM_INCLUDE = ROOT / "include", ROOT / "sim/include"
 PUBLIC = {"cohort/cohort.hpp", "cohort/coop.hpp", "cohort/cohort.h", "cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h"}
 PUBLIC |= {"cuda_fp8.h", "cooperative_groups.h"}
+PUBLIC |= {"cohort/sharded.hpp", "cohort/mpi.hpp", "cohort/nccl.hpp"}
 HOST_SIDE = ("cohort/cohort.h", "cohort/device/", "cohort/host/", "cohort/target/host", "cohort/target/launch_shape")
+HOST_SIDE += ("cohort/sharded", "cohort/mpi.hpp", "cohort/nccl.hpp")
 
 # nvcc's own output fails the pedantic ones.
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
@@ -34,8 +37,20 @@ def source_for(*names):
     return "".join(f"#include <{name}>\n" for name in names * 2)
 
 
+def engine_options(source):
+    """Where the headers of MPI and NCCL lie, for a source that needs them. No other source may."""
+    options = []
+    if "mpi.hpp" in source:
+        folders = subprocess.check_output(["mpicxx", "--showme:incdirs"], text=True).split()
+        options += [word for folder in folders for word in ("-isystem", folder)]
+    if "nccl.hpp" in source:
+        options += ["-isystem", f"{sysconfig.get_path('purelib')}/nvidia/nccl/include"]
+    return options
+
+
 def assert_silent(command, folder, source):
     (folder / "unit.cu").write_text(source)
+    command = [*command, *engine_options(source)]
     result = subprocess.run([*command, f"-I{INCLUDE}", "unit.cu"], cwd=folder, capture_output=True, text=True)
     assert (result.stdout + result.stderr, result.returncode) == ("", 0)
 
@@ -46,7 +61,9 @@ def nvcc(*options):
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++-19"])
-@pytest.mark.parametrize("header", headers(INCLUDE, SIM_INCLUDE, but="cohort/target/host_cuda.hpp"))
+@pytest.mark.parametrize(
+    "header", headers(INCLUDE, SIM_INCLUDE, but=("cohort/target/host_cuda.hpp", "cohort/nccl.hpp"))
+)
 def test_for_the_simulator(header, compiler, tmp_path):
     options = ["-std=c++20", "-fsyntax-only", "-DCOHORT_SIMULATOR", f"-I{SIM_INCLUDE}", *PEDANTIC, "-xc++"]
     assert_silent([compiler, *options], tmp_path, source_for(header))

@@ -67,6 +67,16 @@ struct every_row : given_picks<left_out, left_out, left_out, left_out> {
   static constexpr bool has_any = true;
 };
 
+// Calls start(picks), or start(every_row) where the kernel for picked rows is faster.
+template <class Op, class Segments, class Picks, class... Options>
+void with_fastest_picks(const Picks& picks, auto start, [[maybe_unused]] const Options&... options) {
+  if constexpr (is_statistic<Op> && has_option<kind::columns, Options...> && device_array<const Segments> &&
+                !Picks::has_any) {
+    if (statistic_takes_lanes(columns_in(options...))) return start(every_row{picks});
+  }
+  start(picks);
+}
+
 template <class Values, class Segments, class Out, class Op, class... Options>
 void run_reduce(auto& launcher, const Values& values, const Segments& segments, Out& out_array, Op op,
                 Options... options) {
@@ -78,11 +88,7 @@ void run_reduce(auto& launcher, const Values& values, const Segments& segments, 
     reduce_by_recipe(launcher, input_view(values), chosen, without_order(segments), out,
                      reduction_recipe<Input, decltype(out.begin())>(op, options...), options...);
   };
-  if constexpr (is_statistic<Op> && has_option<kind::columns, Options...> && device_array<const Segments> &&
-                !decltype(picks)::has_any) {
-    if (statistic_takes_lanes(columns_in(options...))) return start(every_row{picks});
-  }
-  start(picks);
+  with_fastest_picks<Op, Segments>(picks, start, options...);
 }
 
 struct reduce_algorithm {

@@ -1,10 +1,14 @@
 // The entry point of a sharded algorithm in C++, and the terms that its types and options give.
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include <cohort/device/launcher.hpp>
 #include <cohort/device/recipes.hpp>
@@ -14,11 +18,26 @@ namespace cohort::detail {
 
 template <class T>
 std::string name_of_type() {
-  const std::string bits = std::to_string(8 * sizeof(T));
-  if constexpr (is_same<T, bool>) return "bool";
-  if constexpr (integer<T>) return (signed_integer<T> ? "int" : "uint") + bits;
-  if constexpr (floating<T>) return (half_float<T> && !is_same<T, __half> ? "bfloat" : "float") + bits;
-  return "a type of " + std::to_string(sizeof(T)) + " bytes";
+  if constexpr (is_same<T, bool>) {
+    return "bool";
+  } else if constexpr (integer<T>) {
+    return (signed_integer<T> ? "int" : "uint") + std::to_string(8 * sizeof(T));
+  } else if constexpr (floating<T>) {
+    return (half_float<T> && !is_same<T, __half> ? "bfloat" : "float") + std::to_string(8 * sizeof(T));
+  } else {
+    return "a type of " + std::to_string(sizeof(T)) + " bytes";
+  }
+}
+
+// Only numbers can be compared: another type may have padding, or hold an address.
+template <class T>
+std::string text_of([[maybe_unused]] const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    std::array<char, 64> digits{};
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), +value).ptr};
+  } else {
+    return "it";
+  }
 }
 
 template <class Op>
@@ -36,26 +55,47 @@ constexpr std::string_view name_of_operator() {
   return "its own";
 }
 
+template <class Op>
+void state_operator(peers& ranks, [[maybe_unused]] const Op& op) {
+  ranks.state("the operator", name_of_operator<Op>());
+  if constexpr (std::is_base_of_v<variance, Op>) ranks.state("ddof", text_of(op.ddof));
+}
+
 template <class Iterator>
 void state_type(peers& ranks, std::string_view term, const view<Iterator>& /*array*/) {
   if (ranks.agrees()) ranks.state(term, name_of_type<known_value<Iterator, double>>());
 }
 
+template <class Option>
+void state_option([[maybe_unused]] peers& ranks, [[maybe_unused]] std::string_view name,
+                  [[maybe_unused]] const Option& option) {
+  if constexpr (requires { option.value; }) {
+    ranks.state(name, text_of(option.value));
+  } else if constexpr (requires { option.array; }) {
+    state_type(ranks, name, option.array);
+  } else if constexpr (is_same<kind_of<Option>, kind::even>) {
+    ranks.state(name, text_of(option.low), " to ", text_of(option.high));
+  } else if constexpr (is_same<Option, key_bits>) {
+    ranks.state(name, option.begin, " to ", option.end);
+  } else if constexpr (is_given<Option>) {
+    ranks.state(name, "it");
+  }
+}
+
 template <class... Options>
 void state_options(peers& ranks, const Options&... options) {
   if (!ranks.agrees()) return;
-  const auto state_flag = [&]<class Kind>(std::string_view name, Kind /*kind*/) {
-    if constexpr (has_option<Kind, Options...>) ranks.state(name, "it");
-  };
-  state_flag("co::checked", kind::checked{});
-  state_flag("co::reproducible", kind::reproducible{});
-  state_flag("co::reverse", kind::reverse{});
-  state_flag("co::init", kind::init{});
-  state_flag("co::if_empty", kind::if_empty{});
-  state_flag("co::weights", kind::weights{});
-  state_flag("co::where", kind::where{});
-  state_flag("co::even", kind::even{});
-  state_flag("co::edges", kind::edges{});
+  state_option(ranks, "co::checked", get_option<kind::checked>(options...));
+  state_option(ranks, "co::reproducible", get_option<kind::reproducible>(options...));
+  state_option(ranks, "co::reverse", get_option<kind::reverse>(options...));
+  state_option(ranks, "co::init", get_option<kind::init>(options...));
+  state_option(ranks, "co::if_empty", get_option<kind::if_empty>(options...));
+  state_option(ranks, "co::fill", get_option<kind::fill>(options...));
+  state_option(ranks, "co::weights", get_option<kind::weights>(options...));
+  state_option(ranks, "co::where", get_option<kind::where>(options...));
+  state_option(ranks, "co::even", get_option<kind::even>(options...));
+  state_option(ranks, "co::edges", get_option<kind::edges>(options...));
+  state_option(ranks, "co::key_bits", get_option<kind::key_bits>(options...));
   if constexpr (has_option<kind::columns, Options...>) ranks.state("the number of columns", columns_in(options...));
   if constexpr (has_option<kind::accumulate, Options...>)
     ranks.state("co::accumulate", name_of_type<accumulate_type<absent, Options...>>());
@@ -65,8 +105,13 @@ void state_options(peers& ranks, const Options&... options) {
 template <class Array>
 auto plain_view(Array& array) {
   const auto all = writable_view(array);
-  static_assert(is_plain_pointer<decltype(all.begin())>, "cohort: the output of a sharded call lies in plain memory");
-  return all;
+  using Iterator = decltype(all.begin());
+  static_assert(is_plain_pointer<Iterator>, "cohort: the output of a sharded call lies in plain memory");
+  if constexpr (is_plain_pointer<Iterator>) {
+    return all;
+  } else {
+    return view<output_at<Iterator, int>*>{nullptr, 0};  // This draws no further errors.
+  }
 }
 
 template <class T>
@@ -77,6 +122,13 @@ plain_output plain_output_of(const view<T*>& out) {
 // Algorithm has a `name`, says whether it `waits`, and has `run(launcher, ranks, arguments...)`.
 template <class Algorithm>
 struct sharded_algorithm {
+  template <class First, class... Rest>
+    requires(!std::is_base_of_v<sharded::communicator, bare<First>>)
+  void operator()(First&& /*first*/, Rest&&... /*rest*/) const {
+    static_assert(sizeof(First) == 0,
+                  "cohort: a sharded call takes a communicator first, such as co::mpi{MPI_COMM_WORLD}");
+  }
+
   template <class... Arguments>
   void operator()(const sharded::communicator& engine, Arguments&&... arguments) const {
     constexpr bool checked = has_option<kind::checked, bare<Arguments>...>;

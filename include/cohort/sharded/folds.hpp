@@ -24,7 +24,9 @@ class rank_joiner {
 
   void start(const auto& launcher, const join_shape& shape) const {
     if (shape.lines == 0) return;
-    launcher.start(kernel_, divide_up(shape.lines, index{kernel_.policy.block_threads}), {shape, recipe_});
+    const int lanes = lanes_over_ranks(shape.ranks.count, shape.lines);
+    const index blocks = divide_up(shape.lines * lanes, index{kernel_.policy.block_threads});
+    launcher.start(kernel_, blocks, {shape, lanes, recipe_});
   }
 
  private:
@@ -79,6 +81,7 @@ void scan_shards(auto& launcher, peers& ranks, const auto& joiner, index columns
     launcher.for_a_while([&] { fold_own(own); });
   }
   ranks.all_gather(launcher, own, gathered, joiner.bytes_of(columns));
+  ranks.await_exchanges(launcher);
   if (before.count > 0) joiner.start(launcher, {gathered, own, columns, before});
   scan_own(before.count > 0 ? own : nullptr);
 }
@@ -123,7 +126,7 @@ void reduce_shard_segments(auto& launcher, peers& ranks, const auto& joiner, con
   unchecked([&] { fold_part(own.lead, lead); });
   ranks.all_gather(launcher, lead, gathered, bytes);
   unchecked([&] { fold_part(own.tail, gathered + bytes * static_cast<std::size_t>(ranks.rank())); });
-  joiner.start(launcher, {gathered, out.first, columns, {}, &own.parts->seam});
+  joiner.start(launcher, {gathered, out.first, columns, {0, ranks.size()}, &own.parts->seam});
   out.share(launcher, ranks);
 }
 

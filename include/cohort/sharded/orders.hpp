@@ -35,7 +35,8 @@ void top_k_of_shards(auto& launcher, peers& ranks, const plain_output& keys, con
                                       keys.size,
                                       ranks.size(),
                                       before};
-  launcher.start(thread_for_each(keys.size * ranks.size()), merge_top_k_entry<Key, Index, Before>{}, call);
+  launcher.start(thread_for_each(keys.size * ranks.size() * call.lanes()), merge_top_k_entry<Key, Index, Before>{},
+                 call);
 }
 
 // What the kernels compare keys by, for each order that start_sort takes.
@@ -168,6 +169,7 @@ void sort_shards(auto& launcher, const peers& ranks, const sorted_shard& shard, 
                              launcher.take_bytes(rows * shard.value_bytes)};
   cuts.exchange(launcher, sorted.keys, received.keys, shard.key_bytes);
   if (shard.value_bytes > 0) cuts.exchange(launcher, sorted.values, received.values, shard.value_bytes);
+  ranks.await_exchanges(launcher);
 
   // The runs lie in the order of their ranks, so a stable sort merges them.
   sort_own(&received, nullptr);

@@ -97,6 +97,11 @@ class peers {
     engine_.all_to_all(sent, from, received, to, stream_);
   }
 
+  // Comes before a step that may overwrite the input. In a call that may wait, an exchange that fails throws by then.
+  void await_exchanges(const auto& launcher) const {
+    if (!launcher.rehearses() && agrees_) engine_.watch(stream_);
+  }
+
   // Waits for the stream.
   void read(const auto& machine, void* to, const void* from, std::size_t bytes) const {
     engine_.watch(stream_);

@@ -45,7 +45,10 @@ template <class In, class Picks, class Out, class Recipe, class... Options>
 auto shard_fold_of(const auto& launcher, peers& ranks, const view<In>& values, const Picks& picks,
                    const view<Out*>& out, const Recipe& recipe, const Options&... options) {
   static_assert(!has_option<kind::indices, Options...>, "cohort: co::indices does not apply to a sharded call");
-  ranks.state_rows(shape_in(launcher.name(), values, options...).rows);
+  const index rows = shape_in(launcher.name(), values, options...).rows;
+  // The rank's own work sees only the place of its partials.
+  static_cast<void>(picks.read(launcher.name(), rows, out));
+  ranks.state_rows(rows);
   state_type(ranks, "the type of values", values);
   state_type(ranks, "the type of out", out);
   state_options(ranks, options...);
@@ -62,7 +65,7 @@ auto shard_reduction(const auto& launcher, peers& ranks, const auto& values_arra
   const auto out = plain_view(out_array);
   const auto picks = picks_in(absent{}, options...);
   using Input = picked_input<decltype(values.begin()), bare<decltype(picks)>>;
-  ranks.state("the operator", name_of_operator<Op>());
+  state_operator(ranks, op);
   refuse_overlap(launcher.name(), values, "values", out);
   return shard_fold_of(launcher, ranks, values, picks, out,
                        reduction_recipe<Input, decltype(out.begin())>(op, options...), options...);
@@ -91,6 +94,7 @@ struct sharded_scatter_reduce_algorithm : never_waits {
                   auto... options) {
     const auto own = shard_reduction(launcher, ranks, values, out, op, options...);
     refuse_overlap(name, input_view(ids), "ids", own.out);
+    state_type(ranks, "the type of ids", input_view(ids));
     reduce_shards(launcher, ranks, own.joiner(launcher), plain_output_of(own.out), false, [&](void* partials) {
       scatter_by_recipe(launcher, own.values, own.picks, input_view(ids), own.partials_at(partials, own.out.size()),
                         own.recipe, options...);
@@ -101,22 +105,23 @@ struct sharded_scatter_reduce_algorithm : never_waits {
 struct sharded_segmented_reduce_algorithm : never_waits {
   static constexpr std::string_view name = "sharded::segmented_reduce";
 
-  template <class Segments>
-  static void run(auto& launcher, peers& ranks, const auto& values, const Segments& segments, auto& out, auto op,
+  template <class Segments, class Op>
+  static void run(auto& launcher, peers& ranks, const auto& values, const Segments& segments, auto& out, Op op,
                   auto... options) {
     static_assert(device_array<const Segments>, "cohort: a sharded call takes its segments as an array of offsets");
     if constexpr (device_array<const Segments>) {
-      fold(launcher, ranks, shard_reduction(launcher, ranks, values, out, op, options...), input_view(segments),
-           options...);
+      fold<Op>(launcher, ranks, shard_reduction(launcher, ranks, values, out, op, options...), input_view(segments),
+               options...);
     }
   }
 
  private:
-  template <class In, class Picks, class Out, class Recipe, class Offsets>
+  template <class Op, class In, class Picks, class Out, class Recipe, class Offsets>
   static void fold(auto& launcher, peers& ranks, const shard_fold<In, Picks, Out, Recipe>& own,
                    const view<Offsets>& offsets, const auto&... options) {
     static_assert(!hides_value<Offsets>, "cohort: give the offsets' lambda a trailing return type");
     using Offset = known_value<Offsets, index>;
+    state_type(ranks, "the type of offsets", offsets);
     const auto offsets_at = [](const void* memory, auto count) {
       return view{static_cast<const Offset*>(memory), count};
     };
@@ -125,8 +130,12 @@ struct sharded_segmented_reduce_algorithm : never_waits {
     if constexpr (is_plain_pointer<Offsets>) format.memory = offsets.begin();
     const auto fold_whole = [&](const void* memory, const own_segments* which) {
       // With no segments, no offset is read.
-      reduce_by_recipe(launcher, own.values, own.picks, offsets_at(memory, offsets.size() > 1 ? offsets.size() : 0),
-                       own.out, choosing_recipe<with_address<Recipe>>{{own.recipe, which}}, options...);
+      const auto whole = offsets_at(memory, offsets.size() > 1 ? offsets.size() : 0);
+      const choosing_recipe<with_address<Recipe>> recipe{{own.recipe, which}};
+      const auto start = [&](const auto& picks) {
+        reduce_by_recipe(launcher, own.values, picks, whole, own.out, recipe, options...);
+      };
+      with_fastest_picks<Op, view<Offsets>>(own.picks, start, options...);
     };
     const auto fold_part = [&](const void* memory, void* partials) {
       reduce_by_recipe(launcher, own.values, own.picks, offsets_at(memory, 2), own.partials_at(partials, columns),

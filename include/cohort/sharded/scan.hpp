@@ -23,7 +23,7 @@ struct sharded_scan_algorithm : never_waits {
     using A = typename arrays<decltype(values.begin()), decltype(out.begin()), Recipe>::planned_accumulator;
     using Total = fold_recipe<in_scan_order<Op, A, reverses>, absent, accumulate_type<absent, Options...>>;
 
-    ranks.state("the operator", name_of_operator<Op>());
+    state_operator(ranks, op);
     const auto own = shard_fold_of(launcher, ranks, values, picks_in(absent{}), out, Total{{op}, {}}, options...);
     const index columns = count_of(columns_in(options...));
     const auto fold_own = [&](void* partials) {

@@ -20,10 +20,6 @@ void state_order(std::string_view where, peers& ranks, const view<In>& keys, con
   state_type(ranks, "the type of keys", out);
   ranks.state("the order", descends<DescendsByDefault, Arguments...>() ? "descending" : "ascending",
               has_option<kind::function, Arguments...> ? " by a comparator" : "");
-  if constexpr (has_option<kind::key_bits, Arguments...>) {
-    const key_bits range = get_option<kind::key_bits>(arguments...);
-    ranks.state("co::key_bits", range.begin, " to ", range.end);
-  }
   state_options(ranks, arguments...);
 }
 

@@ -56,7 +56,9 @@ inline status copy(void* to, const void* from, std::size_t bytes, stream queue) 
 }
 
 // Whether the stream still has work. It does not wait.
-inline bool is_busy(stream queue) { return cudaStreamQuery(queue) == cudaErrorNotReady; }
+inline bool is_busy(stream queue) {
+  return despite_captures([&] { return cudaStreamQuery(queue); }) == cudaErrorNotReady;
+}
 
 inline status fill_bytes(void* to, int byte, std::size_t bytes, stream queue) {
   return status_of(cudaMemsetAsync(to, byte, bytes, queue));

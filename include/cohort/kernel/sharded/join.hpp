@@ -1,7 +1,9 @@
-// Folds the partials of neighbouring ranks in their order. A thread takes one line.
+// Folds the partials of neighbouring ranks in their order. A thread or a warp takes one line.
 #pragma once
 
+#include <cohort/coop/reduce.hpp>
 #include <cohort/core/config.hpp>
+#include <cohort/group/warp.hpp>
 #include <cohort/kernel/launch/entry.hpp>
 #include <cohort/kernel/launch/types.hpp>
 #include <cohort/kernel/recipes/partial.hpp>
@@ -20,7 +22,7 @@ struct join_shape {
   void* out;
   index lines;
   joined_ranks ranks;
-  const joined_ranks* found_ranks = nullptr;  // in place of those, if only the device knows them
+  const joined_ranks* found_ranks = nullptr;  // some of those, if only the device knows which
   const index* starts = nullptr;              // of the shards, if the totals have positions
 };
 
@@ -31,6 +33,7 @@ struct join_call : join_shape {
   using arrays_type = Arrays;
   static constexpr bool finishes = Finishes;
 
+  int lanes;  // of a line
   typename Arrays::recipe_type recipe;
 
   COHORT_ANYWHERE static constexpr problem describe(int arch) {
@@ -48,16 +51,22 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>)) join_ranks_kerne
   using Partial = typename Arrays::output;
   using A = shared_total<accumulator_in<Arrays>>;
   const auto group = checked_block<Selector, Call>(stamp);
-  const index line = index{target::block_index()} * group.size() + group.rank();
+  const int lane = group.rank() % call.lanes;
+  const index line = index{target::block_index()} * (group.size() / call.lanes) + group.rank() / call.lanes;
   const joined_ranks ranks = call.found_ranks != nullptr ? *call.found_ranks : call.ranks;
   if (line >= call.lines || ranks.count == 0) return;
 
+  const auto join_totals = [&](const optional<A>& a, const optional<A>& b) { return join(call.recipe.op, a, b); };
+  const int each = divide_up(ranks.count, call.lanes);
   optional<A> total;
-  for (int rank = ranks.first; rank < ranks.first + ranks.count; ++rank) {
+  for (int rank = ranks.first + lane * each; rank < ranks.first + min_of((lane + 1) * each, ranks.count); ++rank) {
     const auto own = static_cast<const Partial*>(call.partials)[rank * call.lines + line].template get<A>();
     const A counted = counted_from(*own, call.starts != nullptr ? call.starts[rank] : 0);
-    total = join(call.recipe.op, total, optional<A>{counted, own.has_value()});
+    total = join_totals(total, optional<A>{counted, own.has_value()});
   }
+  if (call.lanes > 1) total = *reduce_to_root(warp{}, total, join_totals);
+  if (lane > 0) return;
+
   if constexpr (Call::finishes) {
     using Out = typename Arrays::declared_output;
     typename Arrays::recipe_type::whole& whole = call.recipe;

@@ -13,6 +13,12 @@ COHORT_DEVICE index thread_in_shard_grid() {
   return index{target::block_index()} * shard_threads + block<shard_threads>::rank();
 }
 
+// The threads that share a task which visits every rank. One alone would wait for too many reads in turn, unless there
+// are tasks enough to hide that.
+COHORT_ANYWHERE constexpr int lanes_over_ranks(int ranks, index tasks) {
+  return ranks > 16 && tasks <= 1 << 17 ? target::warp_size : 1;
+}
+
 template <class Rows>
 __global__ void note_rows_kernel(Rows* to, Rows rows) {
   *to = rows;

@@ -1,0 +1,31 @@
+# One program holds these tests for every engine. It needs mpirun, so run.sh starts it, and CTest does not.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+
+cohort_add_program(example_sharded ${PROJECT_SOURCE_DIR}/examples/sharded.cu)
+target_link_libraries(example_sharded PRIVATE MPI::MPI_CXX)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cu)
+if(COHORT_BACK_END STREQUAL "sim")
+  list(FILTER tests EXCLUDE REGEX "/graph_test.cu$")
+else()
+  list(FILTER tests EXCLUDE REGEX "/mock_nccl_test.cu$")
+endif()
+cohort_add_program(sharded_test main.cu ${tests})
+target_include_directories(sharded_test PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(sharded_test PRIVATE GTest::gtest MPI::MPI_CXX)
+
+if(COHORT_BACK_END STREQUAL "sim")
+  target_include_directories(sharded_test PRIVATE mock)
+  # The files share most of their kernels, and compiling takes longer than running.
+  set_target_properties(sharded_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(sharded_test PRIVATE -O0)
+  target_compile_options(example_sharded PRIVATE -O0)
+else()
+  include(${PROJECT_SOURCE_DIR}/cmake/nccl.cmake)
+  target_link_libraries(sharded_test PRIVATE nccl)
+  add_library(sharded_front_end OBJECT ${PROJECT_SOURCE_DIR}/examples/sharded.cu)
+  set_target_properties(sharded_front_end PROPERTIES CUDA_PTX_COMPILATION ON)
+  target_compile_options(sharded_front_end PRIVATE -fdevice-syntax-only)
+  target_link_libraries(sharded_front_end PRIVATE ${back_end} MPI::MPI_CXX)
+endif()
