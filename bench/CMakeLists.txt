@@ -3,6 +3,10 @@ find_package(CLI11 REQUIRED)
 add_library(bench_support STATIC support/session.cpp support/shapes.cpp)
 target_include_directories(bench_support PUBLIC .)
 
+if(COHORT_SHARDED)
+  add_subdirectory(sharded)
+endif()
+
 if(COHORT_BACK_END STREQUAL "sim")
   cohort_add_program(cohort_bench_simulator simulator.cu)
   target_link_libraries(cohort_bench_simulator PRIVATE bench_support CLI11::CLI11)

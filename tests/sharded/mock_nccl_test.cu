@@ -11,20 +11,20 @@ namespace {
 // The failure comes at each exchange in turn, and only the communicator tells of it.
 TEST_ON_RANKS(MockNccl, ReportsAnAsynchronousError) {
   if (chosen_engine() != engine::nccl || ranks.size() == 1) GTEST_SKIP() << "it needs several ranks of NCCL";
-  for (const bool sorts : {false, true}) {
-    std::string outcome;
+  for (std::size_t which = 0; which < every_call{ranks}.all().size(); ++which) {
+    bool has_failed = true;
     int allowed = 0;
-    for (; outcome != "nothing was thrown"; ++allowed) {
+    for (; has_failed; ++allowed) {
       const nccl_world world;
       world.get()->exchanges_left = allowed;
       const co::nccl engine{world.get()};
       const recorder strict{engine, true};
       every_call calls{strict};
       const std::string before = calls.inputs();
-      outcome = refusal((sorts ? calls.sort() : calls.that_never_wait().back()).run);
-      if (!world.get()->has_failed) continue;
-      EXPECT_EQ(outcome, "cohort: nccl: remote error: a peer has gone");
-      EXPECT_EQ(calls.inputs(), before);
+      const std::string outcome = refusal(calls.all()[which].run);
+      has_failed = world.get()->has_failed;
+      EXPECT_EQ(outcome, has_failed ? "cohort: nccl: remote error: a peer has gone" : "nothing was thrown");
+      EXPECT_TRUE(!has_failed || calls.inputs() == before);
     }
     EXPECT_GT(allowed, 2);
   }

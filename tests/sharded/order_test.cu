@@ -94,8 +94,20 @@ TEST_ON_RANKS(SortByKey, TakesAComparatorAndRows) {
   });
 }
 
+TEST_ON_RANKS(SeveralRanks, RefuseComparatorsThatDiffer) {
+  if (ranks.size() == 1) GTEST_SKIP() << "there is one rank";
+  random source(ranks.rank());
+  const co::buffer keys{random_values<affine>(source, 200)};
+  const co::buffer<short> values{std::vector<short>(200)};
+  EXPECT_EQ(refusal([&] {
+              call(co::sharded::sort_by_key, ranks, keys, values, stale<affine>(200), stale<short>(200),
+                   by_remainder{ranks.rank() == 0 ? 1000U : 77U}, co::columns{1});
+            }),
+            "cohort: sharded::sort_by_key: the comparator is no strict weak order, or differs between the ranks");
+}
+
 TEST_ON_RANKS(TopK, TakesTheFirstTiesAndNans) {
-  const std::size_t ks[]{3, 40, 0, 100, 1, 17};
+  const std::size_t ks[]{3, 40, 0, 100, 1, ranks.size() <= 3 ? 2500U : 17U};
   std::size_t round = 0;
   for_each_split(ranks, 3000, [&](const split& shards, random& source) {
     const std::size_t k = ks[round++];

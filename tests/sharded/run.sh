@@ -30,7 +30,7 @@ expect() {
 run() {
   local command=(mpirun -n "$2" "$programs/sharded_test" "$1")
   if [[ $1 == threads ]]; then command=("$programs/sharded_test" threads "$2"); fi
-  expect 0 "[  PASSED  ]" "$2 ranks of $1" "${command[@]}" "--gtest_filter=$3"
+  expect 0 "[  PASSED  ]" "$1, ranks: $2" "${command[@]}" --gtest_color=no "--gtest_filter=$3"
 }
 
 readonly only_nccl='*Nccl.*:Graph.*' only_threads='WithoutMpi.*' large='LargeExchanges.*'

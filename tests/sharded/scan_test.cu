@@ -24,6 +24,20 @@ TEST_ON_RANKS(Scan, GivesOffsetsInAWiderType) {
   });
 }
 
+// Under nvcc the host cannot see the lambda's type, and plans partials that are wider than the kernels' own.
+TEST_ON_RANKS(Scan, TakesAComputedInput) {
+  for_each_split(ranks, 3000, [&](const split& shards, random& source) {
+    auto values = random_values<float>(source, shards.rows());
+    const co::buffer own{shards.own(values)};
+    const auto squares = co::transformed(own, [] __device__(float x) { return x * x; });
+    auto out = stale<float>(own.size());
+    call(co::sharded::inclusive_scan, ranks, squares, out, co::plus, co::reverse);
+    float sum = 0;
+    for (std::size_t i = values.size(); i-- > 0;) values[i] = sum += values[i] * values[i];
+    EXPECT_TRUE(has_bits(out, shards.own(values)));
+  });
+}
+
 TEST_ON_RANKS(Scan, GoesInReverseOverColumnsFromInit) {
   for_each_split(ranks, 400, [&](const split& shards, random& source) {
     const std::size_t columns = between(source, 0, 2) == 0 ? 70 : between(source, 1, 5);

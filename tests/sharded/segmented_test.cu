@@ -98,6 +98,23 @@ TEST_ON_RANKS(SegmentedReduce, TakesMeansWithWeightsAndFlags) {
   });
 }
 
+// Its results are shared as single bytes.
+TEST_ON_RANKS(SegmentedReduce, TakesRecordsOfThreeBytes) {
+  for_each_split(ranks, 500, [&](const split& shards, random& source) {
+    const auto records = random_values<three_bytes>(source, shards.rows());
+    const auto offsets = offsets_over(shards, source);
+    std::vector expected(offsets.size() - 1, three_bytes{1000});
+    co::buffer out{expected};
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      const auto first = records.begin() + offsets[i], last = records.begin() + offsets[i + 1];
+      expected[i] = first == last ? three_bytes{2000} : std::accumulate(first + 1, last, *first, compose_records{});
+    }
+    call(co::sharded::segmented_reduce, ranks, co::buffer{shards.own(records)}, co::buffer{offsets}, out,
+         compose_records{}, co::if_empty{three_bytes{2000}});
+    EXPECT_TRUE(out.to_host() == expected);
+  });
+}
+
 // The last rank has nearly all segments. To finish one takes a call of the operator, for the sake of co::init.
 TEST_ON_RANKS(SegmentedReduce, DoesOnlyItsOwnSegmentsWork) {
   constexpr int many = 3000, few = 4;

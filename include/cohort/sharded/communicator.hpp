@@ -32,8 +32,8 @@ class communicator {
   virtual void all_to_all(const void* sent, std::span<const std::size_t> sent_offsets, void* received,
                           std::span<const std::size_t> received_offsets, cudaStream_t stream) const = 0;
 
-  /// Comes before a call waits for the stream. An engine whose failures would leave the stream stuck waits here itself,
-  /// and throws.
+  /// Comes before a call waits for the stream, and in such a call after each exchange. An engine whose exchanges fail
+  /// later than they return waits here itself, and throws.
   virtual void watch(cudaStream_t /*stream*/) const {}
 
  protected:

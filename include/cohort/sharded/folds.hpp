@@ -81,7 +81,6 @@ void scan_shards(auto& launcher, peers& ranks, const auto& joiner, index columns
     launcher.for_a_while([&] { fold_own(own); });
   }
   ranks.all_gather(launcher, own, gathered, joiner.bytes_of(columns));
-  ranks.await_exchanges(launcher);
   if (before.count > 0) joiner.start(launcher, {gathered, own, columns, before});
   scan_own(before.count > 0 ? own : nullptr);
 }

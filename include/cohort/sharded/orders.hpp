@@ -169,7 +169,6 @@ void sort_shards(auto& launcher, const peers& ranks, const sorted_shard& shard, 
                              launcher.take_bytes(rows * shard.value_bytes)};
   cuts.exchange(launcher, sorted.keys, received.keys, shard.key_bytes);
   if (shard.value_bytes > 0) cuts.exchange(launcher, sorted.values, received.values, shard.value_bytes);
-  ranks.await_exchanges(launcher);
 
   // The runs lie in the order of their ranks, so a stable sort merges them.
   sort_own(&received, nullptr);

@@ -77,12 +77,15 @@ class peers {
   }
 
   void all_gather(const auto& launcher, const void* sent, void* received, std::size_t bytes) const {
-    if (!launcher.rehearses() && bytes > 0) engine_.all_gather(sent, received, bytes, stream_);
+    if (launcher.rehearses() || bytes == 0) return;
+    engine_.all_gather(sent, received, bytes, stream_);
+    await_exchange();
   }
 
   void all_reduce(const auto& launcher, void* words, std::size_t bytes, std::size_t word_bytes) const {
-    if (!launcher.rehearses() && bytes > 0 && !is_alone())
-      engine_.all_reduce(words, bytes / word_bytes, word_bytes, stream_);
+    if (launcher.rehearses() || bytes == 0 || is_alone()) return;
+    engine_.all_reduce(words, bytes / word_bytes, word_bytes, stream_);
+    await_exchange();
   }
 
   // Each rank's part ends at row(rank + 1).
@@ -95,11 +98,7 @@ class peers {
       to.push_back(static_cast<std::size_t>(received_row(rank)) * row_bytes);
     }
     engine_.all_to_all(sent, from, received, to, stream_);
-  }
-
-  // Comes before a step that may overwrite the input. In a call that may wait, an exchange that fails throws by then.
-  void await_exchanges(const auto& launcher) const {
-    if (!launcher.rehearses() && agrees_) engine_.watch(stream_);
+    await_exchange();
   }
 
   // Waits for the stream.
@@ -122,6 +121,11 @@ class peers {
 
  private:
   static constexpr int most_ranks = 1 << 16;
+
+  // In a call that may wait, no kernel sees what a failed exchange has left.
+  void await_exchange() const {
+    if (agrees_) engine_.watch(stream_);
+  }
 
   [[nodiscard]] std::vector<statement> hear(const auto& machine, const statement& own) const {
     std::vector<statement> all(static_cast<std::size_t>(size_));
