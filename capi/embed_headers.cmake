@@ -2,7 +2,7 @@
 set(table "")
 foreach(folder IN ITEMS include sim/include capi)
   file(GLOB_RECURSE names RELATIVE ${root}/${folder} ${root}/${folder}/*.hpp ${root}/${folder}/cuda_fp16.h)
-  list(FILTER names EXCLUDE REGEX "^(src|cohort/device|cohort/host)/")
+  list(FILTER names EXCLUDE REGEX "^(src|cohort/device|cohort/host|cohort/sharded)/")
   string(COMPARE EQUAL ${folder} sim/include is_simulator)
   foreach(name IN LISTS names)
     file(READ ${root}/${folder}/${name} text)

@@ -95,4 +95,23 @@ inline borrowed borrow(back_end& where, std::size_t bytes, void* stream) {
   return {bytes == 0 ? nullptr : where.allocate(bytes, stream), {&where, stream}};
 }
 
+// Room for the answers of a call's checks, which use it in turn.
+struct spare_room {
+  void* first = nullptr;
+  std::size_t bytes = 0;
+};
+
+// The spare room if that is large enough, and else borrowed memory.
+class loan {
+ public:
+  loan(back_end& where, const spare_room& spare, std::size_t bytes, void* stream)
+      : spare_(spare.first), own_(borrow(where, bytes <= spare.bytes ? 0 : bytes, stream)) {}
+
+  [[nodiscard]] void* get() const { return own_ ? own_.get() : spare_; }
+
+ private:
+  void* spare_;
+  borrowed own_;
+};
+
 }  // namespace cohort::detail::capi

@@ -13,6 +13,7 @@
 #include "failure.hpp"
 #include "plan_machine.hpp"
 #include "reserved.hpp"
+#include "terms.hpp"
 
 namespace cohort::detail::capi {
 namespace {
@@ -20,8 +21,7 @@ namespace {
 struct performance {
   bool validates = false;
   void* temporary_data = nullptr;
-  void* for_check = nullptr;  // room for the check's answer, or null if it is to borrow that
-  peers* ranks = nullptr;
+  spare_room for_checks{};
 };
 
 bool has_workspace(const cohort_call& call) { return call.workspace != nullptr || call.workspace_bytes != 0; }
@@ -30,13 +30,13 @@ std::size_t allowance_of(const cohort_call& call) { return has_workspace(call) ?
 
 // Makes the checks of device/, and gives the bytes of temporary data.
 std::size_t rehearse(const plan& which, const cohort_call& call, std::size_t allowance, peers* ranks) {
-  plan_launcher launcher{plan_machine{which.name, &which, nullptr, nullptr, ranks}, allowance};
+  plan_launcher launcher{plan_machine{which.name, &which, nullptr, {}, ranks}, allowance};
   which.run(launcher, call);
   return launcher.bytes_taken();
 }
 
-void perform(const plan& which, const cohort_call& call, const performance& how) {
-  plan_launcher launcher{plan_machine{which.name, &which, call.stream, how.for_check, how.ranks}, how.temporary_data,
+void perform(const plan& which, const cohort_call& call, const performance& how, peers* ranks) {
+  plan_launcher launcher{plan_machine{which.name, &which, call.stream, how.for_checks, ranks}, how.temporary_data,
                          how.validates, allowance_of(call)};
   which.run(launcher, call);
 }
@@ -73,16 +73,20 @@ bool will_validate(const plan& which, const cohort_call& call, bool waits) {
   const bool validates = call.check != COHORT_UNCHECKED && which.can_validate;
   if (!(waits || validates) || !which.where->is_capturing(call.stream)) return validates;
   if (validates && call.check == COHORT_CHECKED) {
-    fail(which.name, "a check of offsets or edges waits, so it cannot be captured in a graph. Check them in a call ",
+    fail(which.name, which.is_sharded ? "a check of the ranks" : "a check of offsets or edges",
+         " waits, so it cannot be captured in a graph. Check them in a call ",
          "before the capture, and here leave out the check in C, or `check=True` in Python.");
   }
   if (waits) fail(which.name, "this call waits, so it cannot be captured in a graph");
   return false;
 }
 
-// One allocation holds the answer of a check, and then the temporary data.
-performance ask_allocator(const plan& which, const cohort_call& call, std::size_t bytes, bool validates) {
-  const std::size_t check_bytes = validates ? workspace_alignment : 0;
+// One allocation holds the answers of the checks, and then the temporary data.
+performance ask_allocator(const plan& which, const cohort_call& call, std::size_t bytes, bool validates,
+                          const peers* ranks) {
+  std::size_t check_bytes = validates ? workspace_alignment : 0;
+  if (ranks != nullptr && ranks->agrees())
+    check_bytes = round_up(sizeof(statement) * static_cast<std::size_t>(ranks->size() + 1), workspace_alignment);
   const std::size_t asked = workspace_size(check_bytes + bytes);
   if (asked == 0) return {};
   void* memory = call.allocate(call.allocator, asked);
@@ -90,52 +94,64 @@ performance ask_allocator(const plan& which, const cohort_call& call, std::size_
     throw failure{COHORT_OUT_OF_MEMORY, "the allocator has no " + std::to_string(asked) + " bytes for " + which.name};
   }
   auto* first = static_cast<char*>(place_in(which.name, {memory, asked}, check_bytes + bytes));
-  return {validates, first + check_bytes, validates ? first : nullptr};
-}
-
-void perform_on_copies(const plan& which, const cohort_call& call, const performance& how) {
-  back_end& where = *which.where;
-  const operand_lists& wanted = which.operands;
-  std::vector<borrowed> copies;
-  const auto copy_of = [&](const auto& array, const operand& kind, bool is_read) {
-    const std::size_t bytes = array.count * kind.type.bytes;
-    void* copy = copies.emplace_back(borrow(where, bytes, call.stream)).get();
-    if (is_read && bytes > 0) where.copy(copy, array.data, bytes, call.stream);
-    return copy;
-  };
-  cohort_call copied = call;
-  for (int i = 0; i < COHORT_MOST_OPERANDS; ++i) {
-    copied.inputs[i].data = copy_of(call.inputs[i], wanted.inputs[i], true);
-    copied.outputs[i].data = copy_of(call.outputs[i], wanted.outputs[i], !wanted.fills_output[i]);
-  }
-  perform(which, copied, how);
-  for (int i = 0; i < COHORT_MOST_OPERANDS; ++i) {
-    const std::size_t bytes = call.outputs[i].count * wanted.outputs[i].type.bytes;
-    if (bytes > 0) where.copy(call.outputs[i].data, copied.outputs[i].data, bytes, call.stream);
-  }
+  return {validates, first + check_bytes, {first, check_bytes}};
 }
 
 // Makes every check that needs no kernel, and finds the temporary memory. `pooled` gets what the library lends.
 performance prepare(const plan& which, const cohort_call& call, bool validates, peers* ranks, borrowed& pooled) {
+  require_unused(which.name, call.reserved);
   check_scalars(which, call);
   const std::size_t bytes = rehearse(which, call, allowance_of(call), ranks);
   void* given = has_workspace(call) ? place_in(which.name, {call.workspace, call.workspace_bytes}, bytes) : nullptr;
   check_arrays(which, call, bytes_at(given, bytes));
-  const bool has_allocator = !has_workspace(call) && call.allocate != nullptr;
-  pooled = borrow(*which.where, has_workspace(call) || has_allocator ? 0 : bytes, call.stream);
-  performance how = has_allocator ? ask_allocator(which, call, bytes, validates)
-                                  : performance{validates, has_workspace(call) ? given : pooled.get()};
-  how.ranks = ranks;
-  return how;
+  if (has_workspace(call)) return {validates, given};
+  if (call.allocate != nullptr) return ask_allocator(which, call, bytes, validates, ranks);
+  pooled = borrow(*which.where, bytes, call.stream);
+  return {validates, pooled.get()};
 }
+
+// A call on host arrays, with copies of them on the GPU.
+class copied_call {
+ public:
+  copied_call(const plan& which, const cohort_call& given) : which_(which), given_(given), copied_(given) {
+    for (int i = 0; i < COHORT_MOST_OPERANDS; ++i) {
+      copied_.inputs[i].data = copy_of(given.inputs[i], which.operands.inputs[i], true);
+      copied_.outputs[i].data = copy_of(given.outputs[i], which.operands.outputs[i], !which.operands.fills_output[i]);
+    }
+  }
+
+  [[nodiscard]] const cohort_call& get() const { return copied_; }
+
+  void bring_back() const {
+    for (int i = 0; i < COHORT_MOST_OPERANDS; ++i) {
+      const std::size_t bytes = given_.outputs[i].count * which_.operands.outputs[i].type.bytes;
+      if (bytes > 0) which_.where->copy(given_.outputs[i].data, copied_.outputs[i].data, bytes, given_.stream);
+    }
+  }
+
+ private:
+  template <class Array>
+  void* copy_of(const Array& array, const operand& kind, bool is_read) {
+    const std::size_t bytes = array.count * kind.type.bytes;
+    void* copy = copies_.emplace_back(borrow(*which_.where, bytes, given_.stream)).get();
+    if (is_read && bytes > 0) which_.where->copy(copy, array.data, bytes, given_.stream);
+    return copy;
+  }
+
+  const plan& which_;
+  const cohort_call& given_;
+  cohort_call copied_;
+  std::vector<borrowed> copies_;
+};
 
 // As much of a machine as the ranks need in order to agree.
 struct plain_machine {
   std::string_view name;
   back_end* where;
   void* stream;
+  const spare_room* spare;  // It stays empty if the call fails before it has memory.
 
-  [[nodiscard]] borrowed borrow(std::size_t bytes) const { return capi::borrow(*where, bytes, stream); }
+  [[nodiscard]] loan borrow(std::size_t bytes) const { return {*where, *spare, bytes, stream}; }
 
   void copy(void* to, const void* from, std::size_t bytes) const {
     where->copy(to, from, bytes, stream);
@@ -152,7 +168,10 @@ class call_ranks {
     if (!which.is_sharded) return;
     ranks_.emplace(which.name, engine_.emplace(which.name, *call.communicator), static_cast<cudaStream_t>(call.stream),
                    validates || which.always_waits);
+    if (!ranks_->agrees()) return;
+    if (call.communicator->terms != nullptr) ranks_->state_lines(call.communicator->terms);
     ranks_->state_lines(which.terms);
+    ranks_->state_lines(terms_of(call, which.operands));
     ranks_->state("the check", validates ? "it" : "none");
   }
 
@@ -177,22 +196,29 @@ std::size_t required_workspace(const plan& which, cohort_call call) {
 void launch(const plan& which, const cohort_call& call) {
   back_end& where = *which.where;
   const entered current{where};
-  require_unused(which.name, call.reserved);
   const bool waits = call.waits != 0 || call.host_arrays != 0;
   const bool validates = will_validate(which, call, waits || which.always_waits);
 
+  // All that can fail on one rank alone comes before the ranks agree.
   call_ranks ranks{which, call, validates};
   borrowed pooled;
   performance how;
-  const auto get_ready = [&] { how = prepare(which, call, validates, ranks.get(), pooled); };
-  which.is_sharded ? ranks.get()->agree_after(plain_machine{which.name, &where, call.stream}, get_ready) : get_ready();
-  const bool copies = call.host_arrays != 0 && !where.reads_host_memory();
-  (copies ? perform_on_copies : perform)(which, call, how);
+  std::optional<copied_call> copies;
+  const auto get_ready = [&] {
+    how = prepare(which, call, validates, ranks.get(), pooled);
+    if (call.host_arrays != 0 && !where.reads_host_memory()) copies.emplace(which, call);
+  };
+  const plain_machine machine{which.name, &where, call.stream, &how.for_checks};
+  which.is_sharded ? ranks.get()->agree_after(machine, get_ready) : get_ready();
+
+  perform(which, copies ? copies->get() : call, how, ranks.get());
+  if (copies) copies->bring_back();
   if (waits) where.wait(call.stream);
 }
 
 void withdraw(back_end& where, void* stream, const cohort_communicator& communicator, const char* cause) {
-  const plain_machine machine{"withdraw", &where, stream};
+  const spare_room none;
+  const plain_machine machine{"withdraw", &where, stream, &none};
   const callbacks engine{machine.name, communicator};
   peers{machine.name, engine, static_cast<cudaStream_t>(stream), true}.withdraw(machine, cause);
 }

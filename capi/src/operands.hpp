@@ -18,6 +18,12 @@ struct operand {
   int place = 0;
 
   explicit operator bool() const { return type.is_given(); }
+
+  // The value of a signed integer of this type, whose bytes are the lowest of `bits`.
+  [[nodiscard]] index sign_extended(unsigned long long bits) const {
+    const std::size_t unused_bits = 64 - 8 * type.bytes;
+    return static_cast<index>(bits << unused_bits) >> unused_bits;
+  }
 };
 
 // By their places.
@@ -46,7 +52,7 @@ struct scalar_operand : operand {
     if (*this && call.scalars[place] != nullptr) std::memcpy(to, call.scalars[place], type.bytes);
   }
 
-  // T has the scalar's own size.
+  // T has the scalar's own size, or is a wider unsigned integer.
   template <class T>
   [[nodiscard]] T value_or(T value, const cohort_call& call) const {
     copy_to(&value, call);
@@ -61,8 +67,7 @@ struct count_operand : operand {
     unsigned long long bits = 0;
     std::memcpy(&bits, call.scalars[place], type.bytes);
     if (type.family != family::signed_integer) return checked_size(bits, where, name);
-    const std::size_t unused_bits = 64 - 8 * type.bytes;
-    return checked_size(static_cast<index>(bits << unused_bits) >> unused_bits, where, name);
+    return checked_size(sign_extended(bits), where, name);
   }
 };
 

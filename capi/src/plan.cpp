@@ -4,6 +4,7 @@
 #include "cache.hpp"
 #include "failure.hpp"
 #include "policies.hpp"
+#include "terms.hpp"
 
 namespace cohort::detail::capi {
 
@@ -18,7 +19,7 @@ plan::plan(const cohort_signature& given, const std::function<void(description&)
   run = wanted.run;
   is_sharded = can_validate = wanted.is_sharded;
   always_waits = wanted.always_waits;
-  if (is_sharded) terms = wanted.terms();
+  if (is_sharded) terms = terms_of(given, operands);
   declare_kernels(wanted, selector_source(*wanted.policy, name, given.tuning, given.policy));
 
   where = &choose_back_end(given.back_end, given.device);

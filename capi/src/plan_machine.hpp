@@ -18,7 +18,7 @@ struct plan_machine {
   std::string_view name;
   const capi::plan* plan;
   void* stream = nullptr;
-  void* spare = nullptr;   // if set, what a check borrows: workspace_alignment bytes
+  spare_room spare{};
   peers* ranks = nullptr;  // of a sharded call
 
   [[nodiscard]] plan_machine with(const capi::plan& other) const { return {name, &other, stream, spare, ranks}; }
@@ -61,16 +61,7 @@ struct plan_machine {
     plan->where->launch(prepare(entry), shape, addresses, stream);
   }
 
-  struct loan {
-    void* spare;
-    borrowed own;
-
-    [[nodiscard]] void* get() const { return own ? own.get() : spare; }
-  };
-
-  [[nodiscard]] loan borrow(std::size_t bytes) const {
-    return {spare, capi::borrow(*plan->where, spare != nullptr && bytes <= workspace_alignment ? 0 : bytes, stream)};
-  }
+  [[nodiscard]] loan borrow(std::size_t bytes) const { return {*plan->where, spare, bytes, stream}; }
 
   void fill(void* to, int byte, std::size_t bytes) const { plan->where->fill(to, byte, bytes, stream); }
 

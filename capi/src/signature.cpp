@@ -4,7 +4,6 @@
 #include <cctype>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "reserved.hpp"
 
@@ -143,25 +142,6 @@ void signature_reader::refuse_the_rest() const {
     throw unknown_name{name_of(entry),
                        fmt::format("cohort: {}: it has no use for the {} '{}'", name, kind, name_of(entry))};
   });
-}
-
-std::string signature_reader::terms() const {
-  std::set<std::string> lines;
-  for (const auto* list : {&operands.inputs, &operands.outputs, &operands.scalars}) {
-    for (const operand& each : *list) {
-      const item_type& type = each.type;
-      if (each)
-        lines.insert(fmt::format("the type of {}\t{}\n", each.name,
-                                 type.family == family::custom ? fmt::format("{} bytes", type.bytes) : type.spelling));
-    }
-  }
-  for (const cohort_function& each : given_.functions) {
-    if (each.role != nullptr && each.name != nullptr) lines.insert(fmt::format("{}\t{}\n", each.role, each.name));
-  }
-  for (const auto& [option, value] : given_.options) {
-    if (option != nullptr && value != 0) lines.insert(fmt::format("{}\t{}\n", option, value));
-  }
-  return fmt::format("{}", fmt::join(lines, ""));
 }
 
 }  // namespace cohort::detail::capi

@@ -39,9 +39,6 @@ class signature_reader {
 
   [[nodiscard]] const cohort_signature& signature() const { return given_; }
 
-  // What the ranks of a sharded call must have alike, as lines of a name, a tab and a value.
-  [[nodiscard]] std::string terms() const;
-
   void require(bool holds, std::string_view cause) const;
 
   [[nodiscard]] bool has_input(std::string_view wanted) const;

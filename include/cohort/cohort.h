@@ -126,6 +126,8 @@ typedef struct cohort_communicator {
   /* Rank r gets the bytes from sent_offsets[r] up to sent_offsets[r + 1]. What it sends lies likewise in `received`. */
   int (*all_to_all)(void* context, const void* sent, const size_t* sent_offsets, void* received,
                     const size_t* received_offsets, void* stream);
+  /* Null, or more that the ranks of a checked call must have alike. Each line is a name, a tab, a value and '\n'. */
+  const char* terms;
   size_t reserved[8];
 } cohort_communicator;
 
@@ -226,7 +228,7 @@ cohort_status cohort_copy(const cohort_queue* queue, void* to, const void* from,
 cohort_status cohort_wait(const cohort_queue* queue);
 
 /* Takes the place of this rank's next checked sharded launch, which then fails on the other ranks and names the cause.
- */
+ * Its one exchange is of the queue's memory. */
 cohort_status cohort_withdraw(const cohort_queue* queue, const cohort_communicator* communicator, const char* cause);
 
 /* The calls of release 0.1, for the algorithms with one input and one output. A plan of cohort_build is run by

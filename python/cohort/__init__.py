@@ -3,6 +3,7 @@
 import typing as _typing
 from pathlib import Path as _Path
 
+from . import distributed as distributed
 from ._gradients.transposes import fixed_indices as fixed_indices
 from ._ops.adjacent_difference import adjacent_difference as adjacent_difference
 from ._ops.argmin import argmax as argmax

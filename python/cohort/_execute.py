@@ -21,6 +21,7 @@ from ._types import UINT8, Shape, Type
 
 if TYPE_CHECKING:
     from ._native import Plan
+    from .distributed._ranks import Ranks
 
 Rule: TypeAlias = Callable[..., Call]
 
@@ -78,23 +79,19 @@ def _prepare(
 
 
 def _check_segments(
-    rule: Rule, operands: list[Operand], options: dict[str, Any], check: Check, size: int | None
+    rule: Rule, operands: list[Operand], options: dict[str, Any], check: Check, size: int | None, ranks: "Ranks | None"
 ) -> None:
-    """libcohort takes no rows without columns, so it gets a column of bytes in their place."""
+    """libcohort takes no rows without columns, so it gets a column of bytes in their place. Ranks agree by that too."""
     (first, library, values, _, shape, _), *others = operands
     segments = {name: array for name, _, array, *_ in others if name != "weights" and name not in TRANSPOSED}
     segment_size, axis = options.get("segment_size", 0), options.get("axis", 0)
-    if first == "values" and (segment_size or (check and segments)):
-        column = library.new(values, (shape[axis],), UINT8, True)
-        execute(
-            rule,
-            {first: column, **segments},
-            None,
-            check,
-            None,
-            size=size,
-            **({"segment_size": segment_size} if segment_size else {}),
-        )
+    if first == "values" and (segment_size or (check and (segments or ranks))):
+        arrays = {first: library.new(values, (shape[axis],), UINT8, True), **segments}
+        sized = {"segment_size": segment_size} if segment_size else {}
+        if ranks is None:
+            execute_with(rule, arrays, None, check, None, sized, size)
+        else:
+            launch(rule, arrays, None, check, None, sized, size, False, False, ranks)
 
 
 def _started(start: str, operands: list[Operand], shape: Shape, dtype: Type) -> tuple[Library, Any]:
@@ -155,6 +152,7 @@ def launch(
     size: int | None,
     waits: bool,
     may_be_watched: bool,
+    ranks: "Ranks | None" = None,
 ) -> Any:
     """Puts the work on the stream. It raises `Watched` before that, if the call must go through a framework."""
     tuning = None if tune is None else read_tuning(tune)
@@ -229,7 +227,9 @@ def launch(
     if copies:
         refuse_overlaps(operands[len(arrays) :])
     if prepared.has_no_columns:
-        _check_segments(rule, operands[: len(arrays)], options, check, size)
+        _check_segments(rule, operands[: len(arrays)], options, check, size, ranks)
+    elif ranks is not None:
+        ranks.launch(prepared.plan, addresses, counts, scalars, operands[0], results + [each[2] for each in copies])
     else:
         stream = 0 if gpu is None else library.stream(gpu)
         checked: bool | None = bool(check)

@@ -20,41 +20,19 @@
 
 #include <cohort/cohort.h>
 
+#include "callbacks.hpp"
 #include "xla.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
+using cohort_python::callbacks;
+using cohort_python::pointer_to;
 
 namespace {
 
 using operands = std::vector<std::tuple<std::string, int, std::size_t, std::size_t, std::vector<int>>>;
 using functions = std::vector<std::tuple<std::string, std::string, std::optional<nb::bytes>, std::optional<nb::bytes>>>;
 using settings = std::vector<std::pair<std::string, long long>>;
-
-void* pointer_to(nb::handle address) {
-  return reinterpret_cast<void*>(nb::cast<std::size_t>(address));  // NOLINT(performance-no-int-to-ptr)
-}
-
-// Takes a launch's temporary memory from `library.allocate(beside, bytes)`, which gives its owner and its address. No
-// exception may cross libcohort, so one is kept here.
-struct python_allocator {
-  nb::handle library;
-  nb::handle beside;
-  nb::object allocation{};
-  std::exception_ptr error{};
-
-  static void* allocate(void* allocator, std::size_t bytes) noexcept {
-    auto& self = *static_cast<python_allocator*>(allocator);
-    const nb::gil_scoped_acquire locked;
-    try {
-      self.allocation = self.library.attr("allocate")(self.beside, bytes);
-      return pointer_to(self.allocation[1]);
-    } catch (...) {
-      self.error = std::current_exception();
-      return nullptr;
-    }
-  }
-};
 
 // Calls libcohort without the interpreter's lock, and turns a failure into an exception: `cause`, if the call sets it.
 template <class Call>
@@ -73,6 +51,8 @@ void must(Call call, const std::exception_ptr& cause = {}) {
   PyErr_Format(kind.ptr(), "%s", cohort_message());
   throw nb::python_error{};
 }
+
+cohort_back_end back_end_for(std::optional<int> gpu) { return gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC; }
 
 // Fills one of a signature's lists. Its entries point into `given`.
 template <class Entry, std::size_t Most, class Given, class Convert>
@@ -112,17 +92,38 @@ class plan {
     fill(signature.options, options, setting);
     fill(signature.policy, policy, setting);
     signature.tuning = tuning ? tuning->c_str() : nullptr;
-    signature.back_end = gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC;
+    signature.back_end = back_end_for(gpu);
     signature.device = gpu.value_or(0);
     cohort_plan* compiled = nullptr;
     must([&] { return cohort_compile(&signature, &compiled); });
     compiled_.plan.reset(compiled, cohort_destroy);
   }
 
-  // `addresses` and `counts` are those of the inputs and then the outputs. Without `checked`, only a call that is
-  // captured in a graph goes unchecked.
+  // Without `checked`, only a call that is captured in a graph goes unchecked.
   void launch(const nb::list& addresses, const nb::list& counts, const nb::list& scalars, nb::handle stream,
               std::optional<bool> checked, bool waits, nb::handle library, nb::handle beside) const {
+    callbacks python{library, beside};
+    cohort_call call = call_of(addresses, counts, scalars, stream, checked, python);
+    call.waits = waits;
+    must([&] { return cohort_launch(compiled_.plan.get(), &call); }, python.error);
+  }
+
+  void launch_among(const nb::list& addresses, const nb::list& counts, const nb::list& scalars, nb::handle stream,
+                    bool checked, nb::handle ranks, nb::handle beside, const std::string& terms) const {
+    callbacks python{ranks, beside};
+    cohort_communicator communicator = python.communicator();
+    communicator.terms = terms.c_str();
+    cohort_call call = call_of(addresses, counts, scalars, stream, checked, python);
+    call.communicator = &communicator;
+    must([&] { return cohort_launch(compiled_.plan.get(), &call); }, python.error);
+  }
+
+  void lend_to_xla(std::int64_t key) const { cohort_python::lend_to_xla(key, compiled_); }
+
+ private:
+  // `addresses` and `counts` are those of the inputs and then the outputs.
+  cohort_call call_of(const nb::list& addresses, const nb::list& counts, const nb::list& scalars, nb::handle stream,
+                      std::optional<bool> checked, callbacks& python) const {
     if (addresses.size() != compiled_.inputs + compiled_.outputs || counts.size() != addresses.size() ||
         scalars.size() != compiled_.scalars) {
       throw nb::value_error("the operands are not those of the plan");
@@ -136,21 +137,34 @@ class plan {
                          nb::cast<std::size_t>(counts[compiled_.inputs + i])};
     }
     for (std::size_t i = 0; i < compiled_.scalars; ++i) call.scalars[i] = nb::cast<nb::bytes>(scalars[i]).data();
-    python_allocator allocator{library, beside};
     call.stream = pointer_to(stream);
-    call.allocate = compiled_.gpu ? python_allocator::allocate : nullptr;
-    call.allocator = &allocator;
+    call.allocate = compiled_.gpu ? callbacks::allocate : nullptr;
+    call.allocator = &python;
     call.check = !checked ? COHORT_CHECKED_UNLESS_CAPTURED : *checked ? COHORT_CHECKED : COHORT_UNCHECKED;
     call.host_arrays = !compiled_.gpu;
-    call.waits = waits;
-    must([&] { return cohort_launch(compiled_.plan.get(), &call); }, allocator.error);
+    return call;
   }
 
-  void lend_to_xla(std::int64_t key) const { cohort_python::lend_to_xla(key, compiled_); }
-
- private:
   cohort_python::compiled_plan compiled_;
 };
+
+// The ranks then exchange host memory, so this needs nothing of a GPU that has failed or is full.
+void withdraw(nb::handle ranks, const nb::bytes& cause) {
+  callbacks python{ranks, {}};
+  const cohort_communicator communicator = python.communicator();
+  const cohort_queue host{COHORT_ON_SIMULATOR, 0, nullptr};
+  const char* text = cause.c_str();
+  must([&] { return cohort_withdraw(&host, &communicator, text); }, python.error);
+}
+
+// Copies to or from the memory of a plan for this `gpu`, and waits.
+void copy(std::optional<int> gpu, nb::handle stream, nb::handle to, nb::handle from, std::size_t bytes) {
+  const cohort_queue queue{back_end_for(gpu), gpu.value_or(0), pointer_to(stream)};
+  void* target = pointer_to(to);
+  const void* source = pointer_to(from);
+  must([&] { return cohort_copy(&queue, target, source, bytes); });
+  must([&] { return cohort_wait(&queue); });
+}
 
 nb::dict policy_fields() {
   nb::dict is_flag;
@@ -190,8 +204,11 @@ NB_MODULE(_native, module) {
            "tuning"_a.none(), "gpu"_a.none())
       .def("launch", &plan::launch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
            nb::arg())
+      .def("launch_among", &plan::launch_among)
       .def("lend_to_xla", &plan::lend_to_xla);
   module.def("xla_handlers", xla_handlers);
+  module.def("withdraw", withdraw);
+  module.def("copy", copy, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   module.def("arch_of", arch_of);
   module.def("is_row_major", is_row_major);
   module.def("policy_fields", policy_fields);

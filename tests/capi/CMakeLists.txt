@@ -14,6 +14,7 @@ cohort_add_c_test(test batches_test.cpp calls_test.cpp named_calls_test.cpp name
                   refusals_test.cpp)
 cohort_add_c_test(gather_test gather_test.cpp)
 cohort_add_c_test(selection_test selection_test.cpp)
+cohort_add_c_test(sharded_test sharded_test.cpp)
 cohort_add_c_test(sorting_test sorting_test.cpp)
 
 find_package(CUDAToolkit 13 QUIET)

@@ -62,7 +62,12 @@ class Driver : public testing::Test {
 
   mock::state& driver = mock::driver();
   std::vector<double> values = std::vector<double>(1 << 20), out = values, offsets = values;
+  std::vector<char> allocated;
 };
+
+void* allocate_in_vector(void* allocator, std::size_t bytes) {
+  return (*static_cast<std::vector<char>*>(allocator) = std::vector<char>(bytes)).data();
+}
 
 constexpr const char* larger_source = R"(
   extern "C" __device__ void larger(const void* left, const void* right, void* result) {
@@ -254,14 +259,37 @@ TEST_F(Driver, ACheckMayGiveWayToACapture) {
 TEST_F(Driver, AnAllocatorStandsInForAFullPoolInACheckToo) {
   const auto plan = compile(named_sums);
   auto call = call_of_sums();
-  std::vector<char> memory;
   driver.is_full = true;
   call.check = COHORT_CHECKED;
-  call.allocator = &memory;
-  call.allocate = [](void* allocator, std::size_t bytes) -> void* {
-    return (*static_cast<std::vector<char>*>(allocator) = std::vector<char>(bytes)).data();
-  };
+  call.allocator = &allocated;
+  call.allocate = allocate_in_vector;
   EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK);
+}
+
+TEST_F(Driver, RanksAgreeInTheAllocatorsMemoryAndHearOfCopiesThatFindNone) {
+  const auto plan =
+      compile({.algorithm = "sharded_reduce", .inputs = {{"values", COHORT_FLOAT64}}, .outputs = {{"out"}}});
+  std::string last_sent;
+  cohort_communicator twins{.rank = 0, .size = 2, .context = &last_sent};
+  twins.all_gather = [](void* context, const void* sent, void* received, std::size_t bytes, void* /*stream*/) {
+    const auto& own = static_cast<std::string*>(context)->assign(static_cast<const char*>(sent), bytes);
+    std::ranges::copy(own + own, static_cast<char*>(received));
+    return 0;
+  };
+  twins.all_reduce = [](auto, auto, auto, auto, auto) { return 1; };
+  twins.all_to_all = [](auto, auto, auto, auto, auto, auto) { return 1; };
+  cohort_call call{.inputs = {input_of(values)},
+                   .outputs = {{out.data(), 1}},
+                   .stream = this,
+                   .allocate = allocate_in_vector,
+                   .allocator = &allocated,
+                   .check = COHORT_CHECKED,
+                   .communicator = &twins};
+  driver.is_full = true;
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OK) << cohort_message();
+  call.host_arrays = 1;
+  EXPECT_EQ(cohort_launch(plan.get(), &call), COHORT_OUT_OF_MEMORY);
+  EXPECT_NE(last_sent.find("cannot allocate"), std::string::npos);
 }
 
 TEST_F(Driver, NvrtcComparesFields) {

@@ -86,7 +86,7 @@ TEST(NamedRefusals, ABadCallLeavesTheOutputAlone) {
   refused("may be at most", [](auto& call) { call.inputs[0].count = ~std::size_t{0}; });
   refused("may be at most", [](auto& call) { call.inputs[1].count = std::size_t{1} << 62; });
   refused("check is 3", [](auto& call) { call.check = static_cast<cohort_check>(3); });
-  refused("reserved", [](auto& call) { call.reserved[7] = 1; });
+  refused("reserved", [](auto& call) { call.reserved[6] = 1; });
   EXPECT_TRUE(failed_with(cohort_launch(plan.get(), nullptr), COHORT_BAD_ARGUMENT, "call is a null pointer"));
   EXPECT_TRUE(failed_with(cohort_launch(nullptr, &good), COHORT_BAD_ARGUMENT, "plan is a null pointer"));
 

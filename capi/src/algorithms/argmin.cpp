@@ -16,7 +16,9 @@ struct wide_recipe : recipe {};
 template <class Input, class Segments, class Columns>
 void describe_kernels(description& plan, const input_operand<input>& values, const output_operand<output>& out,
                       const auto& picks, const layout<Segments, Columns>& shape) {
-  COHORT_ALIAS(plan, Output, choose<is_same<Input, input>, output, rows_output<output, order_array>>);
+  constexpr bool MayHaveOrder = is_same<Input, picked<input, plan_picks>>;
+  plan.constant("MayHaveOrder", MayHaveOrder);
+  COHORT_ALIAS(plan, Output, choose<MayHaveOrder, rows_output<output, order_array>, output>);
   {
     COHORT_ALIAS(plan.kernels(), Arrays, arrays<Input, Output, recipe>);
     declare_reduction<Arrays>(plan, plan.kernels(), values.type.bytes, shape);
@@ -32,6 +34,18 @@ void describe_kernels(description& plan, const input_operand<input>& values, con
   };
 }
 
+// A shard's partials hold places, so it must do without the output that looks those up in an order.
+template <class Columns>
+void describe_masked_shard(description& plan, const input_operand<input>& values, const output_operand<output>& out,
+                           const pick_operands& picks, const layout<absent, Columns>& shape) {
+  COHORT_ALIAS(plan, Input, picked<input, row_picks<left_out, left_out, left_out, flag_array>>);
+  const auto flags_alone = [picks](const cohort_call& call) {
+    const auto none = array_in(absent{});
+    return given_picks<left_out, left_out, left_out, flag_array>{none, none, none, picks(call).flags};
+  };
+  describe_kernels<Input>(plan, values, out, flags_alone, shape);
+}
+
 void describe(description& plan, const segment_operands& segments, bool greatest) {
   const pick_operands picks = take_picks(plan, segments, {.indices = true, .flags = true});
   const auto values = plan.take_input<input>("values");
@@ -42,6 +56,10 @@ void describe(description& plan, const segment_operands& segments, bool greatest
   plan.constant("Greatest", greatest);
   plan.alias("recipe", masked_if_flagged(picks, "position_recipe<Greatest, unsigned>"));
   plan.alias("wide_recipe", masked_if_flagged(picks, "position_recipe<Greatest, index>"));
+  if (plan.is_sharded && picks) {
+    return with_columns(plan, layout<absent, absent>{},
+                        [&](const auto& shape) { describe_masked_shard(plan, values, out, picks, shape); });
+  }
   with_layout(plan, with_batches(plan, segments), [&](const auto& shape) {
     with_input(plan, picks, static_cast<bool>(picks), [&]<class Input>(type_is<Input>, const auto& given) {
       describe_kernels<Input>(plan, values, out, given, shape);

@@ -29,11 +29,13 @@ void stop_early(description& plan, const std::string& input) {
   plan.include("cohort/kernel/recipes/partial.hpp");
   plan.wrap_alias("recipe", "partial_recipe");
   plan.wrap_alias("wide_recipe", "partial_recipe");
-  kernel_group& group = shard_kernels(plan);
+  kernel_group& group = plan.kernels();
   group.include("cohort/kernel/sharded/join.hpp");
   group.alias("partial_arrays", "arrays<" + input + ", output, recipe>");
   group.constant("Finishes", Finishes);
   COHORT_KERNEL(group, join_ranks_entry<partial_arrays, Finishes>);
+  // The last kernel with a policy shows the plan's, which is not the join's.
+  std::ranges::rotate(group.kernels, group.kernels.end() - 1);
 }
 
 template <bool Finishes = true>
@@ -95,6 +97,7 @@ index columns_of(description& plan) { return std::max(take_columns(plan), index{
 void join_everywhere(description& plan, const host_code& own, const std::string& input, index columns,
                      bool has_positions) {
   stop_early<true>(plan, input);
+  if (has_positions) declare_starts(plan.kernels());
   plan.run = [=, values = input_named(plan, "values"), out = output_named(plan, "out"), recipe_of = plan.recipe_of](
                  plan_launcher& launcher, const cohort_call& call) {
     peers& ranks = ranks_with_rows(launcher, values, call, columns);
@@ -119,7 +122,8 @@ void describe_segmented_reduction(description& plan) {
   const host_code own = describe_shard(plan);
   plan.include("cohort/kernel/segments/own_segments.hpp");
   plan.wrap_alias("recipe", "choosing_recipe");
-  kernel_group& group = shard_kernels(plan);
+  kernel_group& group = plan.kernels();
+  declare_starts(group);
   group.include("cohort/kernel/sharded/segments.hpp");
   COHORT_KERNEL(group, divide_shard_entry<offset_array>);
   const partial_plan parts{plan, true, [](description& for_parts) {
@@ -155,7 +159,6 @@ void describe_scan(description& plan) {
   plan.wrap_alias("recipe", "continuing_recipe", ", accumulator");
   const partial_plan totals{plan, false, [](description& for_totals) {
                               describe_shard(for_totals, "reduce");
-
                               stop_early<false>(for_totals, picked_values);
                             }};
 

@@ -16,7 +16,8 @@ struct index_output_item {};
 
 void describe_top_k(description& plan) {
   const host_code own = describe_shard(plan);
-  kernel_group& group = shard_kernels(plan);
+  kernel_group& group = plan.kernels();
+  declare_starts(group);
   group.include("cohort/kernel/sharded/top_k.hpp");
   COHORT_KERNEL(group, merge_top_k_entry<input_item, index_output_item, before>);
   plan.run = [=, keys = input_named(plan, "keys"), out = output_named(plan, "keys_out"),
@@ -44,7 +45,8 @@ void describe_sort(description& plan) {
   const way keys{input_named(plan, "keys"), output_named(plan, values_in ? "keys_out" : "out")};
   const way values{values_in, output_named(plan, "values_out")};
   const auto columns = static_cast<std::size_t>(values_in ? std::max(take_columns(plan), index{1}) : 0);
-  kernel_group& group = shard_kernels(plan);
+  kernel_group& group = plan.kernels();
+  declare_starts(group);
   group.include("cohort/kernel/sharded/cuts.hpp");
 
   // The plain sort has defined its order. A second reading gives the values of that.

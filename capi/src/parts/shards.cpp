@@ -21,7 +21,10 @@ host_code describe_shard(description& plan, std::string_view plain) {
     plan.require(!plan.has_scalar(scalar), std::string{"a sharded call takes no "} + scalar);
   }
   plan.is_sharded = true;
-  find_algorithm(std::string{plain.empty() ? plan.name.substr(plan.name.find('_') + 1) : plain}.c_str()).describe(plan);
+  const std::string name{plain.empty() ? plan.name.substr(plan.name.find('_') + 1) : plain};
+  const algorithm& own = find_algorithm(name.c_str());
+  plan.policy = own.policy;
+  own.describe(plan);
   return plan.run;
 }
 
@@ -33,12 +36,10 @@ plain_output plain_output_of(const operand& out, const cohort_call& call) {
   return {data, checked_size(count, out.name, "its size", 0, longest_array), out.type.bytes, out.type.alignment};
 }
 
-kernel_group& shard_kernels(description& plan) {
-  kernel_group& group = plan.rare_kernels();
+void declare_starts(kernel_group& group) {
   group.include("cohort/kernel/sharded/starts.hpp");
   COHORT_KERNEL(group, note_rows_entry<>);
   COHORT_KERNEL(group, sum_rows_entry<>);
-  return group;
 }
 
 peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call, index columns) {

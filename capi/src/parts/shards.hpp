@@ -19,8 +19,8 @@ operand output_named(const description& plan, std::string_view name);
 
 plain_output plain_output_of(const operand& out, const cohort_call& call);
 
-// A group for the kernels between ranks, with those of peers::find_starts.
-kernel_group& shard_kernels(description& plan);
+// The kernels of peers::find_starts.
+void declare_starts(kernel_group& group);
 
 // The ranks of the call, which are told that this one has so many rows.
 peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call,

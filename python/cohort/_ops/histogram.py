@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._entry import traceable
-from .._execute import execute
+from .._execute import execute_with
 from .._operands import listed, number
 from .._options import UNLESS_CAPTURED, Check, is_symbol, whole_number
 from .._rules.call import Call, Number, Scalar, Spec, are_same, integer_result, is_known, length_of
@@ -71,6 +71,17 @@ def _ends_of(range: Any) -> tuple[Number, Number]:
     return number(low) or Number(None), number(high) or Number(None)
 
 
+def arguments_of(samples: Any, bins: Any, range: Any, weights: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rule's arrays and options."""
+    arrays = {"samples": listed(samples, INT64)}
+    if weights is not None:
+        arrays["weights"] = weights
+    if isinstance(bins, _COUNTS) or is_symbol(bins):
+        count = whole_number("bins", bins, 1, _MOST_BINS)
+        return arrays, {"bins": count, "range": None if range is None else _ends_of(range)}
+    return arrays | {"bins": bins}, {"range": range}
+
+
 @traceable
 def histogram(
     samples: Any,
@@ -89,10 +100,6 @@ def histogram(
     each sample is its bin's index. A bin holds its lower edge, and the last one also its upper edge.
     With `weights`, a bin sums those of its samples.
     """
-    arrays = {"samples": listed(samples, INT64)}
-    if weights is not None:
-        arrays["weights"] = weights
-    if isinstance(bins, _COUNTS) or is_symbol(bins):
-        count, ends = whole_number("bins", bins, 1, _MOST_BINS), None if range is None else _ends_of(range)
-        return execute(rule, arrays, out, check, tune, bins=count, range=ends, dtype=dtype)
-    return execute(rule, arrays | {"bins": bins}, out, check, tune, range=range, dtype=dtype)
+    arrays, options = arguments_of(samples, bins, range, weights)
+    options["dtype"] = dtype
+    return execute_with(rule, arrays, out, check, tune, options)

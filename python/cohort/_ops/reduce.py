@@ -27,7 +27,7 @@ def rule(
     return fold(rows, rows.reduced, op, init, dtype, out, True, empty, ddof, reproducible=bool(reproducible))
 
 
-def _options(op: Op, init: Any, empty: Any, ddof: float, dtype: Any, reproducible: bool) -> dict[str, Any]:
+def options_of(op: Op, init: Any, empty: Any, ddof: float, dtype: Any, reproducible: bool) -> dict[str, Any]:
     """Those that have their defaults are left out, since each costs every call some time."""
     options: dict[str, Any] = {"op": op}
     if init is not None:
@@ -64,7 +64,7 @@ def reduce(
     """Folds the values along an axis, in order. No values give `empty`, or `init`, or else the operator's identity."""
     arrays = {"values": values}
     add_picks(arrays, indices, weights, where)
-    options = _options(op, init, empty, ddof, dtype, reproducible)
+    options = options_of(op, init, empty, ddof, dtype, reproducible)
     return execute_along(axis, rule, arrays, out, indices is not None and check, tune, options, drops_axis=True)
 
 
@@ -94,7 +94,7 @@ def segmented_reduce(
     arrays, size = with_groups(values, offsets)
     if not (indices is weights is where is None):
         add_picks(arrays, indices, weights, where)
-    options = _options(op, init, empty, ddof, dtype, reproducible)
+    options = options_of(op, init, empty, ddof, dtype, reproducible)
     if size:
         options["segment_size"] = size
     return execute_along(axis, rule, arrays, out, check and check_for(arrays, check), tune, options)
