@@ -44,7 +44,7 @@ ncclComm_t one_nccl_rank() {
 }
 
 void time_one_rank(const session& run, const call_case& each) {
-  result row{.name = "1/" + each.name, .peer = "plain"};
+  result row{.name = "1/" + each.name, .floor_us = {}, .peer = "plain"};
   if (!run.wants(row.name)) return;
   each.prepare(co::nccl{one_nccl_rank()}, items, [&](const ready_call& call) {
     row.peer_us = time_us(call.plain);
@@ -56,7 +56,7 @@ void time_one_rank(const session& run, const call_case& each) {
 }
 
 void time_middle_rank(const session& run, const call_case& each, int ranks) {
-  result row{.name = std::to_string(ranks) + "/" + each.name};
+  result row{.name = std::to_string(ranks) + "/" + each.name, .floor_us = {}};
   if (!run.wants(row.name) || each.grows == growth::huge_result || each.grows == growth::all_items) return;
   each.prepare(support::mirror{ranks}, items, [&](const ready_call& call) { row.ours_us = time_us(call.sharded); });
   run.record(row);

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from . import wording
+from . import sharded, wording
 from .markdown import NOT_MEASURED, Column, cell, grid, marked_ratio, table, with_caption
 from .results import Case, Results
 
@@ -275,5 +275,6 @@ def pages(results: Results) -> dict[str, dict[str, str]]:
         "docs/sort_performance.md": sort_page(results),
         "docs/select_performance.md": select_page(results),
         "docs/gather_performance.md": gather_page(results),
+        "docs/sharded_performance.md": sharded.page(results),
         "docs/training_performance.md": {"train": table(results.timed("h100-train-torch.csv"), TIMES)},
     }

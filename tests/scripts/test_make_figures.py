@@ -148,3 +148,20 @@ def test_draws_the_sweep_and_ranks_its_random_cases(checkout: Checkout) -> None:
     by_speedup, by_share = checkout.table(page, "least-speed-ups"), checkout.table(page, "least-shares")
     assert by_speedup.index("slow") < by_speedup.index("fast")
     assert by_share.index("fast") < by_share.index("slow")
+
+
+def test_models_many_gpus_from_counts_and_times(checkout: Checkout) -> None:
+    page = "docs/sharded_performance.md"
+    counts = {"exchanges": 2, "gathered_bytes": 50000, "reduced_bytes": 200000, "sent_bytes": 350000}
+    rows = [f"s,8/2^16/reduce,{quantity},{figure},items,1" for quantity, figure in counts.items()]
+    checkout.add("sharded-counts.csv", *rows, header="suite,case,quantity,ours,against,theirs")
+    checkout.make()
+    assert checkout.table(page, "times") == "Not measured."
+    assert "own work is not measured" in checkout.table(page, "model")
+    assert "| 2 | 600,000 | not counted |" in checkout.table(page, "counts")
+
+    checkout.add("h100-sharded.csv", "s,1/reduce,106,,plain,100", "s,8/reduce,110,,,")
+    checkout.make()
+    assert "| `reduce` | 100 | 106 | **1.060** | 110 |" in checkout.table(page, "times")
+    # Two latencies of 15 µs, and 1 µs for each kind of exchange.
+    assert "| `reduce` | 33.0 | 143 | not counted |" in checkout.table(page, "model")
