@@ -67,7 +67,8 @@ void on_every_rank(void (*test)(const communicator&)) {
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::string_view name = argc > 1 ? argv[1] : "";
-  if (argc == 3 && name == "threads" && (support::thread_count = std::stoi(argv[2])) > 0) return RUN_ALL_TESTS();
+  if (argc == 3 && name == "threads") support::thread_count = std::stoi(argv[2]);
+  if (support::thread_count > 0) return RUN_ALL_TESTS();
   if (argc != 2 || (name != "mpi" && name != "nccl")) {
     std::cerr << "usage: sharded_test mpi | nccl | threads COUNT\n";
     return 2;

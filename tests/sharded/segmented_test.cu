@@ -6,9 +6,9 @@ namespace support {
 namespace {
 
 std::vector<affine> folds_of(const std::vector<affine>& maps, const std::vector<int>& offsets, std::size_t columns) {
-  std::vector<affine> folds;
-  for (std::size_t i = 0; i < (offsets.size() - 1) * columns; ++i)
-    folds.push_back(fold_of(maps, offsets[i / columns], offsets[i / columns + 1], columns, i % columns));
+  std::vector<affine> folds((offsets.size() - 1) * columns);
+  for (std::size_t i = 0; i < folds.size(); ++i)
+    folds[i] = fold_of(maps, offsets[i / columns], offsets[i / columns + 1], columns, i % columns);
   return folds;
 }
 

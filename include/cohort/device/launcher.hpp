@@ -69,10 +69,11 @@ class basic_launcher {
   // Room that a step takes for an array. So it has an address even in a rehearsal, which overlaps no other.
   [[nodiscard]] void* take_bytes(std::size_t bytes) {
     constexpr std::uintptr_t nowhere = std::uintptr_t{1} << 62;
+    const std::size_t size = std::max(bytes, std::size_t{1});
     char* room = nullptr;
-    take(room, static_cast<index>(std::max(bytes, std::size_t{1})));
-    return rehearses_ ? reinterpret_cast<void*>(nowhere + taken_ - std::max(bytes, std::size_t{1}))
-                      : room;  // NOLINT(performance-no-int-to-ptr)
+    take(room, static_cast<index>(size));
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return rehearses_ ? reinterpret_cast<void*>(nowhere + taken_ - size) : room;
   }
 
   // Calls step() on the kernels of another machine.
