@@ -68,12 +68,10 @@ class basic_launcher {
 
   // Room that a step takes for an array. So it has an address even in a rehearsal, which overlaps no other.
   [[nodiscard]] void* take_bytes(std::size_t bytes) {
-    constexpr std::uintptr_t nowhere = std::uintptr_t{1} << 62;
-    const std::size_t size = std::max(bytes, std::size_t{1});
+    const std::uintptr_t nowhere = (std::uintptr_t{1} << 62) + round_up(taken_, workspace_alignment);
     char* room = nullptr;
-    take(room, static_cast<index>(size));
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return rehearses_ ? reinterpret_cast<void*>(nowhere + taken_ - size) : room;
+    take(room, static_cast<index>(std::max(bytes, std::size_t{1})));
+    return rehearses_ ? reinterpret_cast<void*>(nowhere) : room;  // NOLINT(performance-no-int-to-ptr)
   }
 
   // Calls step() on the kernels of another machine.

@@ -109,7 +109,7 @@ fn scan_block<G: Shape, T: Value>(
         let (own, rows) = (row.own, row.rows);
         let scan = scan_lanes(leader, over_rows, fold(row.items(), op, own, request.reverse), op, rows, &mut NoStart);
         scan_serially(row.items(), op, own, scan.before, request.reverse, true);
-        level.write_replies(leader, &row);
+        level.write_replies(&row);
         if request.aggregate && leader.rank == 0 {
             level.announce(Notice::Total, scan.aggregate);
             if request.prefix {

@@ -8,7 +8,7 @@ use super::lanes::Lanes;
 use super::{Shape, divides_by};
 use crate::Value;
 use crate::limit::Limit;
-use crate::target::{Shared, WARP_SIZE};
+use crate::target::{self, Shared, WARP_SIZE};
 use crate::words::{Staging, WIDEST_ACCESS, Word, access_width};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -65,6 +65,8 @@ impl Plan {
 pub struct Level<G, T> {
     plan: Plan,
     memory: Shared,
+    /// Where the caller's row of posts starts, if it leads. To compute that later would keep the other warps waiting.
+    own_row: u32,
     types: PhantomData<(G, T)>,
 }
 
@@ -73,7 +75,8 @@ impl<G: Shape, T: Value> Level<G, T> {
     /// `memory` has the plan's size, and only levels with that plan use it. The caller keeps to the module's steps.
     #[inline(always)]
     pub unsafe fn new(plan: Plan, memory: Shared) -> Self {
-        Self { plan, memory, types: PhantomData }
+        let level = Self { plan, memory, own_row: 0, types: PhantomData };
+        Self { own_row: target::computed_here(level.permute(G::own_rank() * plan.row * plan.slot_bytes)), ..level }
     }
 
     #[inline(always)]
@@ -143,7 +146,7 @@ impl<G: Shape, T: Value> Level<G, T> {
 
         let mut slots = Staging::<[Slot<T>; LONGEST_ROW]>::empty();
         if full || !own.is_empty() {
-            self.for_each_piece(leader.rank, slots.words(), |place, piece| {
+            self.for_each_piece(slots.words(), |place, piece| {
                 // SAFETY: the row lies within the posts, which no one writes now.
                 unsafe { place.read(piece) }
             });
@@ -161,13 +164,13 @@ impl<G: Shape, T: Value> Level<G, T> {
     }
 
     #[inline(always)]
-    pub fn write_replies(&self, leader: Lanes, row: &Row<T>) {
+    pub fn write_replies(&self, row: &Row<T>) {
         if !row.own.is_empty() {
             let mut slots = [Slot(MaybeUninit::uninit()); LONGEST_ROW];
             for (slot, &item) in slots.iter_mut().zip(&row.items) {
                 slot.0.write(item);
             }
-            self.for_each_piece(leader.rank, Staging::new(slots).words(), |place, piece| {
+            self.for_each_piece(Staging::new(slots).words(), |place, piece| {
                 // SAFETY: the row lies within the posts, and is the caller's alone now.
                 unsafe { place.write(piece) }
             });
@@ -175,10 +178,10 @@ impl<G: Shape, T: Value> Level<G, T> {
     }
 
     #[inline(always)]
-    fn for_each_piece(&self, row: u32, words: &mut [Word], access: impl Fn(Shared, &mut [Word])) {
+    fn for_each_piece(&self, words: &mut [Word], access: impl Fn(Shared, &mut [Word])) {
         let bytes = self.plan.row * self.plan.slot_bytes;
         let width = access_width(bytes as usize);
-        let start = self.permute(row * bytes);
+        let start = self.own_row;
         for i in 0..bytes as usize / width {
             let within = (i * width) as u32;
             let offset = if self.permutes() { start ^ within } else { start + within };

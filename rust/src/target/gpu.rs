@@ -103,6 +103,15 @@ pub fn ballot(mask: u32, flag: bool) -> u32 {
     unsafe { vote_ballot(mask, flag) }
 }
 
+/// The same number. LLVM may not move its computation down into the branch that uses it.
+#[inline(always)]
+pub fn computed_here(value: u32) -> u32 {
+    let result;
+    // SAFETY: this is a move between registers.
+    unsafe { asm!("mov.u32 {}, {};", out(reg32) result, in(reg32) value, options(nomem, nostack)) };
+    result
+}
+
 /// The same number, unknown to LLVM. A loop that starts from it is not unrolled. ptxas removes the move.
 #[inline(always)]
 pub fn opaque(value: u32) -> u32 {

@@ -51,6 +51,10 @@ pub fn ballot(mask: u32, flag: bool) -> u32 {
     reduce_lanes(mask, Reduction::Or, u32::from(flag) << lane())
 }
 
+pub fn computed_here(value: u32) -> u32 {
+    value
+}
+
 pub fn opaque(value: u32) -> u32 {
     value
 }
