@@ -26,6 +26,17 @@ static_assert(co::required_scratch<co::block<256>, four_floats>(co::sum, co::val
 static_assert(co::required_scratch<co::grid, float>(co::sum, 100).bytes >
               co::required_scratch<co::grid, float>(co::sum, 10).bytes);
 
+// A top-k takes the tile and about 1 KiB. Its tournament never takes a call past 48 KiB.
+static_assert(co::required_scratch<co::block<1024>, co::items<char, 21>>(co::top_k).bytes <= 1024 * 23);
+static_assert(co::required_scratch<co::block<862>, co::items<double, 7>>(co::top_k).bytes <= 48 * 1024);
+
+// With a comparator, several keys take a merge sort, whose grains are padded.
+struct point {
+  double x, y;
+};
+static_assert(co::required_scratch<co::block<256>, co::items<point, 16>>(co::top_k, co::by{&point::x, &point::y})
+                  .bytes >= 256 * 17 * sizeof(double));
+
 // Different collectives and types follow each other with no barrier. Gives the number of wrong results.
 template <class Group, class... Scratch>
 __device__ int mix_calls(Group group, Scratch... scratch) {

@@ -83,8 +83,7 @@ struct by_playing {
   static constexpr bool has_cheap_rounds = is_same<queue, ranked_queue<Group, Key, N, Descending>> &&
                                            max_size<Group> == target::warp_size && sizeof(Key) <= 4;
   static constexpr int most_rounds = min_of(max_size<Group> * N, has_cheap_rounds ? min_of(8 * N + 8, 48) : 12);
-  static constexpr size_t entries_at =
-      round_up(max_size<Group> * N * max_of(sizeof(Key), size_t{2}), target::widest_access);
+  static constexpr size_t entries_at = round_up(max_size<Group> * N * sizeof(Key), target::widest_access);
   static constexpr size_t winners_at = entries_at + tournament::bytes;
   static constexpr scratch_size scratch =
       either(General::scratch, {winners_at + most_rounds * sizeof(unsigned short), target::widest_access});
@@ -113,11 +112,12 @@ struct by_playing {
   }
 };
 
-// Whether a tournament takes these keys, and leaves room for automatic scratch.
+// Whether a tournament takes these keys, and leaves room for automatic scratch. Winners and padding take 112 bytes.
 template <class Group, class Key, int N>
-inline constexpr bool may_play =
-    max_size<Group> > 1 && N <= 32 &&
-    (max_size<Group> * N * max_of(sizeof(Key), size_t{2}) + 112) * siblings<Group> <= static_shared_limit;
+inline constexpr bool may_play = max_size<Group> > 1 && N <= 32 &&
+                                 (max_size<Group> * N * sizeof(Key) + key_tournament<Group, wrapping<Key>>::bytes +
+                                  112) * siblings<Group> <=
+                                     static_shared_limit;
 
 // Picks the method for each type of key.
 template <class Group, int N, class Origins, bool Descending, class... Arguments>
@@ -134,9 +134,11 @@ struct top_k_methods {
 
 template <bool WithValues>
 struct selecting {
+  // The query need not name the comparator, so it allows for one.
   template <class Group, class Keys, class... Arguments>
   COHORT_ANYWHERE static constexpr scratch_size need(size_t /*blocks*/) {
-    return method<Group, Keys, Arguments...>::scratch;
+    return either(method<Group, Keys, Arguments...>::scratch,
+                  method<Group, Keys, Arguments..., natural_order<>>::scratch);
   }
 
  protected:

@@ -14,7 +14,7 @@ namespace cohort::detail {
 
 // `head()` is an ordinal. That of an empty queue is the greatest, which a real key may equal. `pop_if` writes the
 // head's *slot* in a tile that the group's queues share. After a barrier, `collect` gives the keys in any slots, and
-// where they stood. The tile has room for the keys, or for their positions.
+// where they stood. The tile has room for the keys. Origins come last, and may take all of origin_scratch.
 
 template <class Key>
 inline constexpr wrapping<Key> last_ordinal = ~wrapping<Key>{0};
