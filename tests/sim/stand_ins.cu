@@ -15,6 +15,12 @@ auto tile = cooperative_groups::tiled_partition<12>(cooperative_groups::this_thr
 #else
 #define COHORT_SIM_NO_RUNTIME_API
 #include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+#include <vector_functions.h>
+#include <vector_types.h>
+
+// nvcc declares this unasked.
+static_assert(INT_MAX == 0x7fffffff);
 
 #include <cohort/cohort.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 // NOLINTBEGIN(modernize-deprecated-headers): kernels call these functions without std::.
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
