@@ -22,6 +22,19 @@ def test_the_example():
     assert runpy.run_module("without_a_gpu")["count"][0] == 149
 
 
+def test_forall_covers_its_tasks_with_whole_blocks():
+    @coop.simulate
+    def count(threads):
+        cuda.atomic.add(threads, 0, 1)
+
+    for arguments, wanted in {(0,): 0, (256,): 256, (257,): 512, (33, 32): 64}.items():
+        threads = np.zeros(1, np.int32)
+        count.forall(*arguments)(threads)
+        assert threads[0] == wanted
+    with pytest.raises(ValueError, match="ntasks"):
+        count.forall(-1)
+
+
 @cuda.jit(device=True)
 def tile_product(a, b, x, y):
     total = np.float32(0)

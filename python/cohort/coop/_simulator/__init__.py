@@ -44,6 +44,12 @@ class SimulatedKernel:
         shape = shape_of(configuration)
         return lambda *arguments: self._launch(shape, arguments)
 
+    def forall(self, ntasks: int, tpb: int = 0, stream: Any = 0, sharedmem: int = 0) -> Callable[..., None]:
+        """As Numba's: a launch of at least `ntasks` threads, in blocks of `tpb`, or of 256 if that is 0."""
+        threads = whole_number("tpb", tpb, 0, 1024) or 256
+        blocks = -(-whole_number("ntasks", ntasks, 0, 2**63 - 1) // threads)
+        return self[blocks, threads, stream, sharedmem] if blocks else lambda *_: None
+
     def _launch(self, shape: Shape, arguments: tuple[Any, ...]) -> None:
         # These import numba-cuda, which a user of its successor may lack.
         from .arguments import packed, types_of
