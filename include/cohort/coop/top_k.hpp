@@ -71,53 +71,62 @@ struct by_selecting {
   }
 };
 
-// A method that plays a tournament for a small k, and leaves a greater one to the General method.
+// A method that plays a tournament for a small k, and leaves a greater one to the General method. It takes only the
+// scratch of that one, so a warp's top-k shares automatic scratch with its sort.
 template <class Group, class Key, int N, class Origins, bool Descending, class General>
 struct by_playing {
-  using tournament = key_tournament<Group, wrapping<Key>>;
-  // A warp alone pays for every pop, but in a block only one warp does.
-  using queue = choose<fits_in_warp<Group> && N <= 16, ranked_queue<Group, Key, N, Descending>,
-                       searched_queue<Group, Key, N, Descending>>;
-
-  // From here on, the rounds cost more than the general method. They are cheapest where one instruction reduces a warp.
-  static constexpr bool has_cheap_rounds = is_same<queue, ranked_queue<Group, Key, N, Descending>> &&
-                                           max_size<Group> == target::warp_size && sizeof(Key) <= 4;
-  static constexpr int most_rounds = min_of(max_size<Group> * N, has_cheap_rounds ? min_of(8 * N + 8, 48) : 12);
-  static constexpr size_t entries_at = round_up(max_size<Group> * N * sizeof(Key), target::widest_access);
-  static constexpr size_t winners_at = entries_at + tournament::bytes;
-  static constexpr scratch_size scratch =
-      either(General::scratch, {winners_at + most_rounds * sizeof(unsigned short), target::widest_access});
+  static constexpr scratch_size scratch = General::scratch;
 
   template <bool Whole, class... Arguments>
   COHORT_DEVICE static void run(items<Key, N>& keys, Origins& origins, limit<Whole> tile, unsigned char* memory,
                                 const Arguments&... arguments) {
-    const Group group;
     const int k = min_of(get_option<kind::top_k>(arguments...).count, tile.count);
-    if (k > most_rounds) return General::run(keys, origins, tile, memory, arguments...);
+    if constexpr (can_play) {
+      if (k <= most_rounds) return play(keys, origins, tile, k, memory);
+    }
+    General::run(keys, origins, tile, memory, arguments...);
+  }
 
+ private:
+  static constexpr bool is_warp = fits_in_warp<Group>;
+  using tournament = key_tournament<Group, wrapping<Key>>;
+  // A warp alone pays for every pop, but in a block only one warp does.
+  using queue = choose<is_warp, ranked_queue<Group, Key, N, Descending>, searched_queue<Group, Key, N, Descending>>;
+
+  // Past so many, the rounds cost more than the general method. They are cheapest where one instruction reduces a warp.
+  static constexpr int cheap_rounds =
+      max_size<Group> == target::warp_size && sizeof(Key) <= 4 ? min_of(8 * N + 8, 48) : 12;
+  static constexpr int most_rounds =
+      min_of<int>(cheap_rounds, is_warp ? max_size<Group> * sizeof(Key) / 2 : cheap_rounds);
+
+  // A warp's winners take the place of its queues' first heads.
+  static constexpr size_t entries_at = round_up(max_size<Group> * N * sizeof(Key), target::widest_access);
+  static constexpr size_t winners_at = is_warp ? 0 : entries_at + tournament::bytes;
+  static constexpr bool can_play = max_size<Group> > 1 && N <= 32 && scratch.align >= sizeof(unsigned short) &&
+                                   winners_at + most_rounds * sizeof(unsigned short) <= scratch.bytes;
+
+  template <bool Whole>
+  COHORT_DEVICE static void play(items<Key, N>& keys, Origins& origins, limit<Whole> tile, int k,
+                                 unsigned char* memory) {
+    const Group group;
     auto* winners = reinterpret_cast<unsigned short*>(memory + winners_at);
     const int first = group.rank() * N;
     queue own{keys, tile.from(first), memory};
+    if constexpr (is_warp) group.sync();
     tournament::play(group, own, k, winners, memory + entries_at);
     group.sync();
 
-    const bool has_winners = fits_in_warp<Group> || first < k;
+    const bool has_winners = is_warp || first < k;
     origins_of<N> slots{};
     COHORT_UNROLL
     for (int i = 0; i < N; ++i) {
-      if (has_winners && i < k - first) slots[i] = winners[first + i];
+      if (has_winners && i < k - first) slots[i] = target::read_wide<unsigned short>(winners + first + i);
     }
+    if constexpr (is_warp) group.sync();
     own.collect(slots, has_winners, keys, origins);
     group.sync();
   }
 };
-
-// Whether a tournament takes these keys, and leaves room for automatic scratch. Winners and padding take 112 bytes.
-template <class Group, class Key, int N>
-inline constexpr bool may_play = max_size<Group> > 1 && N <= 32 &&
-                                 (max_size<Group> * N * sizeof(Key) + key_tournament<Group, wrapping<Key>>::bytes +
-                                  112) * siblings<Group> <=
-                                     static_shared_limit;
 
 // Picks the method for each type of key.
 template <class Group, int N, class Origins, bool Descending, class... Arguments>
@@ -128,8 +137,8 @@ struct top_k_methods {
              by_merging<Group, Key, N, Origins, Descending>>;
 
   template <class Key>
-  using for_key = choose<has_digits<Key, Arguments...> && may_play<Group, Key, N>,
-                         by_playing<Group, Key, N, Origins, Descending, general<Key>>, general<Key>>;
+  using for_key =
+      choose<has_digits<Key, Arguments...>, by_playing<Group, Key, N, Origins, Descending, general<Key>>, general<Key>>;
 };
 
 template <bool WithValues>

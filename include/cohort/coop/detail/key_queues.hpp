@@ -80,7 +80,8 @@ class searched_queue {
   unsigned waiting_;  // a bit for each key
 };
 
-// Compares all pairs of keys once, and lays their ordinals in order. A pop then only reads the next.
+// Compares all pairs of keys once, and lays their ordinals in order. A pop then only reads the next, so the first
+// slots of all threads are free until `collect`.
 template <class Group, class Key, int N, bool Descending>
 class ranked_queue {
  public:
@@ -105,10 +106,10 @@ class ranked_queue {
   COHORT_DEVICE bool is_empty() const { return next_ == end_; }
 
   COHORT_DEVICE void pop_if(bool wanted, unsigned short& slot) {
-    if (wanted) slot = static_cast<unsigned short>(next_);
+    if (wanted) target::write_wide(&slot, static_cast<unsigned short>(next_));
     next_ += wanted ? step : 0;
-    head_ = last_ordinal<Key>;
-    if (!is_empty()) head_ = reinterpret_cast<const stored*>(memory_)[next_];
+    head_ = wanted ? last_ordinal<Key> : head_;
+    if (wanted && !is_empty()) head_ = reinterpret_cast<const stored*>(memory_)[next_];
   }
 
   template <class Origins>

@@ -81,6 +81,8 @@ struct with_address : Recipe {
 // The address is that of a partial for each column, which a scan folds in before its own items.
 template <class Recipe, class Planned>
 struct continuing_recipe : Recipe {
+  static constexpr bool goes_on_by_column = true;
+
   template <class Out, class A>
   COHORT_DEVICE Out finish(const optional<A>& total, index column = 0) {
     const auto* before = static_cast<const partial<Planned>*>(this->address);

@@ -12,6 +12,10 @@
 
 namespace cohort::detail {
 
+// Whether a recipe's finish takes the column too. nvcc 13.0 misjudges such a test within a lambda.
+template <class Recipe>
+inline constexpr bool goes_on_by_column = requires { Recipe::goes_on_by_column; };
+
 // Tile and Results are row_tiles of `count` rows, and Heads a row_heads. The share counts rows in the order of the
 // scan.
 template <class Call, class Tile, class Results, class Heads>
@@ -85,7 +89,7 @@ struct row_scanner {
     const auto result = [&](int i) {
       using Out = typename Call::output;
       const optional<A> total{totals[i], !Call::exclusive || !restarts[i]};
-      if constexpr (requires { call.recipe.template finish<Out>(total, index{}); }) {
+      if constexpr (goes_on_by_column<typename Call::recipe_type>) {
         return call.recipe.template finish<Out>(total, tile.column_of(line_of(i)));
       } else {
         return call.recipe.template finish<Out>(total);
