@@ -19,10 +19,6 @@ target_include_directories(cohort_c PRIVATE . src INTERFACE $<BUILD_INTERFACE:${
                                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(cohort_c PRIVATE COHORT_SIMULATOR COHORT_VERSION="${PROJECT_VERSION}")
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  target_precompile_headers(cohort_c PRIVATE <cohort/cohort.hpp> <fmt/format.h> <deque> <map> <set>)
-endif()
-
 # All of the simulator's runtime goes in, because the programs that are compiled for it call it here.
 target_link_libraries(cohort_c PRIVATE cohort_headers $<LINK_LIBRARY:WHOLE_ARCHIVE,cohort_sim_runtime>
                                        fmt::fmt-header-only nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
