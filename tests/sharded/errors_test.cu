@@ -1,4 +1,7 @@
 // Ranks that disagree or fail, and engines that do.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <stdexcept>
 
 #include "every_call.hpp"
@@ -69,6 +72,12 @@ TEST_ON_RANKS(SeveralRanks, AllNameWhatDiffers) {
     odd ? call(co::sharded::sort, silent, floats, floats, co::descending)
         : call(co::sharded::sort, silent, floats, floats);
   });
+}
+
+// Ranks compare an option's number by this text.
+TEST(Terms, TellSixteenBitFloatsApart) {
+  EXPECT_EQ(co::detail::text_of(__float2half(1.5F)), "1.5");
+  EXPECT_EQ(co::detail::text_of(__float2bfloat16(-0.25F)), "-0.25");
 }
 
 // On one rank, attempt(true) has this fault.

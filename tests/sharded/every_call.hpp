@@ -1,6 +1,8 @@
 // One small call of each algorithm on fixed arrays, for the tests of what the calls have in common.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <functional>
 #include <string>
 #include <vector>

@@ -35,6 +35,10 @@ std::string text_of([[maybe_unused]] const T& value) {
   if constexpr (std::is_arithmetic_v<T>) {
     std::array<char, 64> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), +value).ptr};
+  } else if constexpr (is_same<T, __half>) {
+    return text_of(__half2float(value));
+  } else if constexpr (half_float<T>) {
+    return text_of(__bfloat162float(value));
   } else {
     return "it";
   }
