@@ -83,7 +83,8 @@ def failures(world):
         (partial(distributed.sort, floats[None]), ValueError, "keys must have one axis"),
         (partial(distributed.sort, floats, check=False), TypeError, "unexpected keyword argument 'check'"),
         (partial(segments, cohort.fixed_size(1)), TypeError, "offsets must be an array or a list"),
-        (partial(distributed.top_k, keys, 2**40), RuntimeError, "allocate"),
+        # No address space holds this result, however much a system overcommits.
+        (partial(distributed.scatter_reduce, keys.new_empty(0, 2**20), keys[:0], 2**30), RuntimeError, "allocate"),
     ]
     if world.size == 2 or THOROUGH:
         broken = cohort.Operator("#error unfinished", "unfinished")
