@@ -8,7 +8,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from figures import charts, diagrams, markdown, tables
+from figures import charts, diagrams, markdown, speedups, tables
 from figures.results import Results
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -20,6 +20,7 @@ def wanted_files(root: Path) -> dict[Path, str]:
         "segmented_sum": charts.segmented_sum(results),
         "collectives": charts.collectives(results),
         "sweep": charts.sweep(results),
+        **speedups.pictures(results),
         "layouts": diagrams.layouts(),
         "tile_split": diagrams.tile_split(),
     }

@@ -3,9 +3,10 @@
 import math
 
 from . import wording
+from .families import split, timed_collectives
 from .results import Results
-from .svg import BLUE, HEAT, ON_TINT, ORANGE, Picture
-from .tables import LARGE_INT_SUM, split, sweep_cells, timed_collectives
+from .svg import BLUE, HEAT, ON_TINT, ORANGE, Picture, widest
+from .tables import LARGE_INT_SUM, sweep_cells
 
 WIDTH = 760
 
@@ -67,7 +68,7 @@ def collectives(results: Results) -> Picture:
     speedups = sorted(((case.speedup or 1, case.name) for case in timed_collectives(results)), reverse=True)
     if not speedups:
         return not_measured(title)
-    left, right, top, pitch = 290, WIDTH - 50, 48, 19
+    left, right, top, pitch = 45 + widest(name for _, name in speedups), WIDTH - 50, 48, 19
     low, high = math.log(min(speedups[-1][0], 0.9)), math.log(max(speedups[0][0], 1.5))
 
     def x_of(speedup: float) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from . import wording
 from .markdown import NOT_MEASURED, cell, grid
-from .results import RESOURCE_COLUMNS, Results, parse_resource, read_rows
+from .results import RESOURCE_COLUMNS, Case, Results, Run, parse_resource, read_rows
 
 TIMES = "h100-sharded.csv"
 BAR = 1.05
@@ -78,6 +78,18 @@ def times_table(results: Results) -> str:
         )
     header = ["Call", "Plain, µs", "One rank, µs", "Ratio", *(f"A middle rank of {n}, µs" for n in LINKS)]
     return grid(header, rows) if rows else NOT_MEASURED
+
+
+def beside_plain_calls(results: Results) -> dict[str, list[Case]]:
+    """For each call, a rank's own work with each number of ranks, held against the plain call."""
+    cases = results.timed(TIMES)
+    plain_us = {case.name.removeprefix("1/"): case.runs[0].peer_us for case in cases if case.name.startswith("1/")}
+    calls: dict[str, list[Case]] = {}
+    for case in cases:
+        call = case.name.partition("/")[2]
+        runs = [Run(run.ours_us, None, "plain", plain_us.get(call)) for run in case.runs]
+        calls.setdefault(call, []).append(Case(case.name, runs))
+    return calls
 
 
 def counts_table(counts: Counts) -> str:

@@ -1,5 +1,6 @@
 """A small SVG picture on a clear background, in tones that show on light and dark pages."""
 
+from collections.abc import Iterable
 from xml.etree import ElementTree
 
 INK = "#737b85"
@@ -10,6 +11,11 @@ TINTS = ["#a9cdf5", "#f7c99b", "#b3e0b8", "#d9c2f0", "#f3e38f", "#f5b8c4"]
 ON_TINT = "#1f2328"
 # The least share of the floor for each fill of a heat map.
 HEAT = [(0.9, "#6fb0f2"), (0.8, "#a9cdf5"), (0.7, "#dce9f7"), (0.55, "#fbe6cf"), (0.4, "#f7c99b"), (0, "#f0a160")]
+
+
+def widest(labels: Iterable[str]) -> float:
+    """Room for the longest label, also in a wide font that stands in for Helvetica."""
+    return 7.6 * max(map(len, labels))
 
 
 class Picture:

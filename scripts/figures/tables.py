@@ -1,8 +1,10 @@
 """Which cases and columns each table of the docs has."""
 
-from collections.abc import Callable, Iterable, Sequence
+import statistics
+from collections.abc import Callable, Sequence
 
-from . import sharded, wording
+from . import families, sharded, wording
+from .families import from_python, group_suite, of_family, split
 from .markdown import NOT_MEASURED, Column, cell, grid, marked_ratio, table, with_caption
 from .results import Case, Results
 
@@ -12,7 +14,6 @@ WAVES = 4
 WORST_SHOWN = 10
 INT_SUM = "i32_sum/"
 LARGE_INT_SUM = INT_SUM + "2^28/"
-FRONT_ENDS = ["c", "python", "numba-cuda", "numba-cuda-mlir", "rust"]
 
 
 def workspace(case: Case) -> str:
@@ -57,23 +58,6 @@ SORTS = {
 IN_REGISTERS = {"ns a call": ns_a_call, **SPEEDUP, **ON_CHIP}
 
 
-def split(cases: Sequence[Case], *prefixes: str) -> tuple[list[Case], list[Case]]:
-    """The cases whose names start with one of the prefixes, and the others."""
-    chosen = [case for case in cases if case.name.startswith(prefixes)]
-    return chosen, [case for case in cases if case not in chosen]
-
-
-def group_suite(results: Results, gpu: str = "h100") -> tuple[list[Case], list[Case], list[Case]]:
-    """The cases in registers, those through memory, and the compile times."""
-    compiles, kernels = split(results.suite("group", gpu), "compile/")
-    return [c for c in kernels if c.share is None], [c for c in kernels if c.share is not None], compiles
-
-
-def timed_collectives(results: Results) -> list[Case]:
-    in_registers, through_memory, _ = group_suite(results)
-    return [case for case in in_registers + through_memory + results.suite("arrange") if case.speedup]
-
-
 def by_size(cases: Sequence[Case]) -> str:
     """Cases named kind/size/shape, with a row for each shape and columns for each size."""
     found = {tuple(case.name.split("/", 2)[1:]): case for case in cases}
@@ -100,7 +84,7 @@ def compile_times(cases: Sequence[Case]) -> str:
 
 def losses(cases: Sequence[Case]) -> str:
     raced = sorted((case.speedup, case.name) for case in cases if case.speedup)
-    lost = [f"- `{name}`" for speedup, name in raced if wording.is_loss(speedup)]
+    lost = [f"- `{name}`: {wording.ratio(speedup)}" for speedup, name in raced if wording.is_loss(speedup)]
     if not lost:
         return f"Cohort is slower in none of the {len(raced)} cases that have a peer." if raced else NOT_MEASURED
     return "\n".join(
@@ -108,79 +92,50 @@ def losses(cases: Sequence[Case]) -> str:
     )
 
 
-def span(values: Iterable[float | None], write: Callable[[float], str]) -> str:
-    known = [value for value in values if value is not None]
-    return " to ".join(dict.fromkeys([write(min(known)), write(max(known))])) if known else ""
-
-
 def headline(results: Results) -> str:
-    device_wide = [
-        case for suite in ("segmented", "device", "sort", "top_k", "select") for case in results.suite(suite)
-    ]
-
-    def named(prefix: str) -> list[Case]:
-        return split(device_wide, prefix)[0]
-
-    lines = {
-        "segmented sum of 2^28 ints, over a real graph's degrees": named(LARGE_INT_SUM + "github_degrees"),
-        "segmented sum of 2^28 ints, every shape above": named(LARGE_INT_SUM),
-        "segmented sum of 2^22 ints, the same shapes": named(INT_SUM + "2^22/"),
-        "sum of 2^28 floats": named("reduce/f32/2^28"),
-        "scan of 2^28 floats, with the same bits on every run": named("scan/f32/2^28"),
-        "histogram of 2^28 uniform samples, 16,384 bins": named("histogram/i32/16384/uniform"),
-        "sort of 2^28 32-bit keys": named("keys/u32/2^28"),
-        "sort of 2^28 32-bit keys with values": named("pairs/u32/2^28"),
-        "sort of 2^28 64-bit keys": named("keys/u64/2^28"),
-        "segmented sort of 2^26 keys, over a real graph's degrees": named("segmented_keys/u32/2^26/github_degrees"),
-        "the greatest 2,048 of 2^28 floats": named("f32/2^28/2048"),
-        "keeping half of 2^28 items": named("select/u32/2^28/50_percent"),
-        "sums by key of 2^28 floats, over a real graph's degrees": named("reduce_by_key/f32/2^28/github_degrees"),
-        "collectives in a kernel": [case for case in timed_collectives(results) if against_cub(case)],
-        "compiling a kernel that loads, scans and stores": group_suite(results)[2],
-    }
-    rows = [
-        [
-            title,
-            span((case.share for case in cases), wording.percent) if all(case.share for case in cases) else "",
-            span((case.speedup for case in cases), marked_ratio) or "not measured",
-        ]
-        for title, cases in lines.items()
-    ]
-    cubs = wording.peers(run.peer for cases in lines.values() for case in cases for run in case.runs)
-    caption = f"On an H100, against {cubs}, whichever is faster. Losses are in bold."
-    return (
-        f"{caption}\n\n{grid(['Task', 'Share of the floor', 'Times as fast as CUB'], rows)}" if cubs else NOT_MEASURED
-    )
+    """For each family, its best, median and worst speed-up."""
+    rows = []
+    for family in families.against_other_libraries(results):
+        raced = sorted((case.speedup, case.name) for case in family.cases if case.speedup)
+        if not raced:
+            continue
+        speedups = [speedup for speedup, _ in raced]
+        rows.append(
+            [
+                f"[{family.title}](docs/{family.page})",
+                wording.libraries(run.peer for case in family.cases for run in case.runs),
+                *map(marked_ratio, (speedups[-1], statistics.median(speedups), speedups[0])),
+                f"{sum(map(wording.is_loss, speedups))} of {len(speedups)}",
+                f"`{raced[0][1]}`",
+            ]
+        )
+    header = ["Family", "Peer", "Best", "Median", "Worst", "Slower in", "The worst case"]
+    return grid(header, rows) if rows else NOT_MEASURED
 
 
-def against_cub(case: Case) -> bool:
-    return any(run.peer.startswith("cub") for run in case.runs)
-
-
-def device_wide_page(results: Results) -> dict[str, str]:
-    segmented, device = results.suite("segmented"), results.suite("device")
-    int_sums, other_types = split(segmented, INT_SUM)
-    compactions, device = split(device, "example_compaction")
-    histograms, folds = split(device, "histogram")
+def segmented_page(results: Results) -> dict[str, str]:
+    int_sums, other_types = split(results.suite("segmented"), INT_SUM)
     h200_int_sums, h200_other_types = split(results.suite("segmented", "h200"), INT_SUM)
-    h200_in_registers, h200_through_memory, _ = group_suite(results, "h200")
     return {
-        "losses": losses(segmented + device),
+        "losses": losses(families.device_wide(results, "segmented")),
         "int-sums": by_size(int_sums),
         "other-types": table(other_types, DEVICE_WIDE),
-        "folds": table(folds, DEVICE_WIDE),
-        "histograms": table(histograms, DEVICE_WIDE),
-        "compaction": table(compactions, DEVICE_WIDE),
         "h200-int-sums": by_size(h200_int_sums),
-        "h200-device": table(h200_other_types + results.suite("device", "h200"), TIMES),
-        "h200-in-registers": table(h200_in_registers + results.suite("arrange", "h200"), IN_REGISTERS),
-        "h200-through-memory": table(h200_through_memory, TIMES),
-        **{name: table(results.timed(f"h100-{name}.csv"), TIMES) for name in FRONT_ENDS},
+        "h200-other-types": table(h200_other_types, TIMES),
+    }
+
+
+def device_page(results: Results, family: str) -> dict[str, str]:
+    return {
+        "losses": losses(families.device_wide(results, family)),
+        "h100": table(of_family(family, results.suite("device")), DEVICE_WIDE),
+        "h200": table(of_family(family, results.suite("device", "h200")), TIMES),
     }
 
 
 def collectives_page(results: Results) -> dict[str, str]:
     in_registers, through_memory, compiles = group_suite(results)
+    h200_in_registers, h200_through_memory, _ = group_suite(results, "h200")
     top_k, scans = split(results.suite("kernels"), "warp_top_k", "block_top_k")
     return {
         "whole-kernels": table(scans, TIMES | ON_CHIP),
@@ -189,12 +144,14 @@ def collectives_page(results: Results) -> dict[str, str]:
         "rearranging": table(results.suite("arrange"), IN_REGISTERS),
         "through-memory": table(through_memory, TIMES | ON_CHIP),
         "compile-time": compile_times(compiles),
+        "h200-in-registers": table(h200_in_registers + results.suite("arrange", "h200"), IN_REGISTERS),
+        "h200-through-memory": table(h200_through_memory, TIMES),
     }
 
 
 def sort_page(results: Results) -> dict[str, str]:
     sorts, top_k = results.suite("sort"), results.suite("top_k")
-    torch_sorts, torch_top_k = results.timed("h100-sort-torch.csv"), results.timed("h100-top_k-torch.csv")
+    torch_sorts, torch_top_k = from_python(results, "sort"), from_python(results, "top_k")
     keys, others = split(sorts, "keys/")
     pairs, others = split(others, "pairs/")
     segmented, merging = split(others, "segmented_")
@@ -211,20 +168,22 @@ def sort_page(results: Results) -> dict[str, str]:
 
 
 def select_page(results: Results) -> dict[str, str]:
-    from_cpp, from_python = results.suite("select"), results.timed("h100-select-torch.csv")
+    from_cpp, with_torch = results.suite("select"), from_python(results, "select")
+    compactions = of_family("compaction", results.suite("device"))
     selections, runs = split(from_cpp, "select", "partition")
     return {
-        "losses": losses(from_cpp + from_python),
+        "losses": losses(from_cpp + compactions + with_torch),
         "selection": table(selections, TIMES),
         "runs": table(runs, TIMES),
-        "select-python": table(from_python, TIMES),
+        "compaction": table(compactions, DEVICE_WIDE),
+        "select-python": table(with_torch, TIMES),
     }
 
 
 def sweep_cells(results: Results) -> tuple[list[str], list[str], dict[tuple[str, str], Case]]:
     """The rows of the sweep, which name a call and a type; its layouts; and the case for each pair of those."""
     cells = {}
-    for case in results.timed("h100-sweep-torch.csv"):
+    for case in from_python(results, "sweep"):
         row, _, layout = case.name.rpartition("/")
         cells[row, layout] = case
     calls = [row.partition("/")[0] for row, _ in cells]
@@ -249,7 +208,7 @@ def worst(cases: Sequence[Case], figure: Callable[[Case], float | None]) -> str:
 
 
 def sweep_page(results: Results) -> dict[str, str]:
-    drawn = results.timed("h100-random-torch.csv")
+    drawn = from_python(results, "random")
     return {
         "speed-ups": sweep_speedups(results),
         "least-speed-ups": worst(drawn, lambda case: case.speedup),
@@ -260,8 +219,8 @@ def sweep_page(results: Results) -> dict[str, str]:
 
 def gather_page(results: Results) -> dict[str, str]:
     return {
-        "sparse": table(results.timed("h100-gather-cusparse.csv"), TIMES),
-        "python": table(results.timed("h100-gather-torch.csv"), TIMES),
+        "sparse": table(families.beside_cusparse(results), TIMES),
+        "python": table(from_python(results, "gather"), TIMES),
     }
 
 
@@ -269,12 +228,18 @@ def pages(results: Results) -> dict[str, dict[str, str]]:
     """For each page, its tables by name."""
     return {
         "README.md": {"headline": headline(results)},
-        "docs/performance.md": device_wide_page(results),
+        "docs/segmented_performance.md": segmented_page(results),
+        "docs/reduce_performance.md": device_page(results, "reduce"),
+        "docs/scan_performance.md": device_page(results, "scan"),
+        "docs/histogram_performance.md": device_page(results, "histogram"),
+        "docs/front_end_performance.md": {
+            name: table(cases, TIMES) for name, cases in families.front_ends(results).items()
+        },
         "docs/collectives/performance.md": collectives_page(results),
         "docs/sweep_performance.md": sweep_page(results),
         "docs/sort_performance.md": sort_page(results),
         "docs/select_performance.md": select_page(results),
         "docs/gather_performance.md": gather_page(results),
         "docs/sharded_performance.md": sharded.page(results),
-        "docs/training_performance.md": {"train": table(results.timed("h100-train-torch.csv"), TIMES)},
+        "docs/training_performance.md": {"train": table(from_python(results, "train"), TIMES)},
     }

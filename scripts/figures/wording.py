@@ -29,3 +29,9 @@ def peers(names: Iterable[str]) -> str:
         library, _, version = name.partition("-")
         versions.setdefault(PEERS.get(library, library), []).append(version)
     return ", or ".join(f"{library} {' and '.join(sorted(found))}".strip() for library, found in versions.items())
+
+
+def libraries(names: Iterable[str]) -> str:
+    """The peers without their versions, such as "CUB, cooperative groups"."""
+    found = dict.fromkeys(name.partition("-")[0] for name in names if name)
+    return ", ".join(PEERS.get(library, library) for library in found)

@@ -3,14 +3,18 @@
 import contextlib
 import io
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
 import make_figures
 import pytest
+from figures import families
+from figures.results import Case, Results, Run
+from figures.svg import BLUE, ORANGE
 
 ROOT = Path(__file__).resolve().parents[2]
-DEVICE_WIDE = "docs/performance.md"
+SEGMENTED = "docs/segmented_performance.md"
 COLLECTIVES = "docs/collectives/performance.md"
 SORTS = "docs/sort_performance.md"
 
@@ -46,7 +50,7 @@ def checkout(tmp_path: Path) -> Checkout:
 
 def test_says_what_is_not_measured(checkout: Checkout) -> None:
     checkout.make()
-    for page, name in [("README.md", "headline"), (DEVICE_WIDE, "int-sums"), (COLLECTIVES, "compile-time")]:
+    for page, name in [("README.md", "headline"), (SEGMENTED, "int-sums"), (COLLECTIVES, "compile-time")]:
         assert checkout.table(page, name) == "Not measured."
     assert "not measured" in checkout.read("docs/images/segmented_sum.svg")
 
@@ -55,12 +59,45 @@ def test_takes_the_worse_run_and_marks_a_loss(checkout: Checkout) -> None:
     checkout.add("h100-segmented-cub-1.csv", "segmented,i32_sum/2^28/github_degrees,200,100,cub-1,600")
     checkout.add("h100-segmented-cub-2.csv", "segmented,i32_sum/2^28/github_degrees,160,100,cub-2,128")
     checkout.make()
-    assert "| `github_degrees` | 200 | 50% | **0.80** |" in checkout.table(DEVICE_WIDE, "int-sums")
-    assert "- `i32_sum/2^28/github_degrees`" in checkout.table(DEVICE_WIDE, "losses")
-    assert "degrees | 50% | **0.80** |" in checkout.table("README.md", "headline")
-    assert "floats |  | not measured |" in checkout.table("README.md", "headline")
+    assert "| `github_degrees` | 200 | 50% | **0.80** |" in checkout.table(SEGMENTED, "int-sums")
+    assert "- `i32_sum/2^28/github_degrees`" in checkout.table(SEGMENTED, "losses")
+    assert "| CUB | **0.80** | **0.80** | **0.80** | 1 of 1 |" in checkout.table("README.md", "headline")
     chart = set(ElementTree.fromstring(checkout.read("docs/images/segmented_sum.svg")).itertext())
     assert {"github degrees", "50%", "78%", "0.80"} <= chart
+
+
+def test_the_headline_has_the_worst_of_a_family_from_any_suite(checkout: Checkout) -> None:
+    checkout.add("h100-device-cub-1.csv", "d,scan/a,100,,cub-1,900", "d,scan/b,100,,cub-1,200", "d,scan/c,100,,,")
+    checkout.add("h100-edges-cub-1.csv", "e,bounds_scan/d,100,,cub-1,50", "e,scan/a,100,,cub-1,400")
+    checkout.make()
+    [row] = checkout.table("README.md", "headline").splitlines()[2:]
+    assert row.endswith("(docs/scan_performance.md) | CUB | 4.00 | 2.00 | **0.50** | 1 of 3 | `bounds_scan/d` |")
+    assert "- `bounds_scan/d`: 0.50" in checkout.table("docs/scan_performance.md", "losses")
+
+
+def test_the_families_hold_every_case_that_is_timed_against_another_library() -> None:
+    results = Results(ROOT / "bench/results")
+
+    def raced(cases: Iterable[Case]) -> set[tuple[str, Run]]:
+        others = ("cub", "cg", "cusparse", "torch")
+        return {(case.name, run) for case in cases for run in case.runs if run.peer.startswith(others)}
+
+    files = [file.name for file in results.folder.glob("h100-*.csv") if not file.stem.endswith("counts")]
+    recorded = raced(case for file in files for case in results.timed(file))
+    assert recorded
+    assert raced(case for family in families.against_other_libraries(results) for case in family.cases) == recorded
+
+
+def test_draws_a_dot_for_each_case_with_a_peer(checkout: Checkout) -> None:
+    checkout.add("h100-sort-cub-1.csv", "s,keys/a,100,,cub-1,50", "s,keys/b,100,,cub-1,100", "s,keys/c,100,,cub-1,200")
+    checkout.add("h100-sort-torch.csv", "s,argsort/a,100,,,")
+    checkout.make()
+    chart = ElementTree.fromstring(checkout.read("docs/images/sort.svg"))
+    dots = chart.findall("{*}circle")
+    assert [dot.get("fill") for dot in dots] == [ORANGE, BLUE, BLUE]
+    half, same, double = (float(dot.attrib["cx"]) for dot in dots)
+    assert 0 < same - half == pytest.approx(double - same, abs=0.2)
+    assert {"keys", "0.50", "2.00"} <= set(chart.itertext())
 
 
 def test_shows_every_row_of_every_file(checkout: Checkout) -> None:
@@ -72,7 +109,7 @@ def test_shows_every_row_of_every_file(checkout: Checkout) -> None:
     for file in files:
         checkout.add(f"{file}.csv", f"s,{file}/floor,2,1,,", f"s,{file}/peer,2,,torch-2.9+cu130,3")
     checkout.make()
-    pages = checkout.read(DEVICE_WIDE) + checkout.read(COLLECTIVES) + checkout.read(SORTS)
+    pages = "".join(page.read_text(encoding="utf-8") for page in checkout.root.glob("docs/**/*performance.md"))
     for file in files:
         assert pages.count(f"| `{file}/floor` |") == pages.count(f"| `{file}/peer` |") == 1
 
@@ -130,10 +167,10 @@ def test_refuses_a_bad_row(checkout: Checkout, row: str) -> None:
 
 @pytest.mark.parametrize("marker", ["<!-- table losses -->", "<!-- end -->"])
 def test_refuses_a_page_that_lost_a_marker(checkout: Checkout, marker: str) -> None:
-    (checkout.root / DEVICE_WIDE).write_text(checkout.read(DEVICE_WIDE).replace(marker, "", 1), encoding="utf-8")
+    (checkout.root / SEGMENTED).write_text(checkout.read(SEGMENTED).replace(marker, "", 1), encoding="utf-8")
     status, errors = checkout.run()
     assert status == 1
-    assert f"{DEVICE_WIDE}: " in errors
+    assert f"{SEGMENTED}: " in errors
 
 
 def test_draws_the_sweep_and_ranks_its_random_cases(checkout: Checkout) -> None:
