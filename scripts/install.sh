@@ -63,6 +63,7 @@ for group in "$@"; do
       program make make
       program pkg-config pkgconf
       ;;
+    cache) program ccache ccache ;;
     clang) program clang++-19 clang-19 ;;
     linters)
       program clang-format-19 clang-format-19
@@ -75,7 +76,7 @@ for group in "$@"; do
       [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || missing+=(python3-dev)
       ;;
     *)
-      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|mpi|package|clang|linters|python]..." >&2
+      echo "usage: scripts/install.sh [build|simulator|tests|c|benchmarks|mpi|package|cache|clang|linters|python]..." >&2
       exit 2
       ;;
   esac

@@ -2,6 +2,20 @@ find_package(GTest REQUIRED)
 
 option(COHORT_TESTS_TO_PTX "Give the tests that need a GPU to nvcc's front end only, which is far faster" OFF)
 
+set(COHORT_TEST_HALF "" CACHE STRING "0 or 1, to build and run only every other test of kernels")
+
+# Leaves out a test unless it falls in the chosen half.
+function(cohort_take_turns name)
+  get_property(seen GLOBAL PROPERTY cohort_turns)
+  set_property(GLOBAL APPEND PROPERTY cohort_turns ${name})
+  list(LENGTH seen count)
+  math(EXPR half "${count} % 2")
+  if(NOT COHORT_TEST_HALF STREQUAL "" AND NOT half EQUAL COHORT_TEST_HALF)
+    set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
 # The headers that most tests need are parsed once. The builds with nvcc and clang still notice a missing include.
 if(COHORT_BACK_END STREQUAL "sim" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
@@ -26,6 +40,7 @@ function(cohort_add_test source)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
     if(NOT arg_NO_GPU)
       set_tests_properties(${name} PROPERTIES LABELS kernels)
+      cohort_take_turns(${name})
     endif()
   endif()
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/examples)

@@ -34,12 +34,14 @@ def prefix(tmp_path_factory):
     name = f"cohort-{VERSION}-linux-{platform.machine()}"
     archive = os.environ.get("COHORT_ARCHIVE")
     if archive is None:
-        # Without optimisation it builds in half the time.
-        build(ROOT, folder / "build", "--preset=archive", "-DCMAKE_BUILD_TYPE=None")
-        subprocess.run(["cmake", "--build", folder / "build", "--target", "package"], check=True)
-        archive = folder / f"build/{name}.tar.gz"
+        # With the wheel's own paths and flags, ./test's ccache has the objects.
+        tree = ROOT / "build/tested-archive"
+        shutil.rmtree(tree, ignore_errors=True)
+        build(ROOT, tree, "--preset=archive", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON")
+        subprocess.run(["cmake", "--build", tree, "--target", "package"], check=True)
+        archive = shutil.move(tree / f"{name}.tar.gz", folder)
+        shutil.rmtree(tree)
     subprocess.run(["tar", "--extract", "--file", archive, "--directory", folder], check=True)
-    shutil.rmtree(folder / "build", ignore_errors=True)
     return (folder / name).rename(folder / "moved prefix")
 
 

@@ -25,10 +25,13 @@ def test_the_wheel(tmp_path):
     check_install(tmp_path, wheel)
 
 
-def test_a_git_url(tmp_path):
+def test_a_git_url(tmp_path, monkeypatch):
     source = tmp_path / "source"
     shutil.copytree(ROOT, source, symlinks=True, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
     for command in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All"]):
         subprocess.run(["git", *command], cwd=source, check=True)
-    # Without optimisation it builds in half the time.
-    check_install(tmp_path, f"git+{source.as_uri()}", "-Ccmake.build-type=None")
+    # With the wheel's own paths and flags, ./test's ccache has the objects.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
+    settings = ["-Cbuild-dir=build/python", "-Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON"]
+    check_install(tmp_path, f"git+{source.as_uri()}", *settings)
