@@ -121,7 +121,6 @@ __device__ void run(Group group, call which, const item* in, item* out, int coun
   const auto each = [&](auto f) { return co::transform(x, f); };
   const auto floats = each([](item v) { return float_of(v); });
   const co::fill fill{start};
-  const int n = count < group.size() * N ? count : group.size() * N;
 
   switch (which) {
     case call::sum: return from_last(0, co::sum(group, x, valid));
@@ -141,17 +140,6 @@ __device__ void run(Group group, call which, const item* in, item* out, int coun
       return store(co::histogram<20>(group, co::transform(striped, [](item v) { return v >> 10; }), valid));
     case call::restripe:
       return co::store(group, out, as_blocked(co::load<N, co::striped>(group, in, valid, fill)), valid);
-    case call::sort: return store(co::sort(group, x, valid));
-    case call::sort_floats: return store(co::sort_by_key(group, floats, x, valid, co::descending).values);
-    case call::sort_bits:
-      return store(co::sort(group, x, valid, co::by{[](item v) { return v >> 4; }}, co::key_bits{2, 9}));
-    case call::sort_less:
-      return store(co::sort(group, x, [](item a, item b) { return (a & 7) < (b & 7); }, valid, co::descending));
-    case call::top_few:
-    case call::top_most: {
-      const int k = which == call::top_few ? n / 4 : n - n / 8;
-      return co::store(group, out, co::top_k_by_key(group, floats, x, k, valid).values, co::valid{k});
-    }
     case call::extrema: {
       const auto tops = each([](item v) { return v >> 13; });
       from_last(0, static_cast<item>(co::argmin(group, floats, valid).index));
@@ -192,6 +180,31 @@ __device__ void run(Group group, call which, const item* in, item* out, int coun
       return from_last(1, co::all(group, each([](item v) { return v > -28000; }), valid) ? 1 : 0);
     case call::histogram_sort:
       return store(co::histogram<20>(group, each([](item v) { return v >> 10; }), valid, co::algorithm::sort));
+    default: return;
+  }
+}
+
+template <int N, class Group>
+__device__ void run_sort(Group group, call which, const item* in, item* out, int count) {
+  const co::valid valid{count};
+  const auto x = co::load<N>(group, in);
+  const auto floats = co::transform(x, [](item v) { return float_of(v); });
+  const auto store = [&](const auto& values) { co::store(group, out, values); };
+  const int n = count < group.size() * N ? count : group.size() * N;
+
+  switch (which) {
+    case call::sort: return store(co::sort(group, x, valid));
+    case call::sort_floats: return store(co::sort_by_key(group, floats, x, valid, co::descending).values);
+    case call::sort_bits:
+      return store(co::sort(group, x, valid, co::by{[](item v) { return v >> 4; }}, co::key_bits{2, 9}));
+    case call::sort_less:
+      return store(co::sort(group, x, [](item a, item b) { return (a & 7) < (b & 7); }, valid, co::descending));
+    case call::top_few:
+    case call::top_most: {
+      const int k = which == call::top_few ? n / 4 : n - n / 8;
+      return co::store(group, out, co::top_k_by_key(group, floats, x, k, valid).values, co::valid{k});
+    }
+    default: return;
   }
 }
 
@@ -201,6 +214,20 @@ __global__ void in_warp(call which, const item* in, item* out, int count) {
 
 __global__ void in_block(call which, const item* in, item* out, int count) {
   run<2>(co::this_block<40>(), which, in, out, count);
+}
+
+// The sorts have kernels of their own, since a warp's scratch for all the calls adds up to more than 48 KiB.
+__global__ void sort_in_warp(call which, const item* in, item* out, int count) {
+  run_sort<1>(co::this_warp(), which, in, out, count);
+}
+
+__global__ void sort_in_block(call which, const item* in, item* out, int count) {
+  run_sort<2>(co::this_block<40>(), which, in, out, count);
+}
+
+auto kernel_for(call which, bool warp) {
+  if (which >= call::sort && which <= call::top_most) return warp ? sort_in_warp : sort_in_block;
+  return warp ? in_warp : in_block;
 }
 
 std::vector<item> numbers(std::istream& words) { return {std::istream_iterator<item>{words}, {}}; }
@@ -226,7 +253,8 @@ TEST(Vectors, CollectivesGiveThem) {
     const co::buffer<item> in{input};
     co::buffer<item> out{std::vector<item>(expected.size())};
     const bool warp = group == "warp";
-    co::launch({.block = warp ? 32 : 40}, warp ? in_warp : in_block, calls.at(name), in.data(), out.data(), valid);
+    const call which = calls.at(name);
+    co::launch({.block = warp ? 32 : 40}, kernel_for(which, warp), which, in.data(), out.data(), valid);
     EXPECT_EQ(out.to_host(), expected) << group << ' ' << name << ' ' << valid;
     ++checked;
   }
