@@ -1,5 +1,5 @@
 file(GLOB tests CONFIGURE_DEPENDS *_test.cu)
-list(FILTER tests EXCLUDE REGEX "/defaults_test.cu$")
+list(FILTER tests EXCLUDE REGEX "/(defaults|limits)_test.cu$")
 if(COHORT_BACK_END STREQUAL "sim")
   list(FILTER tests EXCLUDE REGEX "/(busy|cuda|huge[a-z_]*|thrust)_test.cu$")
 endif()
@@ -10,9 +10,11 @@ if(COHORT_BACK_END STREQUAL "cuda")
   target_compile_definitions(device_stamp_test PRIVATE NDEBUG)
 endif()
 
-# Policies are plain values, so one build is enough for them.
+# These run no kernel, so one quick build is enough for them.
 if(COHORT_BACK_END STREQUAL "sim" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  cohort_add_test(defaults_test.cu)
-  target_compile_options(device_defaults_test PRIVATE -O0)
-  set_target_properties(device_defaults_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  foreach(name defaults limits)
+    cohort_add_test(${name}_test.cu)
+    target_compile_options(device_${name}_test PRIVATE -O0)
+    set_target_properties(device_${name}_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
 endif()

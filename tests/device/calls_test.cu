@@ -46,44 +46,6 @@ TEST_F(Refusal, OfSizesThatDisagree) {
             "cohort: columns: the number of columns is -1, but must be at least 1");
 }
 
-TEST_F(Refusal, OfInputPastTheLimit) {
-  EXPECT_EQ(
-      refusal([&] { co::device::reduce(co::view{values.data(), (1LL << 40) + 1}, co::view{out.data(), 1}, co::plus); }),
-      "cohort: reduce: the size of values is 1099511627777, but may be at most 1099511627776");
-}
-
-// An array that is never read.
-co::view<int*> imagined(long long place, long long count) {
-  return {reinterpret_cast<int*>(place << 44), count};  // NOLINT(performance-no-int-to-ptr)
-}
-
-TEST_F(Refusal, OfSegmentsAndColumnsPastTheLimit) {
-  const auto too_many = imagined(1, (1LL << 40) + 1);
-  const std::string cause = " is 1099511627777, but may be at most 1099511627776";
-  EXPECT_EQ(reducing(too_many), "cohort: segmented_reduce: the size of offsets" + cause);
-  EXPECT_EQ(reducing(co::bounds{too_many, too_many}), "cohort: segmented_reduce: the size of begins" + cause);
-  EXPECT_EQ(refusal([&] { segmented_reduce(values, values, too_many, co::plus); }),
-            "cohort: segmented_reduce: the size of out" + cause);
-  EXPECT_EQ(co::columns{1 << 30}.count, 1 << 30);
-  EXPECT_EQ(refusal([] { return co::columns{(1 << 30) + 1}; }),
-            "cohort: columns: the number of columns is 1073741825, but may be at most 1073741824");
-}
-
-struct least_tiles {
-  constexpr co::scan_policy operator()(co::problem /*p*/) const { return {.block_threads = 32, .items_per_thread = 1}; }
-};
-
-TEST_F(Refusal, OfAScanWithTooManyTiles) {
-  const auto plan = [](long long size) {
-    return co::device::required_workspace(co::device::inclusive_scan, imagined(1, size), imagined(1, size), co::plus,
-                                          co::tune{least_tiles{}});
-  };
-  EXPECT_GT(plan(32LL << 30), 1U << 30);
-  EXPECT_EQ(refusal([&] { return plan((32LL << 30) + 1); }),
-            "cohort: inclusive_scan: the number of tiles that this input takes is 1073741825, but may be at most "
-            "1073741824");
-}
-
 TEST_F(Refusal, OfOverlappingArrays) {
   const co::view first_two{out.data(), 2};
   const co::view last_two{out.data() + 1, 2};

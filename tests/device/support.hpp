@@ -130,6 +130,12 @@ testing::AssertionResult same(const std::vector<T>& found, const std::vector<T>&
                                      << testing::PrintToString(*got) << ", not " << testing::PrintToString(*wanted);
 }
 
+// An array that is never read. Those in different places lie apart.
+template <class T = int>
+co::view<T*> imagined(long long place, long long count) {
+  return {reinterpret_cast<T*>(place << 44), count};  // NOLINT(performance-no-int-to-ptr)
+}
+
 // The message of the co::error that `call` throws.
 template <class Call>
 std::string refusal(Call call) {

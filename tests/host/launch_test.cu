@@ -97,6 +97,7 @@ TEST(launch, never_wraps_a_size) {
 TEST(launch, refuses_a_null_kernel) {
   void (*kernel)() = nullptr;
   EXPECT_ERROR("cohort: launch: the kernel is a null pointer", co::launch({}, kernel));
+  EXPECT_ERROR("cohort: resident_blocks: the kernel is a null pointer", co::resident_blocks(kernel, 32));
 }
 
 TEST(launch, throws_an_error_that_callers_can_catch) {

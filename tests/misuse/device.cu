@@ -14,6 +14,11 @@ struct tiles {
   constexpr Policy operator()(co::problem /*p*/) const { return {.block_threads = Threads, .items_per_thread = Items}; }
 };
 
+struct alignas(256) aligned_key {
+  int number;
+  __device__ bool operator<(const aligned_key& other) const { return number < other.number; }
+};
+
 template <int Size, int Align>
 void scan_records() {
   struct alignas(Align) record {
@@ -56,6 +61,18 @@ void misuse(const co::buffer<int>& values, co::buffer<int>& out, [[maybe_unused]
   scan_records<4096, 4>();
 #elif defined(ALIGNED_ITEM)       // cohort: an item, accumulator or output may be aligned to at most 128 bytes
   scan_records<256, 256>();
+#elif defined(ALIGNED_SORT)       // cohort: a key may be aligned to at most 128 bytes
+  co::buffer<aligned_key> keys(1);
+  device::sort(keys, keys);
+#elif defined(ALIGNED_TOP_K)      // cohort: a key may be aligned to at most 128 bytes
+  co::buffer<aligned_key> keys(1);
+  device::top_k(keys, 1, keys, out);
+#elif defined(ALIGNED_MERGE)      // cohort: a key may be aligned to at most 128 bytes
+  co::buffer<aligned_key> keys(1);
+  device::merge(keys, keys, keys);
+#elif defined(ALIGNED_SEARCH)     // cohort: a key may be aligned to at most 128 bytes
+  co::buffer<aligned_key> keys(1);
+  device::lower_bound(keys, keys, out);
 #elif defined(ROWS_BY_PREDICATE)  // cohort: rows are kept by flags; make those with co::tabulated(rows, f)
   device::select(values, [] __device__(int x) { return x > 0; }, out, out, co::columns{2});
 #elif defined(HOST_FLAGS)         // cohort: keep is a predicate object, or an array of flags in device memory

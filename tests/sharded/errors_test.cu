@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "every_call.hpp"
+#include "mirror.hpp"
 #include "recorder.hpp"
 
 namespace support {
@@ -111,6 +112,14 @@ TEST_ON_RANKS(Checked, SharesAnErrorOfOneRank) {
                         [&](bool fails) { fold({0, 1, rows}, 2, fails ? 9 : memory.size()); });
   }
   EXPECT_EQ(fold({0, rows}, 1, memory.size())[0], fold_of(std::vector(rows, first_map), 0, rows));
+}
+
+TEST(TooManyRanks, AreRefused) {
+  auto values = stale<int>(1), out = stale<int>(1);
+  EXPECT_EQ(refusal([&] { co::sharded::reduce(mirror{65537}, values, out, co::plus); }),
+            "cohort: sharded::reduce: the number of ranks is 65537, but may be at most 65536");
+  EXPECT_EQ(refusal([&] { co::sharded::required_workspace(co::sharded::sort, mirror{2049}, values, out); }),
+            "cohort: sharded::sort: the number of ranks of a sort is 2049, but may be at most 2048");
 }
 
 TEST_ON_RANKS(Withdraw, FailsTheOthersCall) {

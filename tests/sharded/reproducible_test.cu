@@ -29,6 +29,22 @@ TEST_ON_RANKS(Reproducible, SumAndMean) {
   });
 }
 
+struct one {
+  __device__ float operator()(long long /*row*/) const { return 1; }
+};
+
+TEST_ON_RANKS(SeveralRanks, RefuseAReproducibleSumOfTooManyRows) {
+  if (ranks.size() == 1) GTEST_SKIP() << "there is one rank";
+  constexpr long long rows = (1LL << 39) + 1;
+  auto out = stale<float>(1);
+  EXPECT_EQ(
+      refusal([&] {
+        call(co::sharded::reduce, ranks, co::tabulated(rows, one{}), out, co::plus, co::reproducible, co::checked);
+      }),
+      "cohort: sharded::reduce: the number of rows in a reproducible sum is " + std::to_string(rows * ranks.size()) +
+          ", but may be at most 1099511627776");
+}
+
 TEST_ON_RANKS(Reproducible, SegmentedAndScatteredSums) {
   for_each_split(ranks, 2000, [&](const split& shards, random& source) {
     const auto values = rough_floats(source, shards.rows());

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <string_view>
 #include <type_traits>
 
@@ -27,6 +28,12 @@ template <class Source, class F>
 inline constexpr bool is_writable<mapped<Source, F>> = false;
 template <class... Parts>
 inline constexpr bool is_writable<zip<Parts...>> = false;
+
+template <class... Keys>
+constexpr void require_key_alignment() {
+  static_assert(((alignof(Keys) <= 128) && ...),
+                "cohort: a key may be aligned to at most 128 bytes, as shared memory is");
+}
 
 template <class Array>
 auto writable_view(Array& array) {
@@ -96,6 +103,32 @@ void refuse_partial_overlap(std::string_view where, const view<In>& in, std::str
                             const view<Out>& out) {
   if (any_memory(in, [&](memory_span read) { return read != memory_of(out) && read.overlaps(memory_of(out)); })) {
     fail(where, "the output overlaps ", in_name, ", but is not the same array");
+  }
+}
+
+struct named_memory {
+  std::string_view name;
+  memory_span memory;
+};
+
+using named_outputs = std::initializer_list<named_memory>;
+
+template <class In>
+void refuse_overlaps_with(std::string_view where, const view<In>& in, std::string_view in_name, named_outputs outputs) {
+  for (const named_memory& out : outputs) {
+    if (any_memory(in, [&](memory_span read) { return read.overlaps(out.memory); }))
+      fail(where, out.name, " overlaps ", in_name);
+  }
+}
+
+// No output overlaps the input or another output.
+template <class In>
+void refuse_overlaps(std::string_view where, const view<In>& in, std::string_view in_name, named_outputs outputs) {
+  refuse_overlaps_with(where, in, in_name, outputs);
+  for (const named_memory& out : outputs) {
+    for (const named_memory* other = outputs.begin(); other != &out; ++other) {
+      if (out.memory.overlaps(other->memory)) fail(where, out.name, " overlaps ", other->name);
+    }
   }
 }
 

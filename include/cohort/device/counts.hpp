@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 #include <string_view>
 #include <type_traits>
 
@@ -41,24 +40,6 @@ auto integers_in(Array& array) {
   static_assert(integer<T> && !is_same<T, bool> && sizeof(T) <= sizeof(index),
                 "cohort: a count, lengths, an order and offsets are arrays of integers");
   return integer_output<decltype(out.begin())>{out, {sizeof(T), signed_integer<T>}};
-}
-
-struct named_memory {
-  std::string_view name;
-  memory_span memory;
-};
-
-// No output overlaps an input or another output.
-inline void refuse_overlaps(std::string_view where, std::initializer_list<named_memory> inputs,
-                            std::initializer_list<named_memory> outputs) {
-  for (const named_memory& out : outputs) {
-    for (const named_memory& in : inputs) {
-      if (out.memory.overlaps(in.memory)) fail(where, out.name, " overlaps ", in.name);
-    }
-    for (const named_memory* other = outputs.begin(); other != &out; ++other) {
-      if (out.memory.overlaps(other->memory)) fail(where, out.name, " overlaps ", other->name);
-    }
-  }
 }
 
 // The size of an output that has whole rows, however few.

@@ -46,9 +46,7 @@ void start_grouping(auto& launcher, const Ids& ids, index items, const Order& or
   const auto count = launcher.inspect(count_digits_entry<Selector, digit_count_call<Call>>{});
   const auto scatter = launcher.inspect(scatter_digits_entry<Selector, digit_scatter_call<Call>>{});
   const group_digits digits{groups, digit_bits_of(scatter.policy)};
-  const auto tiles =
-      static_cast<int>(checked_size(max_of(divide_up(items, index{scatter.tile_items()}), index{1}), launcher.name(),
-                                    "the number of tiles that this input takes", 1, 1 << 30));
+  const int tiles = checked_tiles(launcher, max_of(divide_up(items, index{scatter.tile_items()}), index{1}));
 
   // Items go back and forth between two places. The last pass leaves only their ids there.
   grouped_items<Origin> places[2]{};
@@ -90,8 +88,7 @@ void group_ids(auto& launcher, const view<Ids>& ids, const integer_output<Order>
   checked_size(offsets.out.size() - 1, where, "the number of groups", 0, index{no_group});
   order.require_room(where, "order", items - 1);
   offsets.require_room(where, "offsets", items);
-  refuse_overlaps(where, {{"ids", memory_of(ids)}},
-                  {{"order", memory_of(order.out)}, {"offsets", memory_of(offsets.out)}});
+  refuse_overlaps(where, ids, "ids", {{"order", memory_of(order.out)}, {"offsets", memory_of(offsets.out)}});
   const auto start = [&]<class Origin>(type_is<Origin>) {
     start_grouping<Origin>(launcher, ids.begin(), items, order.out.begin(), static_cast<index>(order.out.size()),
                            offsets.out.begin(), static_cast<index>(offsets.out.size()) - 1, nullptr, options...);

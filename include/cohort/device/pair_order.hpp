@@ -5,6 +5,7 @@
 
 #include <cohort/coop/detail/arguments.hpp>
 #include <cohort/coop/detail/sort_method.hpp>
+#include <cohort/device/arrays.hpp>
 #include <cohort/host/error.hpp>
 #include <cohort/host/options.hpp>
 #include <cohort/kernel/launch/types.hpp>
@@ -22,6 +23,7 @@ inline masked_order order_of_bits(std::string_view where, key_bits range, int bi
 // A and B are the iterators of the keys. The arguments are a call's options, and its comparator if it has one.
 template <class A, class B, class... Arguments>
 auto pair_order(std::string_view where, const Arguments&... arguments) {
+  require_key_alignment<known_value<A, absent>, known_value<B, absent>>();
   constexpr bool descending = descends<false, Arguments...>();
   constexpr bool has_less = has_option<kind::function, Arguments...>;
   static_assert(times_given<kind::function, Arguments...> <= 1,

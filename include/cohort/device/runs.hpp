@@ -21,13 +21,14 @@ struct run_arrays {
   view<KeysOut> keys_out;
   integer_output<Count> count;
 
-  // Gives the number of keys. `results` is the call's other output.
-  index check(std::string_view where, named_memory values, named_memory results,
-              std::string_view keys_out_name = "keys_out") const {
+  // Gives the number of keys. `results` is the call's other output, and `values` its other input if it has one.
+  index check(std::string_view where, std::string_view keys_out_name, named_memory results,
+              const auto&... values) const {
     const index items = size_of(keys, where, "the size of keys");
     count.require_count(where, items);
-    refuse_overlaps(where, {{"keys", memory_of(keys)}, values},
-                    {{keys_out_name, memory_of(keys_out)}, results, {"count", memory_of(count.out)}});
+    const named_outputs outputs{{keys_out_name, memory_of(keys_out)}, results, {"count", memory_of(count.out)}};
+    (refuse_overlaps_with(where, values, "values", outputs), ...);
+    refuse_overlaps(where, keys, "keys", outputs);
     return items;
   }
 
@@ -52,14 +53,14 @@ auto run_arrays_of(const Keys& keys, const Equal& equal, KeysOut& keys_out, Coun
 }
 
 void start_unique(auto& launcher, const auto& runs, const auto&... options) {
-  runs.check(launcher.name(), {}, {}, "out");
+  runs.check(launcher.name(), "out", {});
   runs.start(launcher, no_measure{}, options...);
 }
 
 template <class Out>
 void start_run_lengths(auto& launcher, const auto& runs, const integer_output<Out>& lengths, const auto&... options) {
   lengths.require_room(launcher.name(), "lengths",
-                       runs.check(launcher.name(), {}, {"lengths", memory_of(lengths.out)}));
+                       runs.check(launcher.name(), "keys_out", {"lengths", memory_of(lengths.out)}));
   runs.start(launcher, run_lengths<Out>{{}, {lengths.out.begin(), room_in(launcher.name(), lengths.out, "lengths")}},
              options...);
 }
@@ -91,7 +92,7 @@ template <bool InOnePass, class In, class Out, class Recipe, class... Options>
 void start_run_folds(auto& launcher, const auto& runs, const view<In>& values, const view<Out>& out,
                      const Recipe& recipe, const Options&... options) {
   const auto columns = columns_in(options...);
-  const index keys = runs.check(launcher.name(), {"values", memory_of(values)}, {"out", memory_of(out)});
+  const index keys = runs.check(launcher.name(), "keys_out", {"out", memory_of(out)}, values);
   const index rows = rows_of(launcher.name(), values, count_of(columns));
   if (rows != keys)
     fail(launcher.name(), "values has ", rows, count_of(columns) > 1 ? " rows" : " items", ", but keys has ", keys);

@@ -50,8 +50,7 @@ void start_select(auto& launcher, const view<Tested>& tested, const Keep& keep, 
 template <bool Partitions, class In, class Keep, class Out, class Count, class... Options>
 void select_by_predicate(auto& launcher, const view<In>& values, const Keep& keep, const view<Out>& out,
                          const integer_output<Count>& count, const Options&... options) {
-  refuse_overlaps(launcher.name(), {{"values", memory_of(values)}},
-                  {{"out", memory_of(out)}, {"count", memory_of(count.out)}});
+  refuse_overlaps(launcher.name(), values, "values", {{"out", memory_of(out)}, {"count", memory_of(count.out)}});
   start_select<Partitions>(launcher, values, keep, absent{}, out, count, options...);
 }
 
@@ -62,8 +61,9 @@ void select_by_flags(auto& launcher, const view<In>& values, const view<Flags>& 
   const index rows = rows_of(launcher.name(), values, columns);
   if (size_of(flags, launcher.name(), "the size of keep") != rows)
     fail(launcher.name(), "keep has ", flags.size(), " flags, but values has ", rows, columns > 1 ? " rows" : " items");
-  refuse_overlaps(launcher.name(), {{"values", memory_of(values)}, {"keep", memory_of(flags)}},
-                  {{"out", memory_of(out)}, {"count", memory_of(count.out)}});
+  const named_outputs outputs{{"out", memory_of(out)}, {"count", memory_of(count.out)}};
+  refuse_overlaps_with(launcher.name(), flags, "keep", outputs);
+  refuse_overlaps(launcher.name(), values, "values", outputs);
   start_select<Partitions>(launcher, flags, is_set{}, values.begin(), out, count, options...);
 }
 

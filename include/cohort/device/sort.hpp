@@ -36,6 +36,7 @@ auto sorted_array_of(const Array& array) {
 // The order that a call's arguments ask for. Its type chooses the method.
 template <class Key, class In, class Out, class... Arguments>
 auto order_for(std::string_view where, const sorted_array<Key, In, Out>& /*keys*/, const Arguments&... arguments) {
+  require_key_alignment<Key>();
   constexpr bool descending = descends<false, Arguments...>();
   constexpr bool is_masked = has_option<kind::key_bits, Arguments...>;
   static_assert(!is_masked || has_digits<Key, Arguments...>,

@@ -51,8 +51,8 @@ inline void check_pairs(std::string_view where, const auto& keys, const auto& va
   refuse_partial_overlap(where, keys.in, "keys", keys.out);
   refuse_partial_overlap(where, values.in, "values", values.out);
   if (memory_of(keys.out).overlaps(memory_of(values.out))) fail(where, "keys_out overlaps values_out");
-  if (memory_of(keys.out).overlaps(memory_of(values.in))) fail(where, "keys_out overlaps values");
-  if (memory_of(values.out).overlaps(memory_of(keys.in))) fail(where, "values_out overlaps keys");
+  refuse_overlaps_with(where, values.in, "values", {{"keys_out", memory_of(keys.out)}});
+  refuse_overlaps_with(where, keys.in, "keys", {{"values_out", memory_of(values.out)}});
 }
 
 // The kernels' form of the segments, which none of the outputs may overlap.

@@ -98,7 +98,8 @@ class top_k_planner {
 
   // Warps finish the segments up to this length, and list the others.
   void list_long_segments(sifting<Arrays>& task, index longest, index room) {
-    task.shares.room = room;
+    task.shares.room =
+        checked_size(room, launcher_.name(), "the number of segments that may be long", 0, long_segments::most_listed);
     launcher_.take(task.shares.list, task.shares.room);
     launcher_.take(task.shares.totals, 1);
     launcher_.clear(task.shares.totals, sizeof *task.shares.totals);

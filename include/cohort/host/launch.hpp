@@ -109,6 +109,7 @@ void launch(const launch_config& config, void (*kernel)(Parameters...), Argument
 /// The most blocks that a cooperative launch of this kernel may have.
 template <class... Parameters>
 int resident_blocks(void (*kernel)(Parameters...), const detail::extents& block, detail::any_size shared_bytes = 0) {
+  if (kernel == nullptr) detail::fail("resident_blocks", "the kernel is a null pointer");
   const auto shape = detail::checked_shape("resident_blocks", {.block = block, .shared_bytes = shared_bytes});
   int blocks = 0;
   detail::check(detail::target::resident_blocks(blocks, reinterpret_cast<const void*>(kernel),

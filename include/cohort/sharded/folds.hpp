@@ -34,6 +34,11 @@ class rank_joiner {
   typename Arrays::recipe_type recipe_;
 };
 
+// The bins of a reproducible sum hold no more numbers than one array can have.
+inline void require_reproducible_room(std::string_view where, const peers& ranks) {
+  checked_size(ranks.all_rows(), where, "the number of rows in a reproducible sum", 0, longest_array);
+}
+
 // Past so many bytes of all ranks' partials, each rank joins only a slice of the lines.
 inline constexpr std::size_t most_gathered_bytes = std::size_t{1} << 18;
 

@@ -49,6 +49,7 @@ auto shard_fold_of(const auto& launcher, peers& ranks, const view<In>& values, c
   // The rank's own work sees only the place of its partials.
   static_cast<void>(picks.read(launcher.name(), rows, out));
   ranks.state_rows(rows);
+  if constexpr (has_option<kind::reproducible, Options...>) require_reproducible_room(launcher.name(), ranks);
   state_type(ranks, "the type of values", values);
   state_type(ranks, "the type of out", out);
   state_options(ranks, options...);

@@ -27,6 +27,7 @@ struct long_segments {
     index first_tile;
   };
   static constexpr int tile_bits = 36;
+  static constexpr index most_listed = (index{1} << (64 - tile_bits)) - 1;
 
   int tile_items = 0;
   index chunk_tiles = 0;  // at least, for a list
