@@ -220,21 +220,31 @@ def with_groups(values: Any, segments: Any, name: str = "values") -> tuple[dict[
     return with_segments(values, segments, name)
 
 
-def _require_own_segments(fixed: FixedIndices, arrays: dict[str, Any]) -> None:
-    """Traced offsets are taken on trust."""
-    own = fixed._offsets
-    given: Any = arrays.get("offsets")
-    if "ids" in arrays or "begins" in arrays or (own is None) != (given is None):
-        raise ValueError("indices came from fixed_indices, for another form of segments")
+def _differ(own: Any, given: Any) -> bool:
+    """Traced arrays are taken on trust."""
     if own is given or any(getattr(library_of(each.__class__), "is_traced", False) for each in (own, given)):
-        return
-    if len(own) != len(given) or (own.tolist() != list(given) if isinstance(given, _LISTS) else (own != given).any()):
-        raise ValueError("indices came from fixed_indices, for other offsets")
+        return False
+    return len(own) != len(given) or (
+        own.tolist() != list(given) if isinstance(given, _LISTS) else (own != given).any()
+    )
 
 
-def add_picks(arrays: dict[str, Any], indices: Any, weights: Any, where: Any) -> None:
+def _require_own_segments(fixed: FixedIndices, arrays: dict[str, Any], size: int) -> None:
+    own = {"offsets": fixed._offsets, "order": fixed._order}
+    has_other_arrays = any((each is None) == (name in arrays) for name, each in own.items())
+    if has_other_arrays or "ids" in arrays or "begins" in arrays or (fixed._offsets is None and size == 0):
+        raise ValueError("indices came from fixed_indices, for another form of segments")
+    if size != fixed._size.shape[1]:
+        raise ValueError(f"indices came from fixed_indices, for fixed_size({fixed._size.shape[1]}) and not {size}")
+    for name, each in own.items():
+        if _differ(each, arrays.get(name)):
+            raise ValueError(f"indices came from fixed_indices, for other {'Groups' if name == 'order' else name}")
+
+
+def add_picks(arrays: dict[str, Any], indices: Any, weights: Any, where: Any, size: int = 0) -> None:
+    """`arrays` and `size` state the segments, as `with_groups` gives them."""
     if indices.__class__ is FixedIndices:
-        _require_own_segments(indices, arrays)
+        _require_own_segments(indices, arrays, size)
         arrays["indices"] = indices.indices
         arrays.update(zip(TRANSPOSED, indices._transposed, strict=True))
     elif indices is not None:

@@ -114,7 +114,9 @@ class FixedIndices:
     """What `fixed_indices` gives. A call takes one in place of `indices`."""
 
     indices: Any
-    _offsets: Any  # of the segments, unless they have a fixed size
+    _offsets: Any  # of the segments, or None
+    _order: Any  # of a Groups, or None
+    _size: Any  # It has the shape (0, fixed size or 0), since PyTorch and JAX keep a shape where they trace a number.
     _transposed: tuple[Any, ...]
 
 

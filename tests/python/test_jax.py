@@ -81,6 +81,18 @@ def test_a_known_graph_is_transposed_once(monkeypatch):
     assert len(made) == 2
 
 
+def test_traced_fixed_indices_keep_their_fixed_size():
+    x, indices = arrays()[0], jax.numpy.array([5, 0, 5, 9, 1, 0])
+    fixed = cohort.fixed_indices(indices, cohort.fixed_size(2), 40)
+
+    def gradient(size):
+        return jax.jit(jax.grad(lambda x, i: cohort.segmented_reduce(x, cohort.fixed_size(size), indices=i).sum()))
+
+    assert_close(gradient(2)(x, fixed)[:, 0], np.bincount(indices, minlength=40).astype("float32"))
+    with pytest.raises(ValueError, match=r"fixed_size\(2\) and not 3"):
+        gradient(3)(x, fixed)
+
+
 def test_without_64_bit_types():
     expected = jax.grad(loss_of(CALLS["neighbour_mean"]))(*arrays())
     with jax.enable_x64(False):

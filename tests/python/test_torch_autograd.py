@@ -117,6 +117,35 @@ def test_fixed_indices_need_no_further_transpose(made):
         cohort.fixed_indices(ids.numpy(), offsets.numpy(), 40)
 
 
+TAKE_FIXED_INDICES = {
+    "reduce": lambda x, segments, indices: cohort.segmented_reduce(x, segments, indices=indices),
+    "argmax": lambda x, segments, indices: cohort.segmented_argmax(x, segments, indices=indices),
+    "softmax": lambda x, segments, indices: cohort.segmented_softmax(x, segments, indices=indices),
+    "dot": lambda x, segments, indices: cohort.segmented_dot(x[:3], x, segments, indices=indices),
+}
+
+
+@pytest.mark.parametrize("call", TAKE_FIXED_INDICES.values(), ids=TAKE_FIXED_INDICES)
+def test_fixed_indices_serve_only_their_own_segments(call):
+    x, indices, pairs = tensors(40, 8)[0], torch.tensor([5, 0, 5, 9, 1, 0]), cohort.fixed_size(2)
+    offsets = torch.tensor([0, 2, 4, 6])
+    groups, reversed_groups = (cohort.Groups(offsets, order) for order in (torch.arange(6), torch.arange(5, -1, -1)))
+    for own, other, cause in [
+        (pairs, cohort.fixed_size(3), r"fixed_size\(2\) and not 3"),
+        (pairs, offsets, "another form"),
+        (offsets, pairs, "another form"),
+        (offsets, groups, "another form"),
+        (groups, offsets, "another form"),
+        (groups, reversed_groups, "other Groups"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call(x, other, cohort.fixed_indices(indices, own, 40))
+    fixed = cohort.fixed_indices(indices, pairs, 40)
+    assert torch.equal(call(x, pairs, fixed), call(x, pairs, indices))
+    with pytest.raises(ValueError, match="another form"):
+        cohort.reduce(x, indices=fixed)
+
+
 def test_a_transpose_from_inference_mode_serves_a_second_derivative():
     x, _, offsets, ids = tensors(40, 8)
     loss = cohort.segmented_reduce(x, offsets, indices=ids).square().sum()

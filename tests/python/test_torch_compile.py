@@ -166,6 +166,19 @@ def test_groups_and_numbers_as_arguments():
         assert torch.equal(compiled(*given), layer(*given))
 
 
+def test_fixed_indices_with_a_fixed_size():
+    def layer(x, indices):
+        return cohort.segmented_reduce(x, cohort.fixed_size(2), indices=indices)
+
+    def whole(x, indices):
+        return layer(x, cohort.fixed_indices(indices, cohort.fixed_size(2), x.shape[0]))
+
+    x, indices = tensors(40, 8)[0], torch.tensor([5, 0, 5, 9, 1, 0])
+    for function, given in (whole, indices), (layer, cohort.fixed_indices(indices, cohort.fixed_size(2), 40)):
+        compiled = torch.compile(function, fullgraph=True, dynamic=True, backend="aot_eager")
+        assert torch.equal(compiled(x, given), layer(x, indices))
+
+
 def test_numpy_arrays_stay_outside_the_graph():
     def shifted(x):
         return x + int(cohort.reduce(np.arange(4)))

@@ -92,4 +92,5 @@ def fixed_indices(indices: Any, offsets: Any, count: int, *, check: Check = UNLE
     sources = whole_number("count", count, 0, MOST_GROUPS)
     step = step_for(indices, segments_in(given.arrays, given.options), None, segments, sources, True)
     by_source, order, ids = transpose(framework, step._replace(check=check))
-    return FixedIndices(library.copy(indices), given.arrays.get("offsets"), (by_source, order, ids, ids[order]))
+    own = given.arrays.get("offsets"), given.arrays.get("order"), library.new(indices, (0, each), INT32, False)
+    return FixedIndices(library.copy(indices), *own, (by_source, order, ids, ids[order]))

@@ -34,7 +34,7 @@ def _search(
     tune: Tune,
     **options: Any,
 ) -> Any:
-    add_picks(arrays, indices, None, where)
+    add_picks(arrays, indices, None, where, options.get("segment_size", 0))
     return execute_along(
         axis, rule, arrays, out, check_for(arrays, check), tune, options, "segment_size" not in options
     )

@@ -42,7 +42,7 @@ def segmented_dot(
     Items in no segment of a new result are 0.
     """
     arrays, size = with_groups(b, offsets, "b")
-    add_picks(arrays, indices, None, None)
+    add_picks(arrays, indices, None, None, size)
     result = execute(rule, arrays | {"a": a}, out, check_for(arrays, check), tune, segment_size=size, dtype=dtype)
     if not any(map(is_zero, array_of("b", b)[1].shape[1:])):
         return result

@@ -93,7 +93,7 @@ def segmented_reduce(
     """
     arrays, size = with_groups(values, offsets)
     if not (indices is weights is where is None):
-        add_picks(arrays, indices, weights, where)
+        add_picks(arrays, indices, weights, where, size)
     options = options_of(op, init, empty, ddof, dtype, reproducible)
     if size:
         options["segment_size"] = size

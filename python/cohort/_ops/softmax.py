@@ -45,5 +45,5 @@ def segmented_softmax(
 ) -> Any:
     """Softmax within each segment, column by column. Absent rows get 0, as do those in no segment of a new result."""
     arrays, size = with_groups(values, offsets)
-    add_picks(arrays, indices, None, where)
+    add_picks(arrays, indices, None, where, size)
     return execute(rule, arrays, out, check_for(arrays, check), tune, segment_size=size, dtype=dtype)

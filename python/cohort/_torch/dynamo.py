@@ -18,7 +18,7 @@ from . import framework  # noqa: F401
 _cohort = importlib.import_module("cohort")
 _FIELDS = {
     Groups: ("offsets", "order"),
-    FixedIndices: ("indices", "_offsets", "_transposed"),
+    FixedIndices: ("indices", "_offsets", "_order", "_size", "_transposed"),
     bounds: ("begins", "ends"),
     fixed_size: ("size",),
     runs: ("keys", "equal"),
