@@ -18,6 +18,10 @@ def test_a_star_gives_the_released_names_and_only_cohorts_own():
     assert all(names[name].__module__.startswith("cohort") for name in cohort.__all__)
 
 
+def test_distributed_shows_only_its_functions():
+    assert [name for name in dir(cohort.distributed) if name[0] != "_"] == cohort.distributed.__all__
+
+
 def test_a_strict_type_checker_sees_every_name(tmp_path):
     pytest.importorskip("mypy")
     uses = "".join(f"print({name}, cohort.{name})\n" for name in cohort.__all__)
