@@ -41,6 +41,10 @@ cohort_status cohort_compile(const cohort_signature* signature, cohort_plan** pl
   });
 }
 
+cohort_status cohort_fill_cache(const cohort_signature* signature, int arch) {
+  return guarded([&] { capi::fill_cache(given(signature, "signature"), arch); });
+}
+
 cohort_status cohort_workspace_size(const cohort_plan* plan, const cohort_call* call, size_t* bytes) {
   return guarded(
       [&] { given(bytes, "bytes") = capi::required_workspace(capi::given_plan(plan, false), given(call, "call")); });

@@ -5,21 +5,14 @@
 
 #include <cstddef>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include <cohort/device/machine.hpp>
 
 #include <jit/layout.hpp>
-#include "program.hpp"
+#include "compiler.hpp"
 
 namespace cohort::detail::capi {
-
-// A compiler's output, as the cache holds it.
-struct binary {
-  std::string image;
-  std::vector<std::string> symbols{};
-};
 
 struct kernel {
   void* handle;
@@ -27,18 +20,13 @@ struct kernel {
 };
 
 // Back ends and their kernels live as long as the process, since work on a stream may outlive its plan.
-class back_end {
+class back_end : public compiler {
  public:
-  virtual ~back_end() = default;
-
   // What kernels are compiled for, which may be older than the GPU.
   [[nodiscard]] virtual int arch() const = 0;
   [[nodiscard]] virtual int most_shared_bytes() const = 0;
   [[nodiscard]] virtual bool reads_host_memory() const = 0;
 
-  // All but the program itself that affects what `compile` gives.
-  [[nodiscard]] virtual std::string toolchain(const program& source) = 0;
-  [[nodiscard]] virtual binary compile(const program& source) = 0;
   [[nodiscard]] virtual std::vector<kernel> load(const binary& code, std::size_t entries) = 0;
 
   // The calls below, and `load`, come after `enter`. If that gives true, `leave` must follow them.

@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <cohort/device/launcher.hpp>
 
@@ -34,6 +35,9 @@ class description : public signature_reader, public definitions {
 
   const policy_info* policy;
   host_code run;
+
+  // If no plan is wanted, but only its programs, those of its inner plans go here.
+  std::vector<program>* inner_programs = nullptr;
 
   // For a sharded algorithm, which describes a plain one and then changes it.
   bool is_sharded = false;

@@ -16,7 +16,6 @@
 namespace cohort::detail::capi {
 namespace {
 
-constexpr int oldest_arch = 75;
 constexpr int oldest_driver = 13000;
 
 template <class Api = cuda::driver>

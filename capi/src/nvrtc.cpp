@@ -93,7 +93,7 @@ code_target target_for(int gpu_arch) {
   return {fmt::format("-arch={}_{}", is_ptx ? "compute" : "sm", arch), is_ptx};
 }
 
-// The compilers' own cache would hold a second copy of what cache.cpp keeps.
+// The compilers' own cache would hold a second copy of what disk_cache.cpp keeps.
 std::vector<std::string> options_for(const program& source, const code_target& target) {
   std::vector<std::string> options{target.option, "-std=c++20", "-default-device", "-DNDEBUG", "-no-cache"};
   if (!source.lto_ir.empty()) options.insert(options.end(), {"-dlto", "-rdc=true"});

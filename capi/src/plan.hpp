@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,12 @@ struct plan_kernel {
   mutable std::atomic<int> blocks_to_fill = 0;  // with the shared bytes among its facts
 };
 
+// Takes the place of an algorithm's own function.
+using describer = std::function<void(description&)>;
+
 class plan {
  public:
-  // `describe` takes the place of the algorithm's own function.
-  explicit plan(const cohort_signature& given, const std::function<void(description&)>& describe = {});
+  explicit plan(const cohort_signature& given, const describer& describe = {});
 
   std::string name;
   operand_lists operands;
@@ -50,12 +53,18 @@ class plan {
   }
 
  private:
-  void declare_kernels(const description& wanted, const std::string& selector);
+  void declare_kernels(const description& wanted);
   void compile(std::size_t group) const;
   [[noreturn]] void refuse_undeclared() const;
 
   std::vector<program> programs_;  // one for each group
   std::vector<plan_kernel> kernels_;
 };
+
+// A plan for one step of another. It is null if that other will never run, since only its programs are wanted.
+std::shared_ptr<const plan> inner_plan(description& outer, const cohort_signature& given, const describer& describe);
+
+// Puts every kernel of a signature's plan on disk: for GPUs of `arch`, or with 0 for the signature's back end.
+void fill_cache(const cohort_signature& given, int arch);
 
 }  // namespace cohort::detail::capi

@@ -163,6 +163,11 @@ typedef struct cohort_plan cohort_plan;
 /* Compiles a plan, or takes its code from the cache. On failure *plan is null. */
 cohort_status cohort_compile(const cohort_signature* signature, cohort_plan** plan);
 
+/* Puts every kernel that a plan of this signature can need into the cache on disk, so that no later call compiles. With
+ * an arch such as 90 they are for GPUs of that architecture, and none need be present. With 0 they are for the
+ * signature's back end. It fails if the cache cannot keep them. */
+cohort_status cohort_fill_cache(const cohort_signature* signature, int arch);
+
 /* The bytes of workspace that this call needs. It may be 0. No array is read. */
 cohort_status cohort_workspace_size(const cohort_plan* plan, const cohort_call* call, size_t* bytes);
 
@@ -192,7 +197,7 @@ cohort_status cohort_get_arch(int device, int* arch);
 /* The cause of this thread's last failure. It stays valid until the thread's next one. */
 const char* cohort_message(void);
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 const char* cohort_version(void);
 
 /* Memory and streams, for a program that has no CUDA runtime of its own. On the simulator the memory is the host's,

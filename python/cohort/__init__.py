@@ -49,6 +49,7 @@ from ._options import Policy as Policy
 from ._options import bounds as bounds
 from ._options import fixed_size as fixed_size
 from ._options import runs as runs
+from ._plans import fill_cache as fill_cache
 
 
 def get_include() -> str:

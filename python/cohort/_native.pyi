@@ -14,7 +14,7 @@ class Communicator(Allocator, Protocol):
     def all_reduce(self, words: int, count: int, word_bytes: int, /) -> None: ...
     def all_to_all(self, sent: int, sent_offsets: list[int], received: int, received_offsets: list[int], /) -> None: ...
 
-class Plan:
+class Signature:
     def __init__(
         self,
         algorithm: str,
@@ -27,6 +27,10 @@ class Plan:
         tuning: str | None,
         gpu: int | None,
     ) -> None: ...
+    def fill_cache(self, arch: int, /) -> None: ...
+
+class Plan:
+    def __init__(self, signature: Signature, /) -> None: ...
     def launch(
         self,
         addresses: list[int],

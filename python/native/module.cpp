@@ -9,95 +9,22 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <list>
-#include <memory>
 #include <optional>
 #include <string>
-#include <tuple>
-#include <utility>
-#include <vector>
 
 #include <cohort/cohort.h>
 
 #include "callbacks.hpp"
+#include "must.hpp"
+#include "signature.hpp"
 #include "xla.hpp"
 
-namespace nb = nanobind;
-using namespace nb::literals;
-using cohort_python::callbacks;
-using cohort_python::pointer_to;
-
+namespace cohort_python {
 namespace {
-
-using operands = std::vector<std::tuple<std::string, int, std::size_t, std::size_t, std::vector<int>>>;
-using functions = std::vector<std::tuple<std::string, std::string, std::optional<nb::bytes>, std::optional<nb::bytes>>>;
-using settings = std::vector<std::pair<std::string, long long>>;
-
-// Calls libcohort without the interpreter's lock, and turns a failure into an exception: `cause`, if the call sets it.
-template <class Call>
-void must(Call call, const std::exception_ptr& cause = {}) {
-  const cohort_status status = [&] {
-    const nb::gil_scoped_release unlocked;
-    return call();
-  }();
-  if (status == COHORT_OK) return;
-  if (cause) std::rethrow_exception(cause);
-  const nb::object kind = status == COHORT_COMPILE_FAILED
-                              ? nb::module_::import_("cohort").attr("CompileError")
-                              : nb::borrow(status == COHORT_BAD_ARGUMENT    ? PyExc_ValueError
-                                           : status == COHORT_OUT_OF_MEMORY ? PyExc_MemoryError
-                                                                            : PyExc_RuntimeError);
-  PyErr_Format(kind.ptr(), "%s", cohort_message());
-  throw nb::python_error{};
-}
-
-cohort_back_end back_end_for(std::optional<int> gpu) { return gpu ? COHORT_ON_GPU : COHORT_AUTOMATIC; }
-
-// Fills one of a signature's lists. Its entries point into `given`.
-template <class Entry, std::size_t Most, class Given, class Convert>
-void fill(Entry (&list)[Most], const std::vector<Given>& given, Convert convert) {
-  if (given.size() > Most) throw nb::value_error("a list is longer than libcohort takes");
-  for (std::size_t i = 0; i < given.size(); ++i) list[i] = std::apply(convert, given[i]);
-}
 
 class plan {
  public:
-  plan(const std::string& algorithm, const operands& inputs, const operands& outputs, const operands& scalars,
-       const functions& roles, const settings& options, const settings& policy,
-       const std::optional<std::string>& tuning, std::optional<int> gpu)
-      : compiled_{nullptr, inputs.size(), outputs.size(), scalars.size(), gpu} {
-    std::list<std::vector<cohort_type_kind>> field_lists;
-    const auto operand = [&](const std::string& name, int kind, std::size_t size, std::size_t alignment,
-                             const std::vector<int>& fields) {
-      auto& kinds = field_lists.emplace_back();
-      for (const int field : fields) kinds.push_back(static_cast<cohort_type_kind>(field));
-      kinds.push_back(COHORT_DEFAULT_TYPE);
-      return cohort_operand{name.c_str(), static_cast<cohort_type_kind>(kind), size, alignment,
-                            fields.empty() ? nullptr : kinds.data()};
-    };
-    const auto function = [](const std::string& role, const std::string& name, const std::optional<nb::bytes>& source,
-                             const std::optional<nb::bytes>& lto_ir) {
-      return cohort_function{role.c_str(), name.c_str(), source ? source->c_str() : nullptr,
-                             lto_ir ? lto_ir->data() : nullptr, lto_ir ? lto_ir->size() : 0};
-    };
-    const auto setting = [](const std::string& name, long long value) { return cohort_setting{name.c_str(), value}; };
-
-    cohort_signature signature{};
-    signature.algorithm = algorithm.c_str();
-    fill(signature.inputs, inputs, operand);
-    fill(signature.outputs, outputs, operand);
-    fill(signature.scalars, scalars, operand);
-    fill(signature.functions, roles, function);
-    fill(signature.options, options, setting);
-    fill(signature.policy, policy, setting);
-    signature.tuning = tuning ? tuning->c_str() : nullptr;
-    signature.back_end = back_end_for(gpu);
-    signature.device = gpu.value_or(0);
-    cohort_plan* compiled = nullptr;
-    must([&] { return cohort_compile(&signature, &compiled); });
-    compiled_.plan.reset(compiled, cohort_destroy);
-  }
+  explicit plan(const signature& wanted) : compiled_(wanted.compile()) {}
 
   // Without `checked`, only a call that is captured in a graph goes unchecked.
   void launch(const nb::list& addresses, const nb::list& counts, const nb::list& scalars, nb::handle stream,
@@ -145,7 +72,7 @@ class plan {
     return call;
   }
 
-  cohort_python::compiled_plan compiled_;
+  compiled_plan compiled_;
 };
 
 // The ranks then exchange host memory, so this needs nothing of a GPU that has failed or is full.
@@ -177,8 +104,8 @@ nb::dict policy_fields() {
 // By the names of XLA's platforms.
 nb::dict xla_handlers() {
   nb::dict handlers;
-  handlers["cpu"] = nb::capsule{cohort_python::xla_host_handler()};
-  handlers["CUDA"] = nb::capsule{cohort_python::xla_gpu_handler()};
+  handlers["cpu"] = nb::capsule{xla_host_handler()};
+  handlers["CUDA"] = nb::capsule{xla_gpu_handler()};
   return handlers;
 }
 
@@ -194,14 +121,20 @@ bool is_row_major(nb::handle exported) {
 }
 
 }  // namespace
+}  // namespace cohort_python
 
 NB_MODULE(_native, module) {
+  using namespace cohort_python;
+  using namespace nb::literals;
   nb::set_leak_warnings(false);  // Plans stay in a cache until the interpreter ends.
-  nb::class_<plan>(module, "Plan")
-      .def(nb::init<const std::string&, const operands&, const operands&, const operands&, const functions&,
-                    const settings&, const settings&, const std::optional<std::string>&, std::optional<int>>(),
+  nb::class_<signature>(module, "Signature")
+      .def(nb::init<std::string, operands, operands, operands, functions, settings, settings,
+                    std::optional<std::string>, std::optional<int>>(),
            "algorithm"_a, "inputs"_a, "outputs"_a, "scalars"_a, "functions"_a, "options"_a, "policy"_a,
            "tuning"_a.none(), "gpu"_a.none())
+      .def("fill_cache", &signature::fill_cache);
+  nb::class_<plan>(module, "Plan")
+      .def(nb::init<const signature&>())
       .def("launch", &plan::launch, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
            nb::arg())
       .def("launch_among", &plan::launch_among)

@@ -23,7 +23,7 @@ if(CUDAToolkit_FOUND)
   set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
   target_include_directories(mock_driver PRIVATE ${PROJECT_SOURCE_DIR}/capi ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(mock_driver PRIVATE CUDA::toolkit)
-  cohort_add_c_test(driver_test driver_test.cpp)
+  cohort_add_c_test(driver_test driver_test.cpp driver_cache_test.cpp driver_kernels_test.cpp)
   # CUDA::nvrtc would bring in the toolkit's stub of the driver.
   target_link_libraries(capi_driver_test PRIVATE mock_driver CUDA::toolkit ${CUDA_nvrtc_LIBRARY})
   set_property(TEST capi_driver_test APPEND PROPERTY ENVIRONMENT_MODIFICATION

@@ -144,6 +144,68 @@ def test_processes_may_fill_the_cache_at_once(user):
     assert not user.compiles()
 
 
+def add_entry(user, name, kibibytes, used_at):
+    (user.cache / name).write_bytes(bytes(kibibytes * 1024))
+    os.utime(user.cache / name, (used_at, used_at))
+
+
+def bytes_in(cache):
+    return sum(path.stat().st_size for path in cache.iterdir())
+
+
+def test_the_entries_that_were_used_longest_ago_make_room(user):
+    user.cache.mkdir(parents=True)
+    names = [f"{number:016x}" for number in (3, 1, 4, 2)]
+    for used_at, name in enumerate(names):
+        add_entry(user, name, 3072, used_at)
+    assert user.compiles(COHORT_CACHE_MIB="9")
+    assert [(user.cache / name).exists() for name in names] == [False, False, True, True]
+    assert bytes_in(user.cache) <= 9 << 20
+    assert not user.compiles(COHORT_CACHE_MIB="9")
+
+
+def test_reading_an_entry_is_a_use(user):
+    assert user.compiles()
+    (entry,) = user.cache.iterdir()
+    os.utime(entry, (0, 0))
+    add_entry(user, "f" * 16, 4096 - 1 - entry.stat().st_size // 1024, 1)
+    assert not user.compiles()
+    assert user.compiles(COHORT_CACHE_MIB="4", COMPILER_VERSION="2")
+    assert not (user.cache / ("f" * 16)).exists()
+    assert not user.compiles()
+
+
+def test_other_files_are_neither_counted_nor_removed(user):
+    user.cache.mkdir(parents=True)
+    names = ["notes.txt", "0" * 15, "0" * 17, "g" * 16]
+    for name in names:
+        add_entry(user, name, 4096, 0)
+    (user.cache / ("0" * 16)).mkdir()
+    assert user.compiles(COHORT_CACHE_MIB="2")
+    assert not user.compiles(COHORT_CACHE_MIB="2")
+    assert len(list(user.cache.iterdir())) == len(names) + 2
+
+
+def test_the_default_limit_is_a_gibibyte(user):
+    user.cache.mkdir(parents=True)
+    for used_at, (name, size) in enumerate([("a" * 16, 4 << 20), ("b" * 16, 1020 << 20)]):
+        (user.cache / name).touch()
+        os.truncate(user.cache / name, size)
+        os.utime(user.cache / name, (used_at, used_at))
+    assert user.compiles(COHORT_CACHE_MIB="")
+    assert 1020 << 20 < bytes_in(user.cache) < 1024 << 20
+
+
+def test_a_limit_of_0_keeps_nothing(user):
+    assert user.compiles(COHORT_CACHE_MIB="0")
+    assert not list(user.cache.iterdir())
+
+
+@pytest.mark.parametrize("text", ["-1", "1G", "1.5", "many", str(2**32)])
+def test_a_bad_limit_is_named(user, text):
+    assert f"COHORT_CACHE_MIB is '{text}'" in user.start(COHORT_CACHE_MIB=text).communicate()[0]
+
+
 def test_a_folder_that_cannot_be_made_only_costs_time(user):
     assert user.compiles(COHORT_CACHE_DIR=user.calls / "below a file")
 

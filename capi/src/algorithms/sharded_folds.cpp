@@ -53,13 +53,13 @@ cohort_call writing(cohort_call call, const operand& out, void* partials, index 
 class partial_plan {
  public:
   template <class Describe>
-  partial_plan(const description& main, bool takes_policy, Describe describe) {
+  partial_plan(description& main, bool takes_policy, Describe describe) {
     cohort_signature signature = main.signature();
     if (!takes_policy) {
       signature.tuning = nullptr;
       std::ranges::fill(signature.policy, cohort_setting{});
     }
-    plan_ = std::make_shared<const plan>(signature, [&](description& own) {
+    plan_ = inner_plan(main, signature, [&](description& own) {
       own.stops_early = true;
       describe(own);
       recipe_of_ = own.recipe_of;
@@ -98,9 +98,11 @@ void join_everywhere(description& plan, const host_code& own, const std::string&
                      bool has_positions) {
   stop_early<true>(plan, input);
   if (has_positions) declare_starts(plan.kernels());
-  plan.run = [=, values = input_named(plan, "values"), out = output_named(plan, "out"), recipe_of = plan.recipe_of](
-                 plan_launcher& launcher, const cohort_call& call) {
+  plan.run = [=, values = input_named(plan, "values"), out = output_named(plan, "out"), recipe_of = plan.recipe_of,
+              is_reproducible = !has_positions && plan.take_flag("reproducible")](plan_launcher& launcher,
+                                                                                  const cohort_call& call) {
     peers& ranks = ranks_with_rows(launcher, values, call, columns);
+    if (is_reproducible) require_reproducible_room(launcher.name(), ranks);
     const plain_output results = plain_output_of(out, call);
     if (has_positions)
       require_index_room(launcher.name(), ranks.all_rows(),
@@ -133,16 +135,18 @@ void describe_segmented_reduction(description& plan) {
 
   plan.run = [=, values = input_named(plan, "values"),
               offsets = input_operand<offset_array>{input_named(plan, "offsets")},
-              out = output_operand<output>{output_named(plan, "out")},
-              columns = columns_of(plan)](plan_launcher& launcher, const cohort_call& call) {
+              out = output_operand<output>{output_named(plan, "out")}, columns = columns_of(plan),
+              is_reproducible = plan.take_flag("reproducible")](plan_launcher& launcher, const cohort_call& call) {
+    peers& ranks = ranks_with_rows(launcher, values, call, columns);
+    if (is_reproducible) require_reproducible_room(launcher.name(), ranks);
     const auto by_offsets = [&](cohort_call changed, const void* memory, std::size_t count) {
       changed.inputs[offsets.place] = {memory, count};
       return changed;
     };
     const auto [memory, count] = call.inputs[offsets.place];
     reduce_shard_segments(
-        launcher, ranks_with_rows(launcher, values, call, columns), parts.joiner_for<true>(launcher, call),
-        offsets(call), {memory, offsets.type.bytes}, out(call), plain_output_of(out, call), columns,
+        launcher, ranks, parts.joiner_for<true>(launcher, call), offsets(call), {memory, offsets.type.bytes}, out(call),
+        plain_output_of(out, call), columns,
         [&, all = count](const void* whole, const own_segments* which) {
           own(launcher, by_offsets(passing_address(call, which), whole, all));
         },
