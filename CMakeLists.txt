@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cohort VERSION 0.1.0 DESCRIPTION "Cooperative GPU algorithms" LANGUAGES CXX)
+project(cohort VERSION 0.2.0 DESCRIPTION "Cooperative GPU algorithms" LANGUAGES CXX)
 
 include(GNUInstallDirs)
 include(cmake/cohort-cuda-standard.cmake)

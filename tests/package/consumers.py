@@ -17,7 +17,7 @@ WITH_CLANG = "-DCMAKE_CXX_COMPILER=clang++-19"
 FOR_SIMULATOR = ["-DLANGUAGE=CXX", *WITHOUT_CUDA]
 # PTX for the oldest architecture runs on any GPU.
 FOR_CUDA = ["-DLANGUAGE=CUDA", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
-SUMS = "5 0 10 and 85344 on "
+SUMS = "5 0 10 0 5 10 and 85344 on "
 
 needs_nvcc = pytest.mark.skipif(shutil.which("nvcc") is None, reason="nvcc is not on PATH")
 
@@ -35,9 +35,8 @@ def copy_project(name, folder):
     """Gives the project its sources, outside the checkout."""
     project = shutil.copytree(HERE / name, folder / name)
     shutil.copy(HERE / "program.cmake", folder)
-    shutil.copy(HERE / "sum.cu", project)
-    shutil.copy(HERE / "faults.cu", project)
-    shutil.copy(ROOT / "examples/segment_sums.c", project)
+    for source in (HERE / "sum.cu", HERE / "faults.cu", HERE / "sort.c", ROOT / "examples/segment_sums.c"):
+        shutil.copy(source, project)
     return project
 
 

@@ -1,4 +1,5 @@
-// Calls a collective and a segmented reduce. It needs C++20 and extended lambdas, which no CMake consumer asks for.
+// Calls a collective, a segmented reduce and a sort. It needs C++20 and extended lambdas, which no CMake consumer asks
+// for.
 #include <cstdio>
 #include <vector>
 
@@ -22,7 +23,9 @@ int main() {
   const co::buffer<int> offsets{std::vector{0, 1, 1, 4}};
   co::buffer<int> sums(3);
   co::device::segmented_reduce(values, offsets, sums, co::plus);
+  for (const int sum : sums.to_host()) std::printf("%d ", sum);
 
+  co::device::sort(sums, sums);
   for (const int sum : sums.to_host()) std::printf("%d ", sum);
   std::printf("and %d on %s\n", total.to_host()[0], co::device_name().c_str());
 }

@@ -72,10 +72,12 @@ def test_find_package_for_cuda_needs_no_boost(tmp_path):
 def test_find_package_for_c(tmp_path):
     build(copy_project("c", tmp_path), tmp_path / "build")
     assert output_of(tmp_path / "build/segment_sums") == "5 0 10\n"
+    assert output_of(tmp_path / "build/sort") == "1 2 5 7\n"
 
 
-def test_pkg_config_for_c(tmp_path):
-    assert output_of(make(tmp_path, "segment_sums")) == "5 0 10\n"
+@pytest.mark.parametrize(("program", "output"), [("segment_sums", "5 0 10\n"), ("sort", "1 2 5 7\n")])
+def test_pkg_config_for_c(program, output, tmp_path):
+    assert output_of(make(tmp_path, program)) == output
 
 
 def test_pkg_config_for_the_simulator(tmp_path):

@@ -1,28 +1,16 @@
-"""Installs into fresh virtual environments, outside the checkout."""
+"""The ways to install the package."""
 
+import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = """
-import pathlib, cohort
-print(cohort.segmented_reduce([5, 1, 2, 7], [0, 1, 1, 4]))
-print(pathlib.Path(cohort.get_include(), "cohort/coop.hpp").is_file())
-"""
-
-
-def check_install(folder, *arguments):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
-    python = folder / "venv/bin/python"
-    subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", *arguments], check=True)
-    assert subprocess.check_output([python, "-c", PROGRAM], cwd=folder, text=True) == "[ 5  0 10]\nTrue\n"
+import pytest
+from installs import ROOT, check_install
 
 
 def test_the_wheel(tmp_path):
-    (wheel,) = ROOT.glob("build/wheels/*.whl")
-    check_install(tmp_path, wheel)
+    (wheel,) = ROOT.glob("build/wheels/*manylinux*.whl")
+    check_install(tmp_path, wheel.as_uri(), ["jax"])
 
 
 def test_a_git_url(tmp_path, monkeypatch):
@@ -34,4 +22,20 @@ def test_a_git_url(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
     settings = ["-Cbuild-dir=build/python", "-Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON"]
-    check_install(tmp_path, f"git+{source.as_uri()}", *settings)
+    check_install(tmp_path, f"git+{source.as_uri()}", ["jax"], *settings)
+
+
+def test_the_wheels_for_release(tmp_path):
+    """Only the first interpreter of each kind builds a wheel, so the later ones try the stable ABI."""
+    pythons = os.environ.get("COHORT_PYTHONS", "").split()
+    if not pythons:
+        pytest.skip("COHORT_PYTHONS names no interpreters")
+    wheels = {}
+    for number, python in enumerate(pythons):
+        version = subprocess.check_output([python, "--version"], text=True)
+        tag = "cp311-cp311" if version.startswith("Python 3.11.") else "cp312-abi3"
+        if tag not in wheels:
+            subprocess.run([ROOT / "scripts/make_wheel.sh", python], check=True)
+            wheels[tag] = max(ROOT.glob(f"build/dist/*-{tag}-manylinux*.whl"), key=os.path.getmtime)
+        (folder := tmp_path / str(number)).mkdir()
+        check_install(folder, wheels[tag].as_uri(), ["cu13", "jax", "torch"], python=python)

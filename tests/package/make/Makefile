@@ -1,7 +1,7 @@
 # Builds without CMake. PKG_CONFIG_PATH or COHORT names the installation.
 
 # [pkg-config]
-segment_sums: segment_sums.c
+%: %.c
 	cc $< $(shell pkg-config --cflags --libs cohort) -Wl,-rpath,$(shell pkg-config --variable=libdir cohort) -o $@
 
 sum_on_cpu: sum.cu
