@@ -42,7 +42,8 @@ void fill_cache(const cohort_signature& given, int arch) {
   const accepted wanted{given, {}, &programs};
   wanted.write_programs(programs);
   if (arch == 0) return keep_all_on_disk(choose_back_end(given.back_end, given.device), programs);
-  cross_compiler tool{static_cast<int>(checked_size(arch, wanted.name, "arch", oldest_arch, 999))};
+  constexpr int most_arch = 299;  // It keeps out __CUDA_ARCH__'s 900 for sm_90, which would pass for a future GPU.
+  cross_compiler tool{static_cast<int>(checked_size(arch, wanted.name, "arch", oldest_arch, most_arch))};
   keep_all_on_disk(tool, programs);
 }
 

@@ -165,7 +165,7 @@ cohort_status cohort_compile(const cohort_signature* signature, cohort_plan** pl
 
 /* Puts every kernel that a plan of this signature can need into the cache on disk, so that no later call compiles. With
  * an arch such as 90 they are for GPUs of that architecture, and none need be present. With 0 they are for the
- * signature's back end. It fails if the cache cannot keep them. */
+ * signature's back end. It fails if the cache does not take one. As always, a full cache drops older entries. */
 cohort_status cohort_fill_cache(const cohort_signature* signature, int arch);
 
 /* The bytes of workspace that this call needs. It may be 0. No array is read. */

@@ -224,9 +224,10 @@ def _differ(own: Any, given: Any) -> bool:
     """Traced arrays are taken on trust."""
     if own is given or any(getattr(library_of(each.__class__), "is_traced", False) for each in (own, given)):
         return False
-    return len(own) != len(given) or (
-        own.tolist() != list(given) if isinstance(given, _LISTS) else (own != given).any()
-    )
+    if len(own) != len(given):
+        return True
+    with array_of("indices", own)[0].framework().eagerly():
+        return bool(own.tolist() != list(given) if isinstance(given, _LISTS) else (own != given).any())
 
 
 def _require_own_segments(fixed: FixedIndices, arrays: dict[str, Any], size: int) -> None:

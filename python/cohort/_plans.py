@@ -105,9 +105,9 @@ def fill_cache(*, arch: int | None = None) -> None:
     """Compiles all kernels of the calls that this process has made, for any number of rows, and keeps them on disk.
 
     They are for the devices that those calls ran on. With an `arch` such as 90, they are instead for GPUs of that
-    architecture, of which none need be present. Only the last 1,024 kinds of call count.
+    architecture, of which none need be present. Only the 1,024 newest kinds of call count.
     """
-    number = 0 if arch is None else whole_number("arch", arch, 75, 999)
+    number = 0 if arch is None else whole_number("arch", arch, 75, 299)
     signatures = [kind.signature(number) for kind in _recent.copy()]
     if not signatures:
         raise RuntimeError("there is nothing to fill the cache with: first make your calls once, on small arrays")

@@ -80,6 +80,7 @@ TEST_F(FilledCache, SaysWhyItKeepsNothing) {
   EXPECT_TRUE(failed_with(cohort_fill_cache(nullptr, 0), COHORT_BAD_ARGUMENT, "signature is a null pointer"));
   EXPECT_TRUE(
       failed_with(cohort_fill_cache(&difference, 9), COHORT_BAD_ARGUMENT, "arch is 9, but must be at least 75"));
+  EXPECT_TRUE(failed_with(cohort_fill_cache(&difference, 900), COHORT_BAD_ARGUMENT, "arch is 900"));
   auto own = difference;
   own.functions[0] = {"op", "f", "#include <mine.h>\n"};
   EXPECT_TRUE(failed_with(cohort_fill_cache(&own, 90), COHORT_BAD_ARGUMENT, "holds the word include"));

@@ -36,7 +36,7 @@ def warm_up():
 
 def test_a_call_on_more_rows_compiles_nothing(run):
     filled = run("import numpy as np", inspect.getsource(warm_up), "warm_up()")
-    large = "keys = np.arange(1 << 18, dtype=np.float32); assert (cohort.searchsorted(keys, keys) == keys).all()"
+    large = "keys = np.arange(1 << 20, dtype=np.float32); assert (cohort.searchsorted(keys, keys) == keys).all()"
     assert len(filled) > 1
     assert run("import numpy as np", large) == filled
 
@@ -61,7 +61,7 @@ def test_before_any_call_it_says_what_to_do(run, capfd):
     assert "first make your calls once" in capfd.readouterr().err
 
 
-@pytest.mark.parametrize("arch", [0, 9, 9.0, "sm_90", True])
+@pytest.mark.parametrize("arch", [0, 9, 900, 9.0, "sm_90", True])
 def test_a_bad_architecture_is_refused(arch):
     with pytest.raises((TypeError, ValueError), match="arch"):
         cohort.fill_cache(arch=arch)

@@ -82,7 +82,7 @@ def test_a_known_graph_is_transposed_once(monkeypatch):
 
 
 def test_traced_fixed_indices_keep_their_fixed_size():
-    x, indices = arrays()[0], jax.numpy.array([5, 0, 5, 9, 1, 0])
+    x, indices = arrays()[0], jnp.array([5, 0, 5, 9, 1, 0])
     fixed = cohort.fixed_indices(indices, cohort.fixed_size(2), 40)
 
     def gradient(size):
@@ -91,6 +91,16 @@ def test_traced_fixed_indices_keep_their_fixed_size():
     assert_close(gradient(2)(x, fixed)[:, 0], np.bincount(indices, minlength=40).astype("float32"))
     with pytest.raises(ValueError, match=r"fixed_size\(2\) and not 3"):
         gradient(3)(x, fixed)
+
+
+def test_known_segments_are_compared_while_a_function_is_traced():
+    x, indices, offsets = arrays()[0], jnp.array([5, 0, 5, 9, 1, 0]), np.int32([0, 2, 6])
+    groups = cohort.Groups(offsets, np.arange(6, dtype="int32"))
+    fixed = cohort.fixed_indices(indices, groups, 40)
+    found = jax.jit(lambda x: cohort.segmented_reduce(x, groups, indices=fixed))(x)
+    assert_close(found, cohort.segmented_reduce(x, groups, indices=indices))
+    with pytest.raises(ValueError, match="other Groups"):
+        jax.jit(lambda x: cohort.segmented_reduce(x, cohort.Groups(offsets, 5 - groups.order), indices=fixed))(x)
 
 
 def test_without_64_bit_types():
