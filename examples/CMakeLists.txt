@@ -17,6 +17,11 @@ add_test(NAME example_bfs COMMAND bfs ${CMAKE_CURRENT_SOURCE_DIR}/layers.txt ker
 set_tests_properties(example_bfs PROPERTIES LABELS command
                                             PASS_REGULAR_EXPRESSION "depth 1: 4\ndepth 2: 2\nunreached: 2\n")
 
+# Under a sanitizer only their tests in tests/examples run.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_target_properties(count pagerank bfs PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 if(COHORT_C_LIBRARY)
   add_executable(segment_sums segment_sums.c)
   target_link_libraries(segment_sums PRIVATE cohort::c)

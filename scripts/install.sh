@@ -35,7 +35,7 @@ install_python_tools() {
   cmp --silent "$wanted" "$venv/requirements.txt" && return
   echo "Installing the Python tools in build/venv" >&2
   quietly python3 -m venv --clear "$venv"
-  quietly "$venv/bin/pip" install --requirement "$wanted"
+  quietly "$venv/bin/pip" install --no-compile --requirement "$wanted"
   cp "$wanted" "$venv/requirements.txt"
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 using namespace support;  // NOLINT(google-build-using-namespace)
 
-constexpr int size = watches_for_races ? 1 << 19 : on_simulator ? 1 << 24 : 1 << 28;
+constexpr int size = is_sanitized ? 1 << 19 : on_simulator ? 1 << 24 : 1 << 28;
 
 class LongSums : public testing::TestWithParam<float> {
  protected:

@@ -20,6 +20,12 @@ inline constexpr bool watches_for_races = true;
 inline constexpr bool watches_for_races = false;
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool is_sanitized = true;
+#else
+inline constexpr bool is_sanitized = watches_for_races;
+#endif
+
 // ThreadSanitizer is many times slower, and a race shows in any round.
 constexpr int seeds(int rounds) { return watches_for_races ? rounds / 6 + 1 : rounds; }
 
