@@ -18,7 +18,7 @@ if(COHORT_C_LIBRARY)
 
   # libcohort's readers, compiled again with AddressSanitizer. As one unit they instantiate the JSON library once.
   add_library(fuzzed_readers OBJECT)
-  foreach(part cache policies)
+  foreach(part cache disk_cache policies)
     target_sources(fuzzed_readers PRIVATE ${PROJECT_SOURCE_DIR}/capi/src/${part}.cpp)
   endforeach()
   set_target_properties(fuzzed_readers PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
