@@ -22,7 +22,8 @@ def test_a_git_url(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
     settings = ["-Cbuild-dir=build/python", "-Ccmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON"]
-    check_install(tmp_path, f"git+{source.as_uri()}", ["jax"], *settings)
+    # Older versions of pip take extras only with a URL that names a host.
+    check_install(tmp_path, "git+" + source.as_uri().replace("file://", "file://localhost"), ["jax"], *settings)
 
 
 def test_the_wheels_for_release(tmp_path):

@@ -69,6 +69,7 @@ def test_stages_share_one_wheel_but_calls_do_not(machine):
     machine.add("nvcc")
     machine.add(machine.checkout / "scripts/install.sh")
     machine.add(machine.checkout / "build/venv/bin/pytest")
+    machine.add(machine.checkout / "build/venv/bin/auditwheel")
     machine.add(machine.checkout / "build/venv/bin/pip", "mkdir -p build/wheels")
     for calls in (1, 2):
         assert machine.call("test", "python", "numba").returncode == 0
