@@ -165,6 +165,24 @@ TEST(Sharded, AnErrorOnOneRankReachesAll) {
   });
 }
 
+TEST(Sharded, AReproducibleSumOfTooManyRowsIsRefusedOnAllRanks) {
+  const plan_pointer sum = compile({.algorithm = "sharded_reduce",
+                                    .inputs = {{"values", COHORT_FLOAT32}},
+                                    .outputs = {{"out"}},
+                                    .options = {{"reproducible", 1}},
+                                    .back_end = COHORT_ON_SIMULATOR});
+  on_each_rank([&](cohort_communicator all) {
+    float memory[2]{7, 0};  // The values are never read, so they need only start after the output.
+    const cohort_call call{.inputs = {{&memory[1], std::size_t{1} << 39}},
+                           .outputs = {{&memory[0], 1}},
+                           .check = COHORT_CHECKED,
+                           .communicator = &all};
+    EXPECT_TRUE(failed_with(cohort_launch(sum.get(), &call), COHORT_BAD_ARGUMENT,
+                            "the number of rows in a reproducible sum is " + std::to_string(std::size_t{ranks} << 39)));
+    EXPECT_EQ(memory[0], 7);
+  });
+}
+
 TEST(Sharded, ABadCommunicatorIsNamed) {
   const plan_pointer sum = sharded("sharded_reduce", "values");
   int total = 0;

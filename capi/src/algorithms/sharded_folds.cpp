@@ -101,8 +101,7 @@ void join_everywhere(description& plan, const host_code& own, const std::string&
   plan.run = [=, values = input_named(plan, "values"), out = output_named(plan, "out"), recipe_of = plan.recipe_of,
               is_reproducible = !has_positions && plan.take_flag("reproducible")](plan_launcher& launcher,
                                                                                   const cohort_call& call) {
-    peers& ranks = ranks_with_rows(launcher, values, call, columns);
-    if (is_reproducible) require_reproducible_room(launcher.name(), ranks);
+    peers& ranks = ranks_with_rows(launcher, values, call, columns, is_reproducible);
     const plain_output results = plain_output_of(out, call);
     if (has_positions)
       require_index_room(launcher.name(), ranks.all_rows(),
@@ -137,8 +136,7 @@ void describe_segmented_reduction(description& plan) {
               offsets = input_operand<offset_array>{input_named(plan, "offsets")},
               out = output_operand<output>{output_named(plan, "out")}, columns = columns_of(plan),
               is_reproducible = plan.take_flag("reproducible")](plan_launcher& launcher, const cohort_call& call) {
-    peers& ranks = ranks_with_rows(launcher, values, call, columns);
-    if (is_reproducible) require_reproducible_room(launcher.name(), ranks);
+    peers& ranks = ranks_with_rows(launcher, values, call, columns, is_reproducible);
     const auto by_offsets = [&](cohort_call changed, const void* memory, std::size_t count) {
       changed.inputs[offsets.place] = {memory, count};
       return changed;

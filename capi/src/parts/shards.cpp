@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include <cohort/sharded/folds.hpp>
+
 namespace cohort::detail::capi {
 namespace {
 
@@ -42,10 +44,12 @@ void declare_starts(kernel_group& group) {
   COHORT_KERNEL(group, sum_rows_entry<>);
 }
 
-peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call, index columns) {
+peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call, index columns,
+                       bool is_reproducible) {
   peers& ranks = *launcher.machine().ranks;
   ranks.state_rows(checked_size(call.inputs[values.place].count, launcher.name(), values.name, 0, longest_array) /
                    columns);
+  if (is_reproducible) require_reproducible_room(launcher.name(), ranks);
   return ranks;
 }
 

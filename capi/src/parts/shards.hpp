@@ -22,8 +22,8 @@ plain_output plain_output_of(const operand& out, const cohort_call& call);
 // The kernels of peers::find_starts.
 void declare_starts(kernel_group& group);
 
-// The ranks of the call, which are told that this one has so many rows.
-peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call,
-                       index columns = 1);
+// The ranks of the call, which are told that this one has so many rows. A reproducible sum of too many is refused.
+peers& ranks_with_rows(const plan_launcher& launcher, const operand& values, const cohort_call& call, index columns = 1,
+                       bool is_reproducible = false);
 
 }  // namespace cohort::detail::capi
