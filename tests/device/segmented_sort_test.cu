@@ -88,9 +88,10 @@ void sort_by_bounds(auto keys, auto values, const ranges& segments, auto keys_ou
 }
 
 TEST(SegmentedSortByKey, BoundsWithGapsInAnyOrder) {
-  for (int seed = 0; seed < seeds(40); ++seed) {
+  for (int seed = 0; seed < seeds(80); ++seed) {
     support::random source(seed);
-    const auto keys = hard_keys<std::uint64_t>(source, between(source, 0, 1 << between(source, 8, 14)));
+    const auto keys = seed % 2 == 0 ? hard_keys<std::uint64_t>(source, between(source, 0, 1 << between(source, 8, 14)))
+                                    : frequent_among_rare<std::uint64_t>(source, seed % 7);
     const auto segments = bounds_within(source, std::ssize(keys));
     stress::placed both{source, keys};
     stress::placed values{source, counting(keys.size())}, values_out{source, std::vector(keys.size(), -1)};

@@ -106,23 +106,27 @@ TEST(Sort, BellsAndPowerLaws) {
   }
 }
 
-// Copies of a key crowd a bin, with from none to hundreds of other keys on either side of them.
 TEST(Sort, FrequentKeysAmongRareOnes) {
   for (int seed = 0; seed < seeds(60); ++seed) {
     support::random source(seed);
-    std::vector<unsigned> keys(between(source, 0, 500));
-    for (unsigned& key : keys) key = static_cast<unsigned>(source());
-    for (auto frequent = between(source, 1, 6); frequent > 0; --frequent) {
-      const auto key = static_cast<unsigned>(source());
-      keys.insert(keys.end(), random_size(source, 9), key);
-      for (auto near = random_size(source, seed % 10); near > 0; --near)
-        keys.push_back(key + static_cast<unsigned>(between(source, -50, 50)));
-    }
-    std::ranges::shuffle(keys, source);
+    auto keys = frequent_among_rare<unsigned>(source, seed % 10);
     co::buffer all{keys};
     seed % 2 == 0 ? co::device::sort(all, all) : co::device::sort(all, all, co::tune{small_sort_tiles{}});
     std::ranges::sort(keys);
     ASSERT_TRUE(same(all.to_host(), keys)) << "seed " << seed;
+  }
+}
+
+TEST(SortByKey, FrequentKeysAmongRareOnes) {
+  for (int seed = 0; seed < seeds(60); ++seed) {
+    support::random source(seed);
+    const auto keys = frequent_among_rare<unsigned>(source, seed % 10);
+    co::buffer all{keys};
+    co::buffer positions{counting(keys.size())};
+    co::device::sort_by_key(all, positions, all, positions);
+    const auto order = stable_order(keys, one_segment(keys.size()));
+    ASSERT_TRUE(same(positions.to_host(), order)) << "seed " << seed;
+    ASSERT_TRUE(same(all.to_host(), picked(keys, order, keys))) << "seed " << seed;
   }
 }
 

@@ -83,6 +83,21 @@ std::vector<T> hard_keys(random& source, std::int64_t count) {
   return keys;
 }
 
+// Copies of a key crowd a bin, with up to 2^near_bits other keys on either side of them.
+template <class T>
+std::vector<T> frequent_among_rare(random& source, int near_bits) {
+  std::vector<T> keys(between(source, 0, 500));
+  for (T& key : keys) key = static_cast<T>(source());
+  for (auto frequent = between(source, 1, 6); frequent > 0; --frequent) {
+    const auto key = static_cast<T>(source());
+    keys.insert(keys.end(), random_size(source, 9), key);
+    for (auto near = random_size(source, near_bits); near > 0; --near)
+      keys.push_back(key + static_cast<T>(between(source, -50, 50)));
+  }
+  std::ranges::shuffle(keys, source);
+  return keys;
+}
+
 // a < b, with NaNs equal and greatest.
 struct nan_last {
   template <class T>

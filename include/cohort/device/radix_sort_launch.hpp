@@ -20,17 +20,36 @@ by_ordinal<Masked> order_by_bits(std::string_view where, std::size_t key_bytes, 
   return {descends ? below(bits) : 0, below(range.end - range.begin), min_of(range.begin, bits - 1)};
 }
 
+// So many items take far more memory than a few rows of a table.
+template <class Arrays>
+index items_worth_a_row(const sort_task<Arrays>& task, const sort_shape& shape) {
+  return divide_up(160 * index{shape.buckets}, static_cast<index>(task.keys.item_bytes + task.values.item_bytes));
+}
+
+struct pass_tiling {
+  int tile_items;
+  index most_tiles;  // that the input fills. It never falls as the input grows, so neither does the workspace.
+};
+
+// A small input gets shorter tiles, for all blocks but the one that sees to the buckets meanwhile.
+inline pass_tiling tile_passes(index items, index shortest_tile, const sort_policy& policy, index blocks_to_fill) {
+  const index whole = sort_shape{policy}.pass_tile;
+  const index sharers = max_of(blocks_to_fill - 1, index{1});
+  const index share = round_up(max_of(divide_up(items, sharers), shortest_tile),
+                               index{target::warp_size} * policy.pass_items_per_thread);
+  return {static_cast<int>(min_of(share, whole)), max_of(items / whole, min_of(items / shortest_tile, sharers))};
+}
+
 // The tables of the passes. Their sizes hold for any keys, and for segments that hold each item once.
 template <class Arrays>
 sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const sort_shape& shape, index blocks,
-                         int joined_items) {
+                         pass_tiling tiling, int joined_items) {
   const index items = task.arrays.items;
   const index most_long = items / (shape.capacity + 1);
   const bool is_wide = items > std::numeric_limits<unsigned>::max();
   const index row_words = (is_wide ? 2 : 1) * index{shape.buckets};
   // Without segments the workspace stays near the input's size, so many long ranges that are small take several rounds.
-  const index affordable =
-      items * static_cast<index>(task.keys.item_bytes + task.values.item_bytes) / (160 * shape.buckets);
+  const index affordable = items / items_worth_a_row(task, shape);
   const index per_round = is_given<typename Arrays::segments_type> ? most_long : min_of(most_long, affordable);
 
   sort_work work{};
@@ -41,11 +60,12 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   work.most_short_ranges = (2 * depths + 4) * (most_long + 1) + items / shape.window +
                            (joined_items < shape.capacity ? 2 * items / joined_items : 0);
   work.joined_items = joined_items;
+  work.tile_items = tiling.tile_items;
   work.chunk_starts.is_wide = work.bucket_starts.is_wide = is_wide;
   work.is_in_place = task.is_in_place();
   work.home_is_output = task.home_is_output();
 
-  const index tiles = items / shape.pass_tile + work.ranges_per_round;
+  const index tiles = tiling.most_tiles + work.ranges_per_round;
   launcher.take(work.counters, 1);
   launcher.take(work.short_ranges, work.most_short_ranges);
   launcher.take(work.queue, work.queue_size);
@@ -81,13 +101,13 @@ void start_sort(auto& launcher, sort_task<Arrays> task, by_ordinal<Masked> order
   sort_work work{};
   if (has_long || Tiles::has_marks) {
     const auto passes = launcher.inspect(sort_passes_entry<Selector, Passes>{});
-    const index wanted =
-        max_of(divide_up(items, index{shape.pass_tile}), segments / (4 * passes.policy.block_threads)) + 1;
+    const pass_tiling tiling = tile_passes(items, items_worth_a_row(task, shape), passes.policy, passes.blocks_to_fill);
+    const index wanted = max_of(tiling.most_tiles + 1, segments / (4 * passes.policy.block_threads)) + 1;
     const index blocks = min_of(wanted, index{passes.blocks_to_fill});
     // With a bucket for each ordinal, one pass takes all items home.
     const bool takes_one_pass = order.most < static_cast<wide_ordinal>(shape.buckets);
     if (has_long) task.take_places(launcher, !takes_one_pass || task.keys.plans_in_place || task.values.plans_in_place);
-    work = take_sort_work(launcher, task, shape, blocks, joined_items);
+    work = take_sort_work(launcher, task, shape, blocks, tiling, joined_items);
     if (Tiles::has_marks) launcher.take(work.marks, mark_words_for(items));
     launcher.start_together(passes, blocks, Passes{{task.arrays, order, work}});
   }

@@ -55,6 +55,20 @@ COHORT_DEVICE T as_computed(T value) {
 #endif
 }
 
+// A word of global memory, or 0 if it is not wanted. A branch or a choice would wait for the word, and this does not.
+COHORT_DEVICE unsigned read_if(bool is_wanted, const unsigned* from) {
+#if defined(__CUDA_ARCH__)
+  unsigned word = 0;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.u32 %0, [%1]; }"
+               : "+r"(word)
+               : "l"(__cvta_generic_to_global(from)), "r"(static_cast<unsigned>(is_wanted))
+               : "memory");
+  return word;
+#else
+  return is_wanted ? *from : 0;
+#endif
+}
+
 // These say that the caches need not keep an item of global memory, so that they keep others that are read again.
 template <class T>
 COHORT_DEVICE T read_once(const T* from) {

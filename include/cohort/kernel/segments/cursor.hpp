@@ -43,13 +43,17 @@ class segment_cursor {
   }
 
   // If the last advance took more than one batch, asks for the offsets of another like it. For one thread.
-  // Asking for more would push those of other blocks out of the L2 cache before they are used.
+  // Asking for more would push those of other blocks out of the L2 cache before they are used. Where a tile takes few,
+  // it asks for a burst now and then, which memory serves faster than as many short reads.
   COHORT_DEVICE void prefetch() const {
     if constexpr (is_plain_pointer<Offsets>) {
       const int moved = min_of(next_ - first_, 8 * Threads);
-      if (moved < Batch * Threads) return;
-      target::prefetch(offsets_ + min_of(next_ + Batch * Threads, segments_),
-                       offsets_ + min_of(next_ + moved + (Batch + 1) * Threads, segments_));
+      if (moved >= Batch * Threads) {
+        prefetch_between(next_ + Batch * Threads, next_ + moved + (Batch + 1) * Threads);
+      } else if (next_ / burst != first_ / burst) {
+        const int from = next_ / burst * burst + (Batch + 2) * Threads;
+        prefetch_between(from, from + burst);
+      }
     }
   }
 
@@ -77,6 +81,12 @@ class segment_cursor {
   }
 
  private:
+  static constexpr int burst = 1024;
+
+  COHORT_DEVICE void prefetch_between(int first, int end) const {
+    target::prefetch(offsets_ + min_of(first, segments_), offsets_ + min_of(end, segments_));
+  }
+
   COHORT_DEVICE void read_ahead() {
     const Offsets from = offsets_ + min_of(next_, segments_);
     COHORT_UNROLL

@@ -15,7 +15,7 @@ namespace cohort::detail {
 struct sort_shape {
   int capacity;   // the most items that a block sorts on chip
   int window;     // Segments that begin in the same so many items share a tile, if they end within its capacity.
-  int pass_tile;  // the items that a block takes at a time in a pass
+  int pass_tile;  // the most items that a block takes at a time in a pass
   int digit_bits;
   int buckets;
 

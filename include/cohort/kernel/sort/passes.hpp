@@ -45,11 +45,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
     sort_round round{done % work.queue_size, static_cast<int>(min_of(queued - done, index{work.ranges_per_round}))};
     done += round.ranges;
 
-    const int own_warp = group.rank() / target::warp_size * blocks + target::block_index();
-    for (int range = own_warp; range < round.ranges; range += all.size() / target::warp_size) {
-      survey_range<shape.pass_tile, shape.buckets, shape.passes_for(bits_in<typename Call::key>)>(warp{}, call, round,
-                                                                                                  range);
-    }
+    survey_round<shape.buckets, shape.passes_for(bits_in<typename Call::key>)>(group, call, round);
     all.sync();
 
     round.tiles = static_cast<int>(work.counters->tiles);
@@ -58,9 +54,7 @@ __global__ void __launch_bounds__((threads_of<Selector, Call>), (pass_blocks_of<
     all.sync();
 
     if (all.rank() == 0) work.counters->tiles = 0, work.counters->tickets = 0;
-    for_each_range(group, round, [&](auto team, int range) {
-      place_buckets<shape.pass_tile, shape.buckets>(team, work, round, range);
-    });
+    for_each_range(group, round, [&](auto team, int range) { place_buckets<shape.buckets>(team, work, round, range); });
     all.sync();
 
     for_each_range(group, round, [&](auto team, int range) {

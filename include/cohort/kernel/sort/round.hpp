@@ -1,7 +1,6 @@
 // The long ranges that one round of passes takes, and how a round begins.
 #pragma once
 
-#include <cohort/coop/broadcast.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/group/grid.hpp>
 #include <cohort/kernel/sort/call.hpp>
@@ -102,14 +101,13 @@ COHORT_DEVICE auto sample_keys(warp lanes, const Call& call, const long_range& r
   return sample;
 }
 
-// A warp chooses a range's buckets and their place, and cuts it into tiles.
-template <int Tile, int Buckets, int SampledDepth, class Call>
-COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& round, int number) {
+// A warp chooses a range's buckets and their place, and reserves its tiles.
+template <int Buckets, int SampledDepth, class Call>
+COHORT_DEVICE void survey_range(warp lanes, const Call& call, long_range& shared) {
   const sort_work& work = call.work;
-  const long_range range = round.range(work, number);
-  const auto tiles = static_cast<unsigned>(divide_up(range.size, index{Tile}));
-  const unsigned first_tile =
-      broadcast(lanes, lanes.rank() == 0 ? target::atomic_add(&work.counters->tiles, tiles) : 0U, 0);
+  const long_range range = shared;
+  const auto tiles = static_cast<unsigned>(work.tiles_of(range));
+  const unsigned first_tile = lanes.rank() == 0 ? target::atomic_add(&work.counters->tiles, tiles) : 0U;
 
   // Without a sample every pass narrows the ordinals, so no input can make a sort go on for long.
   const bool samples = range.depth < SampledDepth && range.ordinals.most - range.ordinals.least >= Buckets;
@@ -119,17 +117,37 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, const sort_round& 
   const bool goes_home = range.from == place::input ? map.is_fine() && !work.is_in_place : range.from == place::spare;
   lanes.sync();
   if (lanes.rank() == 0) {
-    long_range& shared = round.range(work, number);
     shared.to = goes_home ? place::home : place::spare;
     shared.first_tile = first_tile;
     shared.map = map;
   }
-  for (auto tile = static_cast<unsigned>(lanes.rank()); tile < tiles; tile += lanes.size()) {
-    const index skipped = index{tile} * Tile;
-    const index size = min_of(range.size - skipped, index{Tile});
-    work.tiles[first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), static_cast<int>(tile),
-                                     static_cast<unsigned>(number) % (1U << 24), false};
+  lanes.sync();
+}
+
+template <class Group>
+COHORT_DEVICE void list_tiles(Group group, const sort_work& work, const sort_round& round, int number) {
+  const long_range range = round.range(work, number);
+  for (int tile = group.rank(); index{tile} * work.tile_items < range.size; tile += group.size()) {
+    const index skipped = index{tile} * work.tile_items;
+    const index size = min_of(range.size - skipped, index{work.tile_items});
+    work.tiles[range.first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), tile,
+                                           static_cast<unsigned>(number) % (1U << 24), false};
   }
+}
+
+// A warp surveys each range. Where a block has only one, which may be very long, all of it lists the tiles.
+template <int Buckets, int SampledDepth, int Threads, class Call>
+COHORT_DEVICE void survey_round(block<Threads> group, const Call& call, const sort_round& round) {
+  const int blocks = target::block_count();
+  const bool has_several = target::block_index() + blocks < round.ranges;
+  const int own_warp = group.rank() / warp::size() * blocks + target::block_index();
+  for (int range = own_warp; range < round.ranges; range += Threads / warp::size() * blocks) {
+    survey_range<Buckets, SampledDepth>(warp{}, call, round.range(call.work, range));
+    if (has_several) list_tiles(warp{}, call.work, round, range);
+  }
+  if (has_several || target::block_index() >= round.ranges) return;
+  group.sync();
+  list_tiles(group, call.work, round, target::block_index());
 }
 
 }  // namespace cohort::detail

@@ -5,6 +5,7 @@
 #include <cohort/coop/scan.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/count.hpp>
+#include <cohort/kernel/sort/staged_runs.hpp>
 #include <cohort/kernel/sort/turns.hpp>
 
 namespace cohort::detail {
@@ -14,7 +15,7 @@ struct scatter_layout {
   size_t cursors_at, keys_at, values_at, bytes;
 
   COHORT_ANYWHERE constexpr scatter_layout(int threads, int tile, int buckets, int key_bytes, int value_bytes)
-      : cursors_at(shared_step(buckets * sizeof(index))),
+      : cursors_at(shared_step(staged_runs_bytes(buckets))),
         keys_at(cursors_at + shared_step((buckets + 1) * sizeof(int))),
         values_at(keys_at + shared_step(static_cast<size_t>(tile) * key_bytes)),
         bytes(max_of(values_at + static_cast<size_t>(tile) * value_bytes,
@@ -45,28 +46,28 @@ class tile_scatter {
   COHORT_DEVICE tile_scatter(block<Threads> group, const Call& call, const long_range& range, short_range tile)
       : group_(group), call_(call), range_(range), tile_(tile), own_(group, tile.size()) {}
 
-  // Puts the items in shared memory, bucket by bucket. A barrier must follow.
-  COHORT_DEVICE void stage(const fetched_tile<Key, N>& own) const {
+  // Puts the items in shared memory, bucket by bucket. It calls meanwhile() once it has their buckets. A barrier
+  // must follow.
+  COHORT_DEVICE void stage(const fetched_tile<Key, N>& own, auto meanwhile) const {
     if (group_.rank() == Threads - 1) call_.prefetch(call_.values, tile_);
     const bool votes = !Call::is_bare || own.tile.needs_votes;
     const Digits digits = buckets_of<buckets>(own_, own.keys, range_.map, call_.order, votes ? buckets - 1 : buckets);
-    const index first = range_.begin + own.share.start();
-    const int start =
-        votes ? stage_in_order(own.keys, digits) : stage_in_any_order(own.keys, digits, own.share.count());
-    if (group_.rank() < buckets) shifts()[group_.rank()] = first - start;
+    const int count = own.share.count();
+    meanwhile();
+    const staged_place found = votes ? stage_in_order(own.keys, digits) : stage_in_any_order(own.keys, digits, count);
+    // Votes count the filler too, and keys that changed since the count must not pass their bucket's end.
+    runs().note({range_.begin + own.share.start(), found.start, min_of(found.count, count)});
   }
 
   // A barrier must come between this and the next tile.
   COHORT_DEVICE void store() const {
-    constexpr int batch = N % 8 == 0 ? 8 : N / divide_up(N, 12);
-    const place to = range_.to;
-    range_.map.template apply<buckets, Key>(call_.order, [&](auto bucket_of) {
-      int at = group_.rank();
-      COHORT_NO_UNROLL
-      for (; at + (batch - 1) * Threads < tile_.size(); at += batch * Threads) store_batch<batch>(at, to, bucket_of);
-      COHORT_NO_UNROLL
-      for (; at < tile_.size(); at += Threads) store_batch<1>(at, to, bucket_of);
-    });
+    Key* keys = call_.keys.memory(range_.to);
+    if constexpr (Call::has_values) {
+      runs().store(staged_array<Key>{staged_keys(), keys},
+                   staged_array<Value>{staged_values(), call_.values.memory(range_.to)});
+    } else {
+      runs().store(staged_array<Key>{staged_keys(), keys});
+    }
   }
 
  private:
@@ -75,30 +76,16 @@ class tile_scatter {
     return reinterpret_cast<T*>(shared_ + offset);
   }
 
-  // For each bucket, from a staged item's place to its place in the array.
-  COHORT_DEVICE index* shifts() const { return shared_at<index>(0); }
+  COHORT_DEVICE staged_runs<Threads, N, buckets> runs() const { return {group_, shared_}; }
   COHORT_DEVICE Key* staged_keys() const { return shared_at<Key>(layout.keys_at); }
   COHORT_DEVICE Value* staged_values() const { return shared_at<Value>(layout.values_at); }
 
-  // With `first` in the arrays' addresses, an item's own costs one sum and a constant.
-  template <int Size>
-  COHORT_DEVICE void store_batch(int first, place to, const auto& bucket_of) const {
-    const auto from_first = [&](auto* array) { return is_guarded ? array : target::as_computed(array + first); };
-    Key* keys = from_first(call_.keys.memory(to));
-    [[maybe_unused]] Value* values = Call::has_values ? from_first(call_.values.memory(to)) : nullptr;
-    COHORT_UNROLL
-    for (int at = 0; at < Size * Threads; at += Threads) {
-      const Key key = staged_keys()[first + at];
-      index own = shifts()[bucket_of(key)] + at;
-      if (is_guarded)
-        own = static_cast<index>(min_of(static_cast<size_t>(own + first), static_cast<size_t>(call_.items - 1)));
-      keys[own] = key;
-      if constexpr (Call::has_values) values[own] = staged_values()[first + at];
-    }
-  }
+  struct staged_place {
+    int start, count;
+  };
 
-  // Both of these give thread b the start of bucket b among the staged items.
-  COHORT_DEVICE int stage_in_any_order(const Keys& keys, Digits digits, int count) const {
+  // Both of these give thread b the place of bucket b among the staged items.
+  COHORT_DEVICE staged_place stage_in_any_order(const Keys& keys, Digits digits, int count) const {
     auto* cursors = shared_at<int>(layout.cursors_at);
     const int start = exclusive_sum(group_, count);
     if (group_.rank() < buckets) cursors[group_.rank()] = start;
@@ -107,10 +94,10 @@ class tile_scatter {
     Digits& ranks = digits;
     own_.for_padded([&](int i) { ranks[i] = target::atomic_add(cursors + digits[i], 1); });
     own_.for_padded([&](int i) { staged_keys()[is_guarded ? min_of(ranks[i], Threads * N - 1) : ranks[i]] = keys[i]; });
-    return start;
+    return {start, count};
   }
 
-  COHORT_DEVICE int stage_in_order(const Keys& keys, const Digits& digits) const {
+  COHORT_DEVICE staged_place stage_in_order(const Keys& keys, const Digits& digits) const {
     const auto ranked = radix_rank<DigitBits>(group_, digits, with_counts,
                                               scratch{shared_ + layout.keys_at, layout.bytes - layout.keys_at});
     own_.for_padded([&](int i) { staged_keys()[ranked.ranks[i]] = keys[i]; });
@@ -118,7 +105,7 @@ class tile_scatter {
       const auto values = own_.load(call_.values, tile_);
       own_.for_padded([&](int i) { staged_values()[ranked.ranks[i]] = values[i]; });
     }
-    return ranked.starts[0];
+    return {ranked.starts[0], ranked.counts[0]};
   }
 
   block<Threads> group_;
@@ -144,7 +131,11 @@ COHORT_DEVICE void scatter_tiles(block<Threads> group, const Call& call, const s
   for (auto own = fetch(); turns.sync(), own.tile.items.size() > 0;) {
     const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, turns.range(), own.tile.items};
     turns.look_ahead();
-    scatter.stage(own);
+    scatter.stage(own, [&] {
+      // With no values to read, memory would be idle now. Wider keys would crowd the L2 cache.
+      if constexpr (!Call::has_values && sizeof(typename Call::key) <= 4)
+        turns.with_next([&](short_range next) { call.prefetch(call.keys, next); });
+    });
     turns.sync();
     own = fetch();
     scatter.store();

@@ -1,6 +1,7 @@
 // The last kernel of a sort by bits. It sorts all that fits on chip: short segments, and the buckets that passes left.
 #pragma once
 
+#include <cohort/coop/broadcast.hpp>
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/call.hpp>
 #include <cohort/kernel/sort/tile/segments.hpp>
@@ -27,7 +28,7 @@ struct tile_sort_call : radix_call<Arrays, Order> {
   }
 };
 
-// A block's tiles. Each is read one turn before its own, and so is looked up two before.
+// A block's tiles. Each lane looks up one of the next 32, so that few turns wait for that.
 template <int Capacity, class Call>
 class own_tiles {
  public:
@@ -40,8 +41,9 @@ class own_tiles {
   COHORT_DEVICE short_range take() {
     const short_range taken = next_;
     number_ += target::block_count();
-    next_ = after_next_;
-    after_next_ = find(number_ + target::block_count());
+    turn_ = (turn_ + 1) % warp::size();
+    if (turn_ == 0) ahead_ = find_ahead();
+    next_ = of_turn();
     return taken;
   }
 
@@ -55,13 +57,18 @@ class own_tiles {
                            place::input);
   }
 
+  COHORT_DEVICE short_range find_ahead() const { return find(number_ + index{warp::rank()} * target::block_count()); }
+
+  COHORT_DEVICE short_range of_turn() const { return broadcast(warp{}, ahead_, turn_); }
+
   const Call& call_;
   index listed_ = call_.work.counters == nullptr
                       ? 0
                       : min_of(static_cast<index>(call_.work.counters->short_ranges), call_.work.most_short_ranges);
   index number_ = target::block_index();
-  short_range next_ = find(number_);
-  short_range after_next_ = find(number_ + target::block_count());
+  int turn_ = 0;
+  short_range ahead_ = find_ahead();
+  short_range next_ = of_turn();
 };
 
 // Without marks a tile's extent is known, so its items wait in registers.

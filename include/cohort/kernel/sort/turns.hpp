@@ -49,6 +49,13 @@ class tile_turns {
     ticket_ = target::atomic_add(&work_.counters->tickets, 1);
   }
 
+  // After look_ahead(), one thread calls f with the items of the next turn.
+  COHORT_DEVICE void with_next(auto f) const {
+    if (!is_clerk()) return;
+    target::wait_for_copies();
+    f(notes_.next.tile.items);
+  }
+
   COHORT_DEVICE void sync() const {
     target::wait_for_copies();
     group_.sync();

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cohort/core/config.hpp>
+#include <cohort/core/math.hpp>
 #include <cohort/kernel/segments/marks.hpp>
 #include <cohort/kernel/sort/bucket_map.hpp>
 #include <cohort/kernel/sort/route.hpp>
 #include <cohort/target/memory.hpp>
+#include <cohort/target/transfer.hpp>
 
 namespace cohort::detail {
 
@@ -54,18 +56,27 @@ struct position_table {
   unsigned* cells;
   bool is_wide;
 
-  // Reading halves leaves no choice between two results, which would wait for them.
+  struct cell {
+    unsigned low, high;
+
+    COHORT_DEVICE index position() const { return from_bytes<index>(*this); }
+  };
+
+  // This waits for nothing. The cell is 0 if it is not wanted.
+  COHORT_DEVICE cell read_if(bool is_wanted, index at) const {
+    const unsigned* first = cells + (is_wide ? 2 * at : at);
+    return {target::read_if(is_wanted, first), target::read_if(is_wanted && is_wide, first + 1)};
+  }
+
   COHORT_DEVICE index get(index at) const {
-    const unsigned* cell = cells + (is_wide ? 2 * at : at);
-    items<unsigned, 2> parts{cell[0], 0};
-    if (is_wide) parts[1] = cell[1];
-    return from_bytes<index>(parts);
+    const unsigned* first = cells + (is_wide ? 2 * at : at);
+    return cell{first[0], is_wide ? first[1] : 0}.position();
   }
 
   COHORT_DEVICE void set(index at, index position) const {
-    unsigned* cell = cells + (is_wide ? 2 * at : at);
-    cell[0] = static_cast<unsigned>(position);
-    if (is_wide) cell[1] = static_cast<unsigned>(position >> 32);
+    unsigned* first = cells + (is_wide ? 2 * at : at);
+    first[0] = static_cast<unsigned>(position);
+    if (is_wide) first[1] = static_cast<unsigned>(position >> 32);
   }
 };
 
@@ -82,6 +93,8 @@ struct sort_work {
   index queue_size;
   int ranges_per_round;
 
+  int tile_items;  // of a pass. A small input has shorter tiles than the policy's, for more blocks.
+
   // A round's tiles are cut into one chunk for each block. These have a row with a cell for each bucket.
   pass_tile* tiles;
   unsigned* counts_through;      // for each tile: the keys in it, and in earlier tiles of its range and chunk
@@ -90,6 +103,10 @@ struct sort_work {
 
   bool is_in_place;
   bool home_is_output;
+
+  COHORT_DEVICE int tiles_of(const long_range& range) const {
+    return static_cast<int>(divide_up(range.size, index{tile_items}));
+  }
 
   COHORT_DEVICE long_range& queued(index number) const { return queue[number % queue_size]; }
 

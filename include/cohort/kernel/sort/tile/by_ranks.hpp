@@ -3,6 +3,8 @@
 
 #include <cohort/core/config.hpp>
 #include <cohort/kernel/sort/tile/bins.hpp>
+#include <cohort/kernel/sort/tile/split_bins.hpp>
+#include <cohort/target/barriers.hpp>
 
 namespace cohort::detail {
 
@@ -19,7 +21,13 @@ class rank_sorter {
   // It gives up, with the tickets noted, where ranking would take quadratic time or ordinals do not give the keys back.
   COHORT_DEVICE bool sort(const auto& segments, auto meanwhile) const {
     count_into_bins(tile_, prepare_bins(tile_, segments.has_gaps()));
-    if (!sum_bins()) return false;
+    unsigned work = sum_bins();
+    // For each key, splitting the bins costs about as much as 8 comparisons, and merging as 32.
+    if (work >= work_for(8) && work != vetoed) {
+      split_bins(tile_, segments);
+      work = sum_bins();
+    }
+    if (work >= work_for(32)) return false;
     move_to_bins();
     meanwhile();
     rank_and_store();
@@ -30,20 +38,28 @@ class rank_sorter {
   COHORT_DEVICE bin_tag* tags() const { return reinterpret_cast<bin_tag*>(tile_.bins()); }
   COHORT_DEVICE Stored* binned() const { return tile_.template binned<Stored>(); }
 
-  // Turns each bin's count into its stretch. Says whether the keys can be ranked.
-  COHORT_DEVICE bool sum_bins() const {
+  // Work is counted in thousands of comparisons. One thread at the cap rules ranking out, so a count always fits a tag.
+  static constexpr unsigned cap = 127;
+  static constexpr unsigned vetoed = ~0U;
+
+  COHORT_DEVICE unsigned work_for(unsigned comparisons_per_key) const {
+    return min_of(static_cast<unsigned>(tile_.size) * comparisons_per_key / 1024 + 8, cap);
+  }
+
+  // Turns each bin's count into its stretch. Gives the work of ranking, or the veto. It ends with a barrier.
+  COHORT_DEVICE unsigned sum_bins() const {
     const own_bins<N> own{tile_};
-    // The comparisons ride above the counts, in thousands. One thread at the cap rules ranking out, so a count always
-    // fits a tag.
-    constexpr int total_bits = 15;
-    constexpr unsigned cap = 127;
+    constexpr int total_bits = 15;  // The work rides above the counts.
     const unsigned comparisons = own.fold([](unsigned all, unsigned count) { return all + count * count; });
-    const unsigned thousands = holds_lookalike(tile_) ? cap : min_of(comparisons / 1024, cap);
+    const unsigned thousands = min_of(comparisons / 1024, cap);
     const auto [before, sums] = exclusive_sum(tile_.group, own.fold(plus) | thousands << total_bits, with_aggregate);
     own.lay_out(before % (1U << total_bits), [](unsigned begin, unsigned count) { return halves::of(begin, count); });
-    tile_.group.sync();
-    // Merging costs about as much as 32 comparisons for each key.
-    return (sums >> total_bits) < min_of(static_cast<unsigned>(tile_.size) * 32 / 1024 + 8, cap);
+    if constexpr (floating<Key>) {
+      if (target::sync_and_count(holds_lookalike(tile_)) != 0) return vetoed;
+    } else {
+      tile_.group.sync();
+    }
+    return sums >> total_bits;
   }
 
   COHORT_DEVICE void move_to_bins() const {

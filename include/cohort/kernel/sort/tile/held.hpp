@@ -51,16 +51,20 @@ struct held_tile {
   stripes<N> own{group, size};
   unsigned char* shared = target::located_once(dynamic_shared<unsigned char>());
 
-  COHORT_DEVICE void note_segments(const auto& segments) {
-    segments.apply([&](const auto& segment_of) {
-      own.for_padded([&](int i) {
-        const tile_segment found = segment_of(own.item(i));
-        notes[i] = own.holds(i) ? halves::of(found.begin, found.size) : halves::of(own.item(i), 0);
+  COHORT_DEVICE void note_segments([[maybe_unused]] const auto& segments) {
+    if constexpr (Call::has_segments) {
+      segments.apply([&](const auto& segment_of) {
+        own.for_padded([&](int i) {
+          const tile_segment found = segment_of(own.item(i));
+          notes[i] = own.holds(i) ? halves::of(found.begin, found.size) : halves::of(own.item(i), 0);
+        });
       });
-    });
+    }
   }
 
-  COHORT_DEVICE tile_stretch segment(int i) const { return {{notes[i]}}; }
+  // Without segments, an item past the tile's end gets the whole tile too.
+  COHORT_DEVICE tile_stretch segment(int i) const { return {{Call::has_segments ? notes[i] : halves::of(0, size)}}; }
+  COHORT_DEVICE bool lies_in_segment(int i) const { return Call::has_segments ? segment(i).size() != 0 : own.holds(i); }
   COHORT_DEVICE ticket ticket_of(int i) const { return {{notes[i]}}; }
 
   COHORT_DEVICE unsigned* bins() const { return reinterpret_cast<unsigned*>(shared); }
