@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "device/support.hpp"
+#include "device/sorting.hpp"
 
 namespace {
 
@@ -51,12 +51,17 @@ bool finishes(int seconds, cudaStream_t queue) {
   return soon(seconds, [&] { return cudaStreamQuery(queue) == cudaSuccess; });
 }
 
+template <class T>
+void clear(co::buffer<T>& out, cudaStream_t queue) {
+  EXPECT_EQ(cudaMemsetAsync(out.data(), 0, out.size() * sizeof(T), queue), cudaSuccess);
+}
+
 // Scans of hundreds of tiles, and reductions whose last block joins the others, with an operator that does not commute.
-class calls {
+class folds {
  public:
   static constexpr int size = 1 << 22;
 
-  explicit calls(int seed) {
+  explicit folds(int seed) {
     support::random source(seed);
     host_ = random_values<affine>(source, size);
     host_offsets_ = random_offsets(source, 0, size);
@@ -67,9 +72,7 @@ class calls {
 
   void enqueue() {
     const co::on own{queue};
-    for (auto* out : {&running_, &in_segments_, &totals_}) {
-      EXPECT_EQ(cudaMemsetAsync(out->data(), 0, out->size() * sizeof(affine), queue), cudaSuccess);
-    }
+    for (auto* out : {&running_, &in_segments_, &totals_}) clear(*out, queue);
     const co::workspace memory{memory_.data(), memory_.size()};
     co::device::inclusive_scan(values_, running_, compose{}, own, memory);
     co::device::segmented_inclusive_scan(values_, offsets_, in_segments_, compose{}, own, memory);
@@ -97,6 +100,76 @@ class calls {
   co::buffer<int> offsets_;
   co::buffer<affine> values_, totals_, running_{size}, in_segments_{size};
   co::buffer<char> memory_{1 << 20};
+};
+
+// A selection and a grouping, which go through chains, and a top-k whose last block joins the others' lists.
+class selections {
+ public:
+  static constexpr int size = 1 << 22, groups = 1000, k = 100;
+
+  explicit selections(int seed) : host_(size) {
+    support::random source(seed);
+    for (int& id : host_) id = static_cast<int>(between(source, 0, groups - 1));
+    ids_ = co::buffer{host_};
+  }
+
+  void enqueue() {
+    const co::on own{queue};
+    for (auto* out : {&kept_, &order_, &best_places_}) clear(*out, queue);
+    const co::workspace memory{memory_.data(), memory_.size()};
+    co::device::select(ids_, is_odd{}, kept_, count_, own, memory);
+    co::device::group_by(ids_, order_, offsets_, own, memory);
+    co::device::top_k(ids_, k, best_, best_places_, own, memory);
+  }
+
+  void check() const {
+    std::vector<int> odd(size);
+    std::ranges::copy_if(host_, odd.begin(), is_odd{});
+    EXPECT_TRUE(same(kept_.to_host(), odd));
+    EXPECT_TRUE(same(order_.to_host(), stable_order(host_, one_segment(size))));
+    auto falling = stable_order(host_, one_segment(size), true);
+    falling.resize(k);
+    EXPECT_TRUE(same(best_places_.to_host(), falling));
+  }
+
+  stream queue;
+
+ private:
+  struct is_odd {
+    __host__ __device__ bool operator()(int id) const { return id % 2 == 1; }
+  };
+
+  std::vector<int> host_;
+  co::buffer<int> ids_, count_ = co::buffer<int>(1);
+  co::buffer<int> kept_ = co::buffer<int>(size), order_ = co::buffer<int>(size), offsets_ = co::buffer<int>(groups + 1);
+  co::buffer<int> best_ = co::buffer<int>(k), best_places_ = co::buffer<int>(k);
+  co::buffer<char> memory_{64 << 20};
+};
+
+// Two passes, whose launch is cooperative.
+class sorts {
+ public:
+  static constexpr int size = 1 << 22;
+
+  explicit sorts(int seed) : host_(size) {
+    support::random source(seed);
+    for (int& key : host_) key = static_cast<int>(source());
+    keys_ = co::buffer{host_};
+  }
+
+  void enqueue() {
+    clear(order_, queue);
+    co::device::argsort(keys_, order_, co::on{queue}, co::workspace{memory_.data(), memory_.size()});
+  }
+
+  void check() const { EXPECT_TRUE(same(order_.to_host(), stable_order(host_, one_segment(size)))); }
+
+  stream queue;
+
+ private:
+  std::vector<int> host_;
+  co::buffer<int> keys_, order_ = co::buffer<int>(size);
+  co::buffer<char> memory_{96 << 20};
 };
 
 // Each block sets its flag, and stays until the last flag is set or some seconds have passed.
@@ -145,11 +218,12 @@ void start_churn(cudaStream_t queue) {
   co::launch({.grid = 4000, .block = 512, .shared_bytes = 30000, .stream = queue}, churn);
 }
 
-TEST(BusyGpu, CallsFinishOnTheOneFreeMultiprocessor) {
+template <class Calls>
+void finishes_on_one_multiprocessor() {
   if (std::getenv("NV_SANITIZER_INJECTION_TRANSPORT_TYPE") != nullptr) {
     GTEST_SKIP() << "compute-sanitizer makes a launch wait for the kernels of other streams";
   }
-  calls work{1};
+  Calls work{1};
   // Loading a kernel waits for those that run, so each is loaded first.
   work.enqueue();
   co::launch({.stream = work.queue}, churn);
@@ -167,17 +241,28 @@ TEST(BusyGpu, CallsFinishOnTheOneFreeMultiprocessor) {
   work.check();
 }
 
-TEST(BusyGpu, CallsOnSeveralStreamsYieldToMoreUrgentWork) {
+TEST(BusyGpu, FoldsFinishOnTheOneFreeMultiprocessor) { finishes_on_one_multiprocessor<folds>(); }
+TEST(BusyGpu, SelectionsFinishOnTheOneFreeMultiprocessor) { finishes_on_one_multiprocessor<selections>(); }
+
+template <class Calls>
+void yields_to_urgent_work() {
   const stream urgent{-1};
-  calls all[] = {calls{2}, calls{3}, calls{4}};
+  Calls all[] = {Calls{2}, Calls{3}, Calls{4}};
   for (int round = 0; round < 3; ++round) {
     for (int repeat = 0; repeat < 10; ++repeat) {
-      for (calls& work : all) work.enqueue();
+      for (Calls& work : all) work.enqueue();
       start_churn(urgent);
     }
-    for (const calls& work : all) work.check();
+    for (const Calls& work : all) {
+      co::synchronize(work.queue);
+      work.check();
+    }
   }
 }
+
+TEST(BusyGpu, FoldsOnSeveralStreamsYieldToMoreUrgentWork) { yields_to_urgent_work<folds>(); }
+TEST(BusyGpu, SelectionsOnSeveralStreamsYieldToMoreUrgentWork) { yields_to_urgent_work<selections>(); }
+TEST(BusyGpu, SortsOnSeveralStreamsYieldToMoreUrgentWork) { yields_to_urgent_work<sorts>(); }
 
 __global__ void scan_ranks(unsigned* out, co::scratch<> scratch) {
   const auto grid = co::this_grid();

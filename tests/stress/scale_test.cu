@@ -53,13 +53,19 @@ struct segment_sums {
   }
 };
 
-struct running_sums {
+struct segment_of {
   offsets_of offsets;
 
   __device__ unsigned operator()(position i) const {
     const position s = i / offsets.mean;
-    return mixed(i + 1) - mixed(offsets(s) <= i ? offsets(s) : offsets(s - 1));
+    return static_cast<unsigned>(offsets(s) <= i ? s : s - 1);
   }
+};
+
+struct running_sums {
+  offsets_of offsets;
+
+  __device__ unsigned operator()(position i) const { return mixed(i + 1) - mixed(offsets(segment_of{offsets}(i))); }
 };
 
 struct peak_at {
@@ -135,7 +141,7 @@ cost measure(const co::buffer<T>& out, F expected, Algorithm algorithm, Argument
 }
 
 template <class Run>
-void expect_proportion(const char* name, Run run) {
+void expect_proportion(const char* name, Run run, double most_growth = most_time_growth) {
   SCOPED_TRACE(name);
   const cost usual = run(usual_size);
   const cost large = run(growth * usual_size);
@@ -146,7 +152,7 @@ void expect_proportion(const char* name, Run run) {
               large.workspace_bytes, more_workspace);
   // On the simulator the inputs are too small for either to tell.
   if (support::on_simulator) return;
-  EXPECT_LE(large.seconds / usual.seconds, most_time_growth);
+  EXPECT_LE(large.seconds / usual.seconds, most_growth);
   EXPECT_LE(more_workspace, 1.01 * growth);
 }
 
@@ -218,6 +224,140 @@ cost count_evenly(position n, position bins) {
 TEST(TenTimesTheSize, Histograms) {
   expect_proportion("histogram, few bins", [](position n) { return count_evenly(n, 256); });
   expect_proportion("histogram, many bins", [](position n) { return count_evenly(n, usual_size / 256); });
+}
+
+// first + step * (i / repeats)
+struct steps {
+  position first = 0, step = 1, repeats = 1;
+
+  __device__ unsigned operator()(position i) const { return static_cast<unsigned>(first + step * (i / repeats)); }
+};
+
+// Each number below n once, where n has no prime factor but 2 and 5.
+struct shuffled {
+  position n;
+
+  __device__ unsigned operator()(position i) const { return static_cast<unsigned>(i * 2654435761 % n); }
+};
+
+// Item i of each segment, counted from its end, is its begin plus i.
+struct reversed_segments {
+  offsets_of offsets;
+
+  __device__ unsigned operator()(position i) const {
+    const position s = segment_of{offsets}(i);
+    return static_cast<unsigned>(offsets(s) + offsets(s + 1) - 1 - i);
+  }
+};
+
+struct lesser {
+  __device__ bool operator()(unsigned a, unsigned b) const { return a < b; }
+};
+
+// A sort of the larger size takes one more pass.
+TEST(TenTimesTheSize, Sorts) {
+  constexpr double with_another_pass = 1.6 * growth;
+  const auto sort = [](position n, auto... less) {
+    const auto keys = made<unsigned>(n, shuffled{n});
+    auto out = output(n);
+    return measure(out, steps{}, co::device::sort, keys, out, less...);
+  };
+  expect_proportion("sort", sort, with_another_pass);
+  expect_proportion("sort by a comparator", [&](position n) { return sort(n, lesser{}); }, with_another_pass);
+  const auto sort_pairs = [](position n) {
+    const auto keys = made<unsigned>(n / 2, shuffled{n / 2});
+    const auto values = made<unsigned>(n / 2, shuffled{n / 2});
+    auto keys_out = output(n / 2), out = output(n / 2);
+    return measure(out, steps{}, co::device::sort_by_key, keys, values, keys_out, out);
+  };
+  expect_proportion("sort by key", sort_pairs, with_another_pass);
+  expect_proportion("segmented sort", [](position n) {
+    const offsets_of shape{n, 1024};
+    const auto keys = made<unsigned>(n, reversed_segments{shape});
+    auto out = output(n);
+    return measure(out, steps{}, co::device::segmented_sort, keys, made<position>(shape.count() + 1, shape), out);
+  });
+}
+
+TEST(TenTimesTheSize, MergesSearchesAndTopK) {
+  expect_proportion("merge", [](position n) {
+    auto out = output(n);
+    return measure(out, steps{}, co::device::merge, made<unsigned>(n / 2, steps{0, 2}),
+                   made<unsigned>(n / 2, steps{1, 2}), out);
+  });
+  expect_proportion("search", [](position n) {
+    constexpr position among = usual_size / 256;
+    auto out = output(n / 4);
+    return measure(out, cycle<unsigned>{among}, co::device::lower_bound, made<unsigned>(among, steps{}),
+                   made<unsigned>(n / 4, cycle<unsigned>{among}), out);
+  });
+  for (const position k : {position{64}, usual_size / 2048}) {
+    expect_proportion("top-k", [k](position n) {
+      auto out = output(k);
+      auto indices = output<position>(k);
+      return measure(out, steps{n - 1, -1}, co::device::top_k, made<unsigned>(n, shuffled{n}), k, out, indices);
+    });
+  }
+}
+
+struct is_fourth {
+  __device__ bool operator()(unsigned i) const { return i % 4 == 0; }
+};
+
+// The order of n items whose ids count up to `groups` again and again.
+struct transposed {
+  position n, groups;
+
+  __device__ unsigned operator()(position i) const {
+    return static_cast<unsigned>(i % (n / groups) * groups + i / (n / groups));
+  }
+};
+
+struct remainders {
+  position divisor;
+
+  __device__ unsigned operator()(position i) const { return static_cast<unsigned>(i % divisor); }
+};
+
+TEST(TenTimesTheSize, SelectionAndGrouping) {
+  expect_proportion("select", [](position n) {
+    auto out = output(n / 4), count = output(1);
+    return measure(out, steps{0, 4}, co::device::select, made<unsigned>(n, steps{}), is_fourth{}, out, count);
+  });
+  expect_proportion("reduce by key", [](position n) {
+    auto keys_out = output(n / 32), out = output(n / 32), count = output(1);
+    return measure(out, constant<unsigned>{64}, co::device::reduce_by_key, made<unsigned>(n, steps{0, 1, 32}),
+                   made<unsigned>(n, constant<unsigned>{2}), keys_out, out, count, co::plus);
+  });
+  expect_proportion("group by", [](position n) {
+    constexpr position groups = 1024;
+    auto order = output(n / 2), offsets = output(groups + 1);
+    return measure(order, transposed{n / 2, groups}, co::device::group_by, made<unsigned>(n / 2, remainders{groups}),
+                   order, offsets);
+  });
+}
+
+TEST(TenTimesTheSize, RaggedRows) {
+  expect_proportion("gathered sum", [](position n) {
+    const auto places = made<unsigned>(n, steps{});
+    return sum_segments({n, 32}, 1, co::indices{places});
+  });
+  expect_proportion("scatter", [](position n) {
+    constexpr position groups = 256;
+    auto out = output(groups);
+    return measure(out, constant<unsigned>{static_cast<unsigned>(n / groups)}, co::device::scatter_reduce,
+                   made<unsigned>(n, constant<unsigned>{1}), made<int>(n, cycle<int>{groups}), out, co::plus);
+  });
+  expect_proportion("segment ids", [](position n) {
+    const offsets_of shape{n, 32};
+    auto out = output(n);
+    return measure(out, segment_of{shape}, co::device::segment_ids, made<position>(shape.count() + 1, shape), out);
+  });
+  expect_proportion("softmax", [](position n) {
+    auto out = output<float>(n);
+    return measure(out, constant<float>{1.0F / 32}, co::device::segmented_softmax, made<float>(n, constant<float>{3}),
+                   co::fixed_size{32}, out);
+  });
 }
 
 }  // namespace
