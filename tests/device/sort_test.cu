@@ -80,6 +80,7 @@ void sorts_pairs(int rounds, int most_bits, auto... options) {
 TEST(SortByKey, IsStable) {
   sorts_pairs<unsigned>(8, on_simulator ? 16 : 23);
   sorts_pairs<double>(80, 14, co::tune{small_sort_tiles{}});
+  sorts_pairs<short>(30, 15, co::tune{odd_sort_tiles{}});
 }
 
 // Both take curved buckets, whose ends also get the keys that no sample shows.

@@ -27,6 +27,11 @@ struct small_sort_tiles {
   constexpr co::sort_policy operator()(co::problem /*p*/) const { return {64, 9, 1024, 5, 1024, 5}; }
 };
 
+// An odd number of warps, and more buckets than one has lanes.
+struct odd_sort_tiles {
+  constexpr co::sort_policy operator()(co::problem /*p*/) const { return {96, 5, 1024, 7, 1024, 6}; }
+};
+
 template <class T>
 T with_bits(std::uint64_t bits) {
   if constexpr (std::is_same_v<T, bool>) {

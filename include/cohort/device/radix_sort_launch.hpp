@@ -20,7 +20,7 @@ by_ordinal<Masked> order_by_bits(std::string_view where, std::size_t key_bytes, 
   return {descends ? below(bits) : 0, below(range.end - range.begin), min_of(range.begin, bits - 1)};
 }
 
-// So many items take far more memory than a few rows of a table.
+// A row of a table takes 4 bytes for each bucket, so four rows are a tenth of so many items.
 template <class Arrays>
 index items_worth_a_row(const sort_task<Arrays>& task, const sort_shape& shape) {
   return divide_up(160 * index{shape.buckets}, static_cast<index>(task.keys.item_bytes + task.values.item_bytes));
@@ -28,10 +28,11 @@ index items_worth_a_row(const sort_task<Arrays>& task, const sort_shape& shape) 
 
 struct pass_tiling {
   int tile_items;
-  index most_tiles;  // that the input fills. It never falls as the input grows, so neither does the workspace.
+  // The full tiles, beside which each range may have a partial one. It never falls as the input grows.
+  index most_tiles;
 };
 
-// A small input gets shorter tiles, for all blocks but the one that sees to the buckets meanwhile.
+// A small input gets shorter tiles, so that more blocks share it. One block is left for the triage.
 inline pass_tiling tile_passes(index items, index shortest_tile, const sort_policy& policy, index blocks_to_fill) {
   const index whole = sort_shape{policy}.pass_tile;
   const index sharers = max_of(blocks_to_fill - 1, index{1});

@@ -24,18 +24,14 @@ struct sort_policy {
 COHORT_ANYWHERE constexpr sort_policy default_sort_policy(problem p) {
   using namespace detail;
   const int bytes = max_of(p.input_bytes, 4) + p.value_bytes;
-  // Two passes must leave buckets that fit a tile. Segments leave fewer registers for its items.
+  // Longer tiles put a third pass off. They are as long as registers allow, of which segments and wide keys leave
+  // fewer.
   const bool is_plain = p.segments == segment_kind::none;
   const default_row<sort_policy> table[]{
       {{0, 79}, true, {256, 9, 512, 12, 512, 8}},
       {any_sm(), bytes <= 4, {512, 17, 1024, 40, 512, 8}},
-      {any_sm(),
-       bytes <= 8,
-       {512,
-        !is_plain           ? 9
-        : p.value_bytes > 0 ? 15
-                            : 13,
-        1024, 22, 512, 8}},
+      {any_sm(), bytes <= 8 && is_plain && p.input_bytes <= 4, {512, 15, 1024, 22, 512, 8}},
+      {any_sm(), bytes <= 8, {512, is_plain ? 13 : 9, 1024, 22, 512, 8}},
       {any_sm(), bytes <= 12, {512, is_plain ? 11 : 9, 1024, 14, 512, 8}},
       {any_sm(), true, {512, 9, 1024, 11, 512, 8}},
   };

@@ -37,7 +37,7 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
   const auto load = [&](const pass_tile& tile) {
     return stripes<N>{group, tile.items.size()}.load(call.keys, tile.items);
   };
-  // As words, a tile is not waited for until its members are needed.
+  // Unpacking a tile would wait for its read, so it stays as words until the next turn.
   const auto read_tile = [&](int number) { return target::read_wide<words<16>>(work.tiles + min_of(number, end - 1)); };
   auto tile = from_bytes<pass_tile>(read_tile(first));
   auto ahead = read_tile(first + 1);

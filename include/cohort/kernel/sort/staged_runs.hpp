@@ -6,6 +6,7 @@
 #include <cohort/core/math.hpp>
 #include <cohort/group/block.hpp>
 #include <cohort/group/warp.hpp>
+#include <cohort/target/memory.hpp>
 #include <cohort/target/transfer.hpp>
 #include <cohort/target/warp.hpp>
 
@@ -74,12 +75,19 @@ class staged_runs {
     for (; bits != 0; bits &= bits - 1) f(target::lowest_bit(bits));
   }
 
+  // The lanes keep in step with the first array. The others usually start as far into a line.
+  template <class T>
+  COHORT_DEVICE static unsigned phase_of(staged_array<T> first, auto... /*others*/) {
+    return static_cast<unsigned>(target::address_of(first.destination)) / unsigned{sizeof(T)};
+  }
+
   // Each of a team's threads has Steps items under way.
   template <int Team, int Steps, class... T>
   COHORT_DEVICE static void store_run(staged_run run, int rank, staged_array<T>... arrays) {
     constexpr int line_items = ((sizeof(T) < 8) || ...) ? lanes : lanes / 2;
+    const auto skipped = (phase_of(arrays...) + static_cast<unsigned>(run.destination)) % line_items;
     COHORT_NO_UNROLL
-    for (int at = rank - static_cast<int>(run.destination & (line_items - 1)); at < run.count; at += Steps * Team)
+    for (int at = rank - static_cast<int>(skipped); at < run.count; at += Steps * Team)
       (copy<Team, Steps>(arrays, run, at), ...);
   }
 
