@@ -102,6 +102,10 @@ class folds {
   co::buffer<char> memory_{1 << 20};
 };
 
+struct is_odd {
+  __host__ __device__ bool operator()(int id) const { return id % 2 == 1; }
+};
+
 // A selection and a grouping, which go through chains, and a top-k whose last block joins the others' lists.
 class selections {
  public:
@@ -135,10 +139,6 @@ class selections {
   stream queue;
 
  private:
-  struct is_odd {
-    __host__ __device__ bool operator()(int id) const { return id % 2 == 1; }
-  };
-
   std::vector<int> host_;
   co::buffer<int> ids_, count_ = co::buffer<int>(1);
   co::buffer<int> kept_ = co::buffer<int>(size), order_ = co::buffer<int>(size), offsets_ = co::buffer<int>(groups + 1);
