@@ -74,6 +74,14 @@ TEST_F(Driver, ASmallSortCompilesAndLaunchesOneKernelAndALargeOneIsCooperative) 
   }
 }
 
+// Segments bring in more headers, whose templates NVRTC can take a member of the same name for.
+TEST_F(Driver, NvrtcCompilesBothKernelsOfASegmentedSort) {
+  const auto plan = compile({.algorithm = "segmented_sort",
+                             .inputs = {{"keys", COHORT_UINT8}, {"offsets", COHORT_INT32}},
+                             .outputs = {{"out"}}});
+  EXPECT_EQ(launches_of(plan, {many, 10}, {many}).size(), 2U);
+}
+
 TEST_F(Driver, AComparatorInLtoIrIsLinked) {
   const std::string code = lto_ir_of(R"(
     extern "C" __device__ void odd_first(const void* left, const void* right, void* result) {

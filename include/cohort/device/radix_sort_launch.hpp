@@ -61,7 +61,7 @@ sort_work take_sort_work(auto& launcher, const sort_task<Arrays>& task, const so
   work.most_short_ranges = (2 * depths + 4) * (most_long + 1) + items / shape.window +
                            (joined_items < shape.capacity ? 2 * items / joined_items : 0);
   work.joined_items = joined_items;
-  work.tile_items = tiling.tile_items;
+  work.pass_items = tiling.tile_items;
   work.chunk_starts.is_wide = work.bucket_starts.is_wide = is_wide;
   work.is_in_place = task.is_in_place();
   work.home_is_output = task.home_is_output();

@@ -127,9 +127,9 @@ COHORT_DEVICE void survey_range(warp lanes, const Call& call, long_range& shared
 template <class Group>
 COHORT_DEVICE void list_tiles(Group group, const sort_work& work, const sort_round& round, int number) {
   const long_range range = round.range(work, number);
-  for (int tile = group.rank(); index{tile} * work.tile_items < range.size; tile += group.size()) {
-    const index skipped = index{tile} * work.tile_items;
-    const index size = min_of(range.size - skipped, index{work.tile_items});
+  for (int tile = group.rank(); index{tile} * work.pass_items < range.size; tile += group.size()) {
+    const index skipped = index{tile} * work.pass_items;
+    const index size = min_of(range.size - skipped, index{work.pass_items});
     work.tiles[range.first_tile + tile] = {short_range::of(range.begin + skipped, size, range.from), tile,
                                            static_cast<unsigned>(number) % (1U << 24), false};
   }

@@ -93,7 +93,7 @@ struct sort_work {
   index queue_size;
   int ranges_per_round;
 
-  int tile_items;  // of a pass. A small input has shorter tiles than the policy's, for more blocks.
+  int pass_items;  // in a tile of a pass. A small input has shorter tiles than the policy's, for more blocks.
 
   // A round's tiles are cut into one chunk for each block. These have a row with a cell for each bucket.
   pass_tile* tiles;
@@ -105,7 +105,7 @@ struct sort_work {
   bool home_is_output;
 
   COHORT_DEVICE int tiles_of(const long_range& range) const {
-    return static_cast<int>(divide_up(range.size, index{tile_items}));
+    return static_cast<int>(divide_up(range.size, index{pass_items}));
   }
 
   COHORT_DEVICE long_range& queued(index number) const { return queue[number % queue_size]; }
