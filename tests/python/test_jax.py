@@ -98,7 +98,7 @@ def test_known_segments_are_compared_while_a_function_is_traced():
     groups = cohort.Groups(offsets, np.arange(6, dtype="int32"))
     fixed = cohort.fixed_indices(indices, groups, 40)
     found = jax.jit(lambda x: cohort.segmented_reduce(x, groups, indices=fixed))(x)
-    assert_close(found, cohort.segmented_reduce(x, groups, indices=indices))
+    assert_close(found, cohort.segmented_reduce(x, jnp.asarray(offsets), indices=indices))
     with pytest.raises(ValueError, match="other Groups"):
         jax.jit(lambda x: cohort.segmented_reduce(x, cohort.Groups(offsets, 5 - groups.order), indices=fixed))(x)
 

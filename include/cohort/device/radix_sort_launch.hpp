@@ -32,10 +32,11 @@ struct pass_tiling {
   index most_tiles;
 };
 
-// A small input gets shorter tiles, so that more blocks share it. One block is left for the triage.
+// A small input gets shorter tiles, so that more blocks share it. One block is left for the triage, and
+// more than 32 would take longer to add up their counts than they save.
 inline pass_tiling tile_passes(index items, index shortest_tile, const sort_policy& policy, index blocks_to_fill) {
   const index whole = sort_shape{policy}.pass_tile;
-  const index sharers = max_of(blocks_to_fill - 1, index{1});
+  const index sharers = clamp(blocks_to_fill - 1, index{1}, index{32});
   const index share = round_up(max_of(divide_up(items, sharers), shortest_tile),
                                index{target::warp_size} * policy.pass_items_per_thread);
   return {static_cast<int>(min_of(share, whole)), max_of(items / whole, min_of(items / shortest_tile, sharers))};

@@ -28,7 +28,8 @@ struct tile_sort_call : radix_call<Arrays, Order> {
   }
 };
 
-// A block's tiles. Each lane looks up one of the next 32, so that few turns wait for that.
+// A block's tiles. Each lane looks up one of the next 32, so that few turns wait for that. With marks, tiles are mostly
+// windows, which need no read, and registers are scarce. So all lanes look up the same one, a turn ahead.
 template <int Capacity, class Call>
 class own_tiles {
  public:
@@ -41,9 +42,14 @@ class own_tiles {
   COHORT_DEVICE short_range take() {
     const short_range taken = next_;
     number_ += target::block_count();
-    turn_ = (turn_ + 1) % warp::size();
-    if (turn_ == 0) ahead_ = find_ahead();
-    next_ = of_turn();
+    if constexpr (Call::has_marks) {
+      next_ = ahead_;
+      ahead_ = find_ahead();
+    } else {
+      turn_ = (turn_ + 1) % warp::size();
+      if (turn_ == 0) ahead_ = find_ahead();
+      next_ = of_turn();
+    }
     return taken;
   }
 
@@ -57,7 +63,9 @@ class own_tiles {
                            place::input);
   }
 
-  COHORT_DEVICE short_range find_ahead() const { return find(number_ + index{warp::rank()} * target::block_count()); }
+  COHORT_DEVICE short_range find_ahead() const {
+    return find(number_ + index{Call::has_marks ? 1 : warp::rank()} * target::block_count());
+  }
 
   COHORT_DEVICE short_range of_turn() const { return broadcast(warp{}, ahead_, turn_); }
 
@@ -68,7 +76,7 @@ class own_tiles {
   index number_ = target::block_index();
   int turn_ = 0;
   short_range ahead_ = find_ahead();
-  short_range next_ = of_turn();
+  short_range next_ = Call::has_marks ? find(number_) : of_turn();
 };
 
 // Without marks a tile's extent is known, so its items wait in registers.
