@@ -164,7 +164,7 @@ def sort_page(results: Results) -> dict[str, str]:
         "top-k": table(top_k, SORTS),
         "sort-python": table(torch_sorts, TIMES),
         "top-k-python": table(torch_top_k, TIMES),
-        "h200": table(results.suite("sort", "h200") + results.suite("top_k", "h200"), TIMES),
+        "h200": table(results.suite("sort", "h200"), TIMES),
     }
 
 
