@@ -32,8 +32,8 @@ struct pass_tiling {
   index most_tiles;
 };
 
-// A small input gets shorter tiles, so that more blocks share it. One block is left for the triage, and
-// more than 32 would take longer to add up their counts than they save.
+// A small input gets shorter tiles, so that up to 32 blocks share it: their counts are added up one after another. One
+// block is left for the triage.
 inline pass_tiling tile_passes(index items, index shortest_tile, const sort_policy& policy, index blocks_to_fill) {
   const index whole = sort_shape{policy}.pass_tile;
   const index sharers = clamp(blocks_to_fill - 1, index{1}, index{32});

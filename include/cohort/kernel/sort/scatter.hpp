@@ -132,7 +132,7 @@ COHORT_DEVICE void scatter_tiles(block<Threads> group, const Call& call, const s
     const tile_scatter<Threads, N, DigitBits, Call> scatter{group, call, turns.range(), own.tile.items};
     turns.look_ahead();
     scatter.stage(own, [&] {
-      // With no values to read, memory would be idle now. Wider keys would crowd the L2 cache.
+      // With no values to read, memory would be idle now. Wider keys gain nothing by this.
       if constexpr (!Call::has_values && sizeof(typename Call::key) <= 4)
         turns.with_next([&](short_range next) { call.prefetch(call.keys, next); });
     });

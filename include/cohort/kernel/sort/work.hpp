@@ -62,19 +62,21 @@ struct position_table {
     COHORT_DEVICE index position() const { return from_bytes<index>(*this); }
   };
 
+  COHORT_DEVICE unsigned* words_of(index at) const { return cells + (is_wide ? 2 * at : at); }
+
   // This waits for nothing. The cell is 0 if it is not wanted.
   COHORT_DEVICE cell read_if(bool is_wanted, index at) const {
-    const unsigned* first = cells + (is_wide ? 2 * at : at);
+    const unsigned* first = words_of(at);
     return {target::read_if(is_wanted, first), target::read_if(is_wanted && is_wide, first + 1)};
   }
 
   COHORT_DEVICE index get(index at) const {
-    const unsigned* first = cells + (is_wide ? 2 * at : at);
+    const unsigned* first = words_of(at);
     return cell{first[0], is_wide ? first[1] : 0}.position();
   }
 
   COHORT_DEVICE void set(index at, index position) const {
-    unsigned* first = cells + (is_wide ? 2 * at : at);
+    unsigned* first = words_of(at);
     first[0] = static_cast<unsigned>(position);
     if (is_wide) first[1] = static_cast<unsigned>(position >> 32);
   }

@@ -22,8 +22,8 @@ class rank_sorter {
   COHORT_DEVICE bool sort(const auto& segments, auto meanwhile) const {
     count_into_bins(tile_, prepare_bins(tile_, segments.has_gaps()));
     unsigned work = sum_bins();
-    // For each key, splitting the bins costs about as much as 8 comparisons, and merging as 32. A long tile
-    // reaches the cap, and so merges, with fewer.
+    // Bins are split from 8 comparisons a key on. Merging costs about as much as 32, but a long tile reaches the cap,
+    // and so merges, with fewer.
     if (work >= work_for(8) && work != vetoed) {
       split_bins(tile_, segments);
       work = sum_bins();
