@@ -11,8 +11,8 @@ namespace {
 
 using namespace support;  // NOLINT(google-build-using-namespace)
 
-constexpr int rounds = seeds(on_simulator ? 14 : 40);
-constexpr int most_bits = on_simulator ? 15 : 18;
+constexpr int rounds = seeds(is_slow ? 14 : 40);
+constexpr int most_bits = is_slow ? 15 : 18;
 
 struct tiny_tiles {
   constexpr co::expand_policy operator()(co::problem /*p*/) const {

@@ -185,9 +185,9 @@ testing::AssertionResult near(const std::vector<T>& found, const std::vector<dou
 // only be near it.
 template <form Form, unsigned Uses, class T, class Out>
 void reduces(auto op, auto serial, auto... more) {
-  for (int seed = 0; seed < seeds(on_simulator ? 14 : 40); ++seed) {
+  for (int seed = 0; seed < seeds(is_slow ? 14 : 40); ++seed) {
     random source(seed);
-    random_sequence<T, Uses> sequence{source, on_simulator ? 15 : 18};
+    random_sequence<T, Uses> sequence{source, is_slow ? 15 : 18};
     const random_segments<Form> segments{source, sequence.rows};
     const auto expected = sequence.results(segments, serial);
     stress::placed out{source, random_values<Out>(source, expected.size())};

@@ -53,10 +53,10 @@ struct tiny_digits {
 
 template <class Id, class Index, class... Options>
 void follows_a_loop(int group_bits, Options... options) {
-  for (int seed = 0; seed < seeds(on_simulator ? 14 : 60); ++seed) {
+  for (int seed = 0; seed < seeds(is_slow ? 14 : 60); ++seed) {
     support::random source(seed);
     const std::int64_t groups = random_size(source, group_bits);
-    const auto ids = random_ids<Id>(source, random_size(source, on_simulator ? 14 : 21), groups);
+    const auto ids = random_ids<Id>(source, random_size(source, is_slow ? 14 : 21), groups);
     const auto is_grouped = [&](Id id) { return std::cmp_greater_equal(id, 0) && std::cmp_less(id, groups); };
     std::vector<Index> offsets(groups + 1);
     for (const Id id : ids) {
@@ -77,7 +77,7 @@ void follows_a_loop(int group_bits, Options... options) {
   }
 }
 
-TEST(GroupBy, TakesManyGroups) { follows_a_loop<long long, long long>(on_simulator ? 17 : 25); }
+TEST(GroupBy, TakesManyGroups) { follows_a_loop<long long, long long>(is_slow ? 17 : 25); }
 
 TEST(GroupBy, TakesNarrowIds) {
   follows_a_loop<int, int>(10);

@@ -93,7 +93,7 @@ std::vector<std::uint32_t> bits_in(const co::buffer<float>& sums) {
 TEST(ReproducibleSegments, HaveTheSameBitsWhetherOrNotATileIsSummedExactly) {
   for (int seed = 0; seed < seeds(24); ++seed) {
     support::random source(seed);
-    const int size = on_simulator ? 200'000 : 10'000'000;
+    const int size = is_slow ? 200'000 : 10'000'000;
     const int high = seed % 3 == 0 ? 127 : static_cast<int>(between(source, -120, 120));
     auto values = spread<float>(source, size, high - seed % 8, high);
     for (const float odd : {0.0F, -0.0F, INFINITY, NAN, 1e-42F, 1e30F}) values[source() % size] = odd;

@@ -31,8 +31,8 @@ TEST(Runs, AreFoundCountedFoldedAndScanned) {
   EXPECT_EQ(count.to_host()[0], 3);
 }
 
-constexpr int most_bits = on_simulator ? 15 : 21;
-constexpr int rounds = seeds(on_simulator ? 14 : 40);
+constexpr int most_bits = is_slow ? 15 : 21;
+constexpr int rounds = seeds(is_slow ? 14 : 40);
 
 struct same_bytes {
   template <class T>
@@ -162,7 +162,7 @@ TEST(ReduceByKey, GivesTheSameBitsOnEveryRun) {
     return out.to_host();
   };
   const auto first = sums();
-  for (int round = 0; round < (on_simulator ? 1 : 20); ++round) ASSERT_TRUE(same(sums(), first));
+  for (int round = 0; round < (is_slow ? 1 : 20); ++round) ASSERT_TRUE(same(sums(), first));
 }
 
 struct tiny_scan_tiles {

@@ -59,7 +59,7 @@ struct long_shares {
 };
 
 TEST(SegmentedReduce, IsRightWithLargeSharesThatTaper) {
-  const int size = on_simulator ? 70'000 : 30'000'000;
+  const int size = is_slow ? 70'000 : 30'000'000;
   for (int seed = 0; seed < seeds(4); ++seed) {
     support::random source(seed);
     const auto values = random_values<affine>(source, size);
@@ -72,7 +72,7 @@ TEST(SegmentedReduce, IsRightWithLargeSharesThatTaper) {
 
 TEST(SegmentedReduce, StaysInsideItsArraysWithBadOffsetsInLargeShares) {
   if (watches_for_races) GTEST_SKIP() << "with bad offsets, two blocks may write the same unspecified result";
-  const int size = on_simulator ? 70'000 : 30'000'000;
+  const int size = is_slow ? 70'000 : 30'000'000;
   for (int seed = 0; seed < 4; ++seed) {
     support::random source(seed);
     auto bad = random_offsets(source, 0, size);
@@ -128,7 +128,7 @@ TEST(SegmentedReduce, StaysInsideItsArraysWithBadOffsets) {
 
 TEST(SegmentedReduce, BalancesOneGiantAmongShortSegments) {
   support::random source(1);
-  const int giant = on_simulator ? 1'000'000 : 100'000'000;
+  const int giant = is_slow ? 1'000'000 : 100'000'000;
   std::vector<int> offsets{0};
   for (int s = 0; s < giant / 50; ++s) {
     offsets.push_back(offsets.back() + (s == giant / 200 ? giant : static_cast<int>(between(source, 1, 3))));

@@ -58,7 +58,7 @@ void sorts_by_offsets(int rounds, int most_bits, auto... options) {
 }
 
 TEST(SegmentedSort, Offsets) {
-  sorts_by_offsets<int>(on_simulator ? 5 : 12, on_simulator ? 15 : 23);
+  sorts_by_offsets<int>(is_slow ? 5 : 12, is_slow ? 15 : 23);
   sorts_by_offsets<float>(60, 13, co::tune{tiny_sort_tiles{}});
 }
 

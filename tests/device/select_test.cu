@@ -54,11 +54,11 @@ std::int64_t count_set(const std::vector<std::uint8_t>& flags) {
   return std::ssize(flags) - std::ranges::count(flags, 0);
 }
 
-constexpr int most_bits = on_simulator ? 15 : 21;
+constexpr int most_bits = is_slow ? 15 : 21;
 
 template <bool Partitions, class T, bool HasColumns, class... Options>
 void follows_flags(Options... options) {
-  for (int seed = 0; seed < seeds(on_simulator ? 14 : 40); ++seed) {
+  for (int seed = 0; seed < seeds(is_slow ? 14 : 40); ++seed) {
     support::random source(seed);
     const std::int64_t columns = HasColumns ? std::max<std::int64_t>(random_size(source, most_bits), 1) : 1;
     const auto flags = random_flags(source, random_size(source, most_bits) / columns + (HasColumns ? seed % 4 : 0));
@@ -97,7 +97,7 @@ struct first_byte_is_odd {
 
 template <bool Partitions, class T, class... Options>
 void follows_a_predicate(Options... options) {
-  for (int seed = 0; seed < seeds(on_simulator ? 14 : 40); ++seed) {
+  for (int seed = 0; seed < seeds(is_slow ? 14 : 40); ++seed) {
     support::random source(seed);
     const auto flags = random_flags(source, random_size(source, most_bits - (sizeof(T) > 64 ? 4 : 0)));
     auto values = random_values<T>(source, flags.size());

@@ -52,7 +52,7 @@ void sorts_keys(int rounds, int most_bits, auto... options) {
 }
 
 TEST(Sort, Integers) {
-  sorts_keys<unsigned>(10, on_simulator ? 16 : 23);
+  sorts_keys<unsigned>(10, is_slow ? 16 : 23);
   sorts_keys<long long>(80, 14, co::tune{tiny_sort_tiles{}});
 }
 
@@ -78,7 +78,7 @@ void sorts_pairs(int rounds, int most_bits, auto... options) {
 }
 
 TEST(SortByKey, IsStable) {
-  sorts_pairs<unsigned>(8, on_simulator ? 16 : 23);
+  sorts_pairs<unsigned>(8, is_slow ? 16 : 23);
   sorts_pairs<double>(80, 14, co::tune{small_sort_tiles{}});
   sorts_pairs<short>(30, 15, co::tune{odd_sort_tiles{}});
 }

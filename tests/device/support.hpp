@@ -14,21 +14,6 @@
 
 namespace support {
 
-#if defined(__SANITIZE_THREAD__)
-inline constexpr bool watches_for_races = true;
-#else
-inline constexpr bool watches_for_races = false;
-#endif
-
-#if defined(__SANITIZE_ADDRESS__)
-inline constexpr bool is_sanitized = true;
-#else
-inline constexpr bool is_sanitized = watches_for_races;
-#endif
-
-// ThreadSanitizer is many times slower, and a race shows in any round.
-constexpr int seeds(int rounds) { return watches_for_races ? rounds / 6 + 1 : rounds; }
-
 // Offsets from `first` to `last`, in stretches of empty, short, tile-sized and giant segments.
 template <class Offset = int>
 std::vector<Offset> random_offsets(random& source, std::int64_t first, std::int64_t last) {

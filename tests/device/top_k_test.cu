@@ -63,7 +63,7 @@ TEST(TopK, BreaksACrowdedThresholdByPosition) {
 }
 
 TEST(TopK, FollowsASortWithTheDefaultPolicy) {
-  rows_follow_a_sort<float>(on_simulator ? 18 : 300, on_simulator ? 16 : 21, 14, greatest_first{});
+  rows_follow_a_sort<float>(is_slow ? 18 : 300, is_slow ? 16 : 21, 14, greatest_first{});
 }
 
 TEST(TopK, FollowsASortWithSmallTiles) {

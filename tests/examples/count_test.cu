@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "count/commonest.hpp"
+#include "support/values.hpp"
 
 namespace counting {
 
@@ -31,6 +32,7 @@ struct weak_hash {
 namespace {
 
 constexpr long long all_words = 1 << 20;
+constexpr int many_words = support::watches_for_races ? 6'000 : 30'000;
 
 text on_device(const std::string& bytes) { return text{std::vector<unsigned char>(bytes.begin(), bytes.end())}; }
 
@@ -79,12 +81,12 @@ std::pair<std::string, std::string> find_collision() {
   return {};
 }
 
-TEST(CommonestWords, MatchASerialCount) { expect_exact<polynomial_hash>(random_text(30'000, 9)); }
+TEST(CommonestWords, MatchASerialCount) { expect_exact<polynomial_hash>(random_text(many_words, 9)); }
 
 TEST(CommonestWords, DoNotDependOnTheBatches) {
   for (const long long batch_words : {1, 7, 20, 39, 40, 41})
     expect_exact<polynomial_hash>(random_text(40, 2), batch_words);
-  expect_exact<polynomial_hash>(random_text(30'000, 9), 7000);
+  expect_exact<polynomial_hash>(random_text(many_words, 9), many_words / 30 * 7);
 }
 
 TEST(CommonestWords, KeepInterleavedCollisionsApart) {

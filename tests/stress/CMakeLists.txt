@@ -19,5 +19,5 @@ target_compile_definitions(stress_random_test PRIVATE COHORT_STRESS_POLICIES=${C
 # Beside a GPU, the serial loops take nearly all of the time.
 target_compile_options(stress_random_test PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1>)
 
-# On a GPU it takes 23 GB and compares times, so it must run alone. The simulator checks only results, at a small size.
+# On a GPU it takes 35 GB and compares times, so it must run alone. The simulator checks only results, at a small size.
 cohort_add_on_request(scale_test.cu)

@@ -20,6 +20,24 @@ inline constexpr bool on_simulator = true;
 inline constexpr bool on_simulator = false;
 #endif
 
+#if defined(__SANITIZE_THREAD__) || defined(COHORT_RACECHECK)
+inline constexpr bool watches_for_races = true;
+#else
+inline constexpr bool watches_for_races = false;
+#endif
+
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool is_sanitized = true;
+#else
+inline constexpr bool is_sanitized = watches_for_races;
+#endif
+
+// Kernels are then many times slower, so tests take smaller inputs.
+inline constexpr bool is_slow = on_simulator || watches_for_races;
+
+// A race shows in any round.
+constexpr int seeds(int rounds) { return watches_for_races ? rounds / 6 + 1 : rounds; }
+
 using random = std::mt19937_64;
 
 inline std::int64_t between(random& source, std::int64_t low, std::int64_t high) {
