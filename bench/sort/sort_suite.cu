@@ -111,7 +111,8 @@ void run_keys(const session& run) {
 }
 
 void run_pairs(const session& run) {
-  for (const int items : {3 << 27, large, 1 << 24, 1 << 20, 1 << 16}) pairs_case<u32>(run, "u32", items, uniform{});
+  for (const int items : {3 << 27, large, 1 << 24, 1 << 22, 1 << 21, 1 << 20, 1 << 16})
+    pairs_case<u32>(run, "u32", items, uniform{});
   pairs_case<u32>(run, "u32_zipf_hashed", large, renamed<zipf>{});
   pairs_case<u32>(run, "u32_below_64", large, below{64});
   pairs_case<u64>(run, "u64", large, uniform{});

@@ -13,6 +13,7 @@
 #include <cohort/group/lanes.hpp>
 #include <cohort/group/shape.hpp>
 #include <cohort/group/shared_tile.hpp>
+#include <cohort/target/memory.hpp>
 
 namespace cohort::detail {
 
@@ -89,7 +90,7 @@ class block_level {
 
   COHORT_DEVICE void post(bool from_here, const T& value) const {
     member().sync();  // The member's other lanes may not have collected the last reply yet.
-    if (from_here) posts{memory_}[member_index()] = value;
+    if (from_here) target::assign(posts{memory_}[member_index()], value);
   }
   COHORT_DEVICE T collect() const { return posts{memory_}[member_index()]; }
 
@@ -103,7 +104,7 @@ class block_level {
     if (!count.is_empty()) posts{memory_}.write_grain(first / grain, replies);
   }
 
-  COHORT_DEVICE void announce(notice which, const T& value) const { board()[which] = value; }
+  COHORT_DEVICE void announce(notice which, const T& value) const { target::assign(board()[which], value); }
   COHORT_DEVICE T announced(notice which) const { return board()[which]; }
 
  private:

@@ -123,11 +123,21 @@ COHORT_DEVICE T read_wide(const void* from) {
   return from_bytes<T>(value);
 }
 
-template <class T>
+template <class T, size_t Width = access_width(sizeof(T))>
 COHORT_DEVICE void write_wide(void* to, const T& from) {
-  const auto value = from_bytes<pieces<T>>(from);
+  const auto value = from_bytes<pieces<T, Width>>(from);
   COHORT_UNROLL
   for (int i = 0; i < value.count; ++i) write_piece(static_cast<char*>(to) + i * value.width, value.at[i]);
+}
+
+// As `to = from`, which nvcc may compile to a store for each byte if T is large and has padding.
+template <class T>
+COHORT_DEVICE void assign(T& to, const T& from) {
+  if constexpr (sizeof(T) > widest_access) {
+    write_wide<T, access_width(alignof(T))>(&to, from);
+  } else {
+    to = from;
+  }
 }
 
 template <class T>

@@ -74,6 +74,11 @@ COHORT_DEVICE unsigned reverse_bits(unsigned bits) { return __brev(bits); }
 COHORT_DEVICE int lowest_bit(unsigned bits) { return __clz(static_cast<int>(__brev(bits))); }
 COHORT_DEVICE int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
 
+// Calls f with the place of each set bit, lowest first.
+COHORT_DEVICE void for_each_bit(unsigned bits, auto f) {
+  for (; bits != 0; bits &= bits - 1) f(lowest_bit(bits));
+}
+
 // Whether one instruction reduces a warp's values.
 template <class Op, class T>
 inline constexpr bool has_warp_reduction =

@@ -66,11 +66,10 @@ COHORT_DEVICE void reduce_bounds(Call& call, index number) {
     const bool is_long = own.end - own.begin > longest_for_lane;
     auto total = fold_alone<n>(call, is_long ? item_range{} : own);
     prefetch_range(call.values, next);
-    for (unsigned lanes = target::ballot(target::all_lanes, is_long); lanes != 0; lanes &= lanes - 1) {
-      const int owner = target::lowest_bit(lanes);
+    target::for_each_bit(target::ballot(target::all_lanes, is_long), [&](int owner) {
       const A shared = lanes_of(group).broadcast(fold_by_warp<n>(call, lanes_of(group).broadcast(own, owner)), 0);
       if (group.rank() == owner) total = optional<A>{shared};
-    }
+    });
 
     if (segment >= last) continue;
     if (segment == to.segment) {

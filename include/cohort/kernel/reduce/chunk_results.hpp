@@ -40,7 +40,9 @@ struct chunk_results {
   // Looks up the totals of the segments that end in the tile.
   template <class Cursor, class Totals>
   COHORT_DEVICE void store_finished(const Cursor& cursor, const Totals& totals, const chunk_tile& tile) const {
-    if (target::thread_in_block() == 0) cursor.prefetch();
+    // Gathered items and exact sums gain nothing by bursts.
+    constexpr bool streams = !goes_through_indices<typename Call::input> && !Totals::may_round;
+    if (target::thread_in_block() == 0) cursor.prefetch(streams);
     cursor.revisit(tile.origin, [&](int segment, unsigned end, auto length) {
       if constexpr (Totals::may_round && !stops_early<typename Call::recipe_type>) {
         if (const auto rounded = totals.rounded_before(end, length);

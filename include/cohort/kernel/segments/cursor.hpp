@@ -44,13 +44,13 @@ class segment_cursor {
 
   // If the last advance took more than one batch, asks for the offsets of another like it. For one thread.
   // Asking for more would push those of other blocks out of the L2 cache before they are used. Where a tile takes few,
-  // it asks for a burst now and then, which memory serves faster than as many short reads.
-  COHORT_DEVICE void prefetch() const {
+  // it may ask for a burst now and then, which memory serves faster than as many short reads.
+  COHORT_DEVICE void prefetch(bool in_bursts) const {
     if constexpr (is_plain_pointer<Offsets>) {
       const int moved = min_of(next_ - first_, 8 * Threads);
       if (moved >= Batch * Threads) {
         prefetch_between(next_ + Batch * Threads, next_ + moved + (Batch + 1) * Threads);
-      } else if (next_ / burst != first_ / burst) {
+      } else if (in_bursts && next_ / burst != first_ / burst) {
         const int from = next_ / burst * burst + (Batch + 2) * Threads;
         prefetch_between(from, from + burst);
       }

@@ -22,8 +22,7 @@ template <int N>
 COHORT_DEVICE void write_places(tile_place* to, int first, const flag_bits<N>& flags) {
   COHORT_UNROLL
   for (int word = 0; word < flags.word_count; ++word) {
-    for (unsigned bits = flags.word[word]; bits != 0; bits &= bits - 1)
-      *to++ = static_cast<tile_place>(first + 32 * word + target::lowest_bit(bits));
+    target::for_each_bit(flags.word[word], [&](int bit) { *to++ = static_cast<tile_place>(first + 32 * word + bit); });
   }
 }
 

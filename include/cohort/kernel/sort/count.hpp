@@ -77,22 +77,22 @@ COHORT_DEVICE void count_chunk(block<Threads> group, const Call& call, const sor
 template <int Buckets>
 COHORT_DEVICE index add_up_chunks(const sort_work& work, const sort_round& round, int first_tile, int last_tile,
                                   int bucket) {
-  constexpr int batch = 16;
+  constexpr int batch = 24;
   const unsigned* counts_through = work.counts_through + bucket;
   const unsigned in_last_chunk = counts_through[index{last_tile} * Buckets];
   const int last_chunk = last_tile / round.chunk_tiles;
   index total = 0;
   for (int chunk = first_tile / round.chunk_tiles + 1; chunk <= last_chunk; chunk += batch) {
-    items<unsigned, batch> just_before{};
+    // Reads past the last chunk repeat it. With a condition on each, this step takes up to three times as long.
+    items<unsigned, batch> just_before;
+    COHORT_UNROLL
+    for (int i = 0; i < batch; ++i)
+      just_before[i] = counts_through[index{min_of(chunk + i, last_chunk) * round.chunk_tiles - 1} * Buckets];
     COHORT_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (chunk + i <= last_chunk)
-        just_before[i] = counts_through[index{(chunk + i) * round.chunk_tiles - 1} * Buckets];
-    }
-    COHORT_UNROLL
-    for (int i = 0; i < batch; ++i) {
+      if (chunk + i > last_chunk) continue;
       total += just_before[i];
-      if (chunk + i <= last_chunk) work.chunk_starts.set((chunk + i) * Buckets + bucket, total);
+      work.chunk_starts.set((chunk + i) * Buckets + bucket, total);
     }
   }
   return total + in_last_chunk;

@@ -56,13 +56,13 @@ class staged_runs {
     const int first = group_.rank() / lanes;
     const int own = first + warp::rank() * warps;
     const bool is_short = own < Buckets && runs_[own].count > 0 && runs_[own].count <= longest_short;
-    for_each_bit(target::ballot(target::all_lanes, is_short), [&](int lane) {
+    target::for_each_bit(target::ballot(target::all_lanes, is_short), [&](int lane) {
       store_run<lanes, short_steps>(runs_[first + lane * warps], warp::rank(), arrays...);
     });
 
     const bool has_long = warp::rank() * lanes < Buckets && long_bits()[warp::rank()] != 0;
-    for_each_bit(target::ballot(target::all_lanes, has_long), [&](int word) {
-      for_each_bit(long_bits()[word], [&](int bit) {
+    target::for_each_bit(target::ballot(target::all_lanes, has_long), [&](int word) {
+      target::for_each_bit(long_bits()[word], [&](int bit) {
         store_run<Threads, 8 / sizeof...(T)>(runs_[word * lanes + bit], group_.rank(), arrays...);
       });
     });
@@ -70,10 +70,6 @@ class staged_runs {
 
  private:
   COHORT_DEVICE unsigned* long_bits() const { return reinterpret_cast<unsigned*>(runs_ + Buckets); }
-
-  COHORT_DEVICE static void for_each_bit(unsigned bits, auto f) {
-    for (; bits != 0; bits &= bits - 1) f(target::lowest_bit(bits));
-  }
 
   // The lanes keep in step with the first array. The others usually start as far into a line.
   template <class T>

@@ -41,14 +41,14 @@ template <int Capacity>
 COHORT_DEVICE void list_pieces(warp lanes, const sort_work& work, index begin, index size, place from) {
   const index first = size > 0 ? work.reserve_short(divide_up(size, index{Capacity})) : 0;
   if (size > 0 && size <= Capacity) work.set_short(first, short_range::of(begin, size, from));
-  for (unsigned several = target::ballot(target::all_lanes, size > Capacity); several != 0; several &= several - 1) {
-    const auto theirs = broadcast(lanes, items<index, 3>{first, begin, size}, target::lowest_bit(several));
+  target::for_each_bit(target::ballot(target::all_lanes, size > Capacity), [&](int owner) {
+    const auto theirs = broadcast(lanes, items<index, 3>{first, begin, size}, owner);
     for (index piece = lanes.rank(); piece * Capacity < theirs[2]; piece += lanes.size()) {
       const index skipped = piece * Capacity;
       work.set_short(theirs[0] + piece,
                      short_range::of(theirs[1] + skipped, min_of(theirs[2] - skipped, index{Capacity}), from));
     }
-  }
+  });
 }
 
 // A long bucket gets another pass, unless its keys are all equal. Those of equal keys need at most a copy, which the

@@ -113,7 +113,7 @@ struct sort_work {
   COHORT_DEVICE long_range& queued(index number) const { return queue[number % queue_size]; }
 
   COHORT_DEVICE void enqueue(const long_range& range) const {
-    queued(static_cast<index>(target::atomic_add(&counters->long_ranges, 1ULL))) = range;
+    target::assign(queued(static_cast<index>(target::atomic_add(&counters->long_ranges, 1ULL))), range);
   }
 
   // The first of `count` places in the list of short ranges. Only overlapping segments can find it full.

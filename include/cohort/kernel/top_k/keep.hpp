@@ -135,13 +135,12 @@ class part_keeper {
           bound_position == no_bound ? x.below(x.count) : x.reaching(bound, start, call_.ranking.before);
       const auto [earlier, total] = exclusive_sum(Group{}, target::count_bits(own), with_aggregate);
       int at = target::shuffle<target::route::from_lane>(target::all_lanes, earlier, 0);
-      for (unsigned left = reduce(warp{}, own, bit_or); left != 0; left &= left - 1) {
-        const int i = target::lowest_bit(left);
+      target::for_each_bit(reduce(warp{}, own, bit_or), [&](int i) {
         const bool passes = target::has_bit(own, i);
         const unsigned lanes = target::ballot(target::all_lanes, passes);
         if (passes) f(count + at + target::count_bits(lanes & lower_lanes), start + x.place(i));
         at += target::count_bits(lanes);
-      }
+      });
       count += total;
     }
     return count;
