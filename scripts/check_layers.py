@@ -44,6 +44,7 @@ BACK_END_CODE = {
 }
 
 INCLUDE = re.compile(r'^[ \t]*#\s*include\s*([<"])([^>"]+)[>"]', re.MULTILINE)
+GENERIC_LAMBDA = re.compile(r"(?<![\w)\]])\[[^][]*\]\s*(?:<[^<=]|\([^)]*\bauto\b)")
 COMMENT_OR_LITERAL = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
 
 
@@ -103,9 +104,11 @@ def check_includes(sources: dict[Path, Source]) -> Iterator[str]:
 
 
 def check_kernel_header(sources: dict[Path, Source]) -> Iterator[str]:
-    """NVRTC has no standard headers. The simulator's headers may use them, since NVRTC never sees those."""
+    """What NVRTC refuses with no options. The simulator's headers are exempt, since NVRTC never sees those."""
     reached = [KERNEL_HEADER]
     for path in reached:
+        for match in GENERIC_LAMBDA.finditer(sources[path].code):
+            yield f"{path}:{line_of(match)}: <cohort/coop.hpp> reaches a generic lambda, which NVRTC 13.0 refuses"
         for include in sources[path].includes:
             if include.path is None:
                 yield f"{path}:{include.line}: <cohort/coop.hpp> reaches {include.name}, a header of another library"

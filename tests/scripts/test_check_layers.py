@@ -104,6 +104,12 @@ def test_the_kernel_header_reaches_another_library(tmp_path, header, included):
     ]
 
 
+@pytest.mark.parametrize("text", ["f([&](int i,\n auto x) {});", "f = []<class T>(T) {};"])
+def test_the_kernel_header_reaches_a_generic_lambda(tmp_path, text):
+    [found] = plant(tmp_path, "core/a.hpp", text)
+    assert found.startswith("include/cohort/core/a.hpp:1: <cohort/coop.hpp> reaches a generic lambda")
+
+
 def test_the_kernel_header_reaches_the_host_half_of_the_target(tmp_path):
     [found] = plant(tmp_path, "group/a.hpp", "#include <cohort/target/host.hpp>")
     assert found.startswith("include/cohort/target/host.hpp:1: <cohort/coop.hpp> reaches cuda_runtime.h")

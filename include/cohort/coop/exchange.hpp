@@ -75,7 +75,6 @@ struct exchange_function {
   COHORT_DEVICE static void in_slices(Group group, const items<T, N, From>& x, items<T, N, To>& result,
                                       shared_tile<T, N> tile) {
     constexpr int slice = target::warp_size * N;
-    const auto place = [&](auto layout, int i) { return position<decltype(layout), N>(group.rank(), group.size(), i); };
     COHORT_NO_UNROLL
     for (int first = 0; first < group.size() * N; first += slice) {
       const bool is_own = group.rank() / target::warp_size * slice == first;
@@ -84,7 +83,8 @@ struct exchange_function {
       } else {
         COHORT_UNROLL
         for (int i = 0; i < N; ++i) {
-          if (is_below(place(From{}, i) - first, slice)) tile[place(From{}, i) - first] = x[i];
+          const int place = position<From, N>(group.rank(), group.size(), i) - first;
+          if (is_below(place, slice)) tile[place] = x[i];
         }
       }
       group.sync();
@@ -93,7 +93,8 @@ struct exchange_function {
       } else {
         COHORT_UNROLL
         for (int i = 0; i < N; ++i) {
-          if (is_below(place(To{}, i) - first, slice)) result[i] = tile[place(To{}, i) - first];
+          const int place = position<To, N>(group.rank(), group.size(), i) - first;
+          if (is_below(place, slice)) result[i] = tile[place];
         }
       }
       group.sync();
