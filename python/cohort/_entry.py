@@ -10,17 +10,27 @@ OLDEST_TORCH = "2.8"  # for gradients and tracing
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def _has_torch() -> bool:
+    return sys.modules.get("torch") is not None
+
+
+# This is what torch.compiler.assume_constant_result does, with no import of PyTorch. The compiler would otherwise walk
+# through sys.modules, and fail if an import changed that meanwhile.
+vars(_has_torch)["_dynamo_marked_constant"] = True
+
+
 def traceable(function: Function) -> Function:
     """torch.compile reads only these few lines, and then takes the function as a whole."""
     name = function.__name__
 
     @wraps(function)
     def entry(*arguments: Any, **keywords: Any) -> Any:
-        torch = sys.modules.get("torch")
+        if not _has_torch():
+            return function(*arguments, **keywords)
+        import torch
+
         try:
-            is_compiled = (
-                torch is not None and torch.compiler.is_dynamo_compiling() and torch.__version__ >= OLDEST_TORCH
-            )
+            is_compiled = torch.compiler.is_dynamo_compiling() and torch.__version__ >= OLDEST_TORCH
         except AttributeError:  # PyTorch is older still.
             is_compiled = False
         if is_compiled:

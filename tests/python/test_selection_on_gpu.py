@@ -60,7 +60,8 @@ def test_a_graph_takes_whatever_its_input_then_holds(name):
     torch = pytest.importorskip("torch")
     ids, rows = torch.zeros(400_000, dtype=torch.int64, device="cuda"), torch.randn(400_000, 3, device="cuda")
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    # In the default mode, the threads that JAX leaves from other tests can break the capture.
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
         found = CALLS[name](ids, rows)
     for limit in (1000, 3):
         ids.random_(limit)
@@ -73,7 +74,7 @@ def test_a_call_without_a_size_is_refused_in_a_graph_that_survives():
     torch = pytest.importorskip("torch")
     mask = torch.ones(9, dtype=torch.bool, device="cuda")
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
         with pytest.raises(ValueError, match="cannot be captured"):
             cohort.flatnonzero(mask)
         _, count = cohort.flatnonzero(mask, size=2)

@@ -37,7 +37,7 @@ def test_a_graph_sorts_whatever_its_input_then_holds(name):
         "searchsorted": (lambda: cohort.searchsorted(steps, keys), lambda: torch.searchsorted(steps, keys)),
     }[name]
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
         found = ours()
     for _ in range(2):
         keys.normal_()

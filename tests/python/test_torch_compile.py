@@ -236,10 +236,17 @@ def test_both_passes_in_a_cuda_graph(gpu, name):
     with torch.cuda.stream(torch.cuda.Stream()):
         given, graph = tensors(300, 23, "cuda", True), torch.cuda.CUDAGraph()
         both_passes(CALLS[name], given)
-        with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
+        with torch.cuda.graph(graph, stream=torch.cuda.current_stream(), capture_error_mode="thread_local"):
             found = both_passes(CALLS[name], given)
         for old, new in zip(given, arguments(300, 23, seed=2), strict=True):
             old.data.copy_(torch.tensor(new))
         graph.replay()
         fresh = [each.detach().clone().requires_grad_(each.requires_grad) for each in given]
         torch.testing.assert_close(found, both_passes(CALLS[name], fresh), rtol=0, atol=0)
+
+
+def test_the_compiler_does_not_read_the_table_of_modules():
+    """PyTorch 2.11 walks through the table, and fails if an import changes it meanwhile."""
+    traced = torch._dynamo.explain(lambda x: cohort.reduce(x))(torch.ones(4))
+    assert traced.graph_count == 1
+    assert [guard.name for guard in traced.out_guards if ".modules" in guard.name] == []

@@ -64,7 +64,7 @@ def test_a_graph_of_torch_with_the_default_check(torch):
     values, offsets, out = ones_in_segments(torch)
     cohort.segmented_reduce(values, offsets, out=out)
     graph = torch.cuda.CUDAGraph(keep_graph=True)
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
         with pytest.raises(ValueError, match="check=True"):
             cohort.segmented_reduce(values, offsets, out=out, check=True)
         cohort.segmented_reduce(values, offsets, out=out)
