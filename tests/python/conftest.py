@@ -1,4 +1,7 @@
 import importlib
+import os
+import zlib
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +14,16 @@ settings.register_profile(
     "cohort", max_examples=15, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("cohort")
+
+
+def pytest_collection_modifyitems(items):
+    """With COHORT_TEST_HALF set to 0 or 1, a test with many cases runs about half of them."""
+    if not (half := os.environ.get("COHORT_TEST_HALF")):
+        return
+    cases = Counter(item.function for item in items)
+    for item in items:
+        if cases[item.function] >= 6 and zlib.crc32(item.nodeid.encode()) % 2 != int(half):
+            item.add_marker(pytest.mark.skip("another turn takes this case"))
 
 
 @pytest.fixture(scope="session")
