@@ -42,6 +42,6 @@ def test_nothing_is_stored_byte_by_byte(tmp_path):
     flags = ["-std=c++20", "-DNDEBUG", "-arch=sm_90", f"-I{ROOT}/include", "-ptx"]
     subprocess.run(["nvcc", *flags, source], cwd=tmp_path, check=True)
     ptx = source.with_suffix(".ptx").read_text()
-    assert set(re.findall(r"\bst\.[\w.]*\.[bu](\d+)\s", ptx)) <= {"32", "64"}
+    assert set(re.findall(r"\bst\.(?:[\w.]*\.)?[bu](\d+)\s", ptx)) <= {"32", "64"}
     assert "st.shared" in ptx
     assert "st.global" in ptx

@@ -236,7 +236,9 @@ def test_both_passes_in_a_cuda_graph(gpu, name):
     with torch.cuda.stream(torch.cuda.Stream()):
         given, graph = tensors(300, 23, "cuda", True), torch.cuda.CUDAGraph()
         both_passes(CALLS[name], given)
-        with torch.cuda.graph(graph, stream=torch.cuda.current_stream(), capture_error_mode="thread_local"):
+        capture = torch.cuda.graph(graph, stream=torch.cuda.current_stream(), capture_error_mode="thread_local")
+        # That mode watches only this thread, so the backward pass must run on it.
+        with capture, torch.autograd.set_multithreading_enabled(False):
             found = both_passes(CALLS[name], given)
         for old, new in zip(given, arguments(300, 23, seed=2), strict=True):
             old.data.copy_(torch.tensor(new))

@@ -49,9 +49,12 @@ class Machine:
     def add_gpu(self):
         self.add("nvidia-smi", "echo 'GPU 0: A GPU'")
 
-    def call(self, script, *arguments):
+    def call(self, script, *arguments, **variables):
         return subprocess.run(
-            [self.checkout / script, *arguments], env={"PATH": str(self.tools)}, capture_output=True, text=True
+            [self.checkout / script, *arguments],
+            env={"PATH": str(self.tools), **variables},
+            capture_output=True,
+            text=True,
         )
 
     def calls(self, name):

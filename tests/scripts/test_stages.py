@@ -56,7 +56,7 @@ def test_the_help_lists_every_stage_where_it_runs(machine):
     def stages_run(*arguments):
         return re.findall(r"^== (\w+)$", machine.call("test", *arguments).stdout, re.MULTILINE)
 
-    _, *sections = machine.call("test", "--help").stdout.split("\n\n")
+    _, *sections, _ = machine.call("test", "--help").stdout.split("\n\n")
     default, rest, named = (
         ", ".join(re.findall(r"^  (\w+(?:, \w+)*)", section, re.MULTILINE)).split(", ") for section in sections
     )
@@ -76,6 +76,22 @@ def test_stages_share_one_wheel_but_calls_do_not(machine):
         assert len(machine.calls("pip wheel")) == calls
 
 
+def test_four_turns_cover_both_halves_under_both_sanitizers(machine):
+    machine.add("sed")
+    machine.add(machine.checkout / "scripts/install.sh")
+    for turn in range(4, 8):
+        assert machine.call("test", "asan", "tsan", COHORT_TURN=str(turn)).returncode == 0
+    assert [call.split()[-2:] for call in machine.calls("cmake") if "HALF" in call] == [
+        [preset, f"-DCOHORT_TEST_HALF={half}"] for half in (0, 1) for preset in ("asan", "tsan")
+    ]
+
+
+def test_a_turn_that_is_no_number_runs_nothing(machine):
+    result = machine.call("test", "sim", COHORT_TURN="x")
+    assert (result.returncode, machine.log.read_text()) == (2, "")
+    assert "COHORT_TURN is 'x'" in result.stderr
+
+
 def test_an_unknown_stage_runs_nothing(machine):
     result = machine.call("test", "sim", "simm")
     assert (result.returncode, result.stderr) == (2, "test: no stage is called 'simm'; try --help\n")
@@ -91,6 +107,6 @@ def test_compute_sanitizer_judges_each_program(machine, status):
     assert machine.call("test", "racecheck").returncode == status
     calls = [call.split() for call in machine.calls("compute-sanitizer")]
     assert [(call[1], call[-2]) for call in calls] == [
-        ("racecheck", "build/gpu/bin/first"),
-        ("racecheck", "build/gpu/bin/second"),
+        ("racecheck", "build/racecheck/bin/first"),
+        ("racecheck", "build/racecheck/bin/second"),
     ]
