@@ -1,7 +1,13 @@
 # Compiled for every architecture, and never run. The other tests are compiled for one, to save time.
 add_library(build_architectures OBJECT architectures.cu collectives.cu)
 target_link_libraries(build_architectures PRIVATE cohort::cohort)
-set_target_properties(build_architectures PROPERTIES CUDA_ARCHITECTURES "75;80;90;100")
+set(architectures 75 80 90 100)
+if(COHORT_TEST_HALF STREQUAL "0")
+  list(REMOVE_ITEM architectures 80 100)
+elseif(COHORT_TEST_HALF STREQUAL "1")
+  list(REMOVE_ITEM architectures 75 90)
+endif()
+set_target_properties(build_architectures PROPERTIES CUDA_ARCHITECTURES "${architectures}")
 
 # These are linked even where they cannot run, since the link is half of the test.
 foreach(name IN ITEMS build_two_units build_device_debug build_relocatable)

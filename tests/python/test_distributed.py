@@ -43,8 +43,8 @@ def run_world(torchrun, ranks, backend, device, folder, **variables):
 
 
 def test_on_the_simulator(tmp_path):
-    """The worlds come in turn, so that no two compile the same plans."""
-    for ranks in (1, 2, 3, 8):
+    """The worlds come in turn, so that no two compile the same plans. A half of the tests has two of them."""
+    for ranks in {"0": (1, 3), "1": (2, 8)}.get(os.environ.get("COHORT_TEST_HALF"), (1, 2, 3, 8)):
         folder = tmp_path / str(ranks)
         run_world(FORKING_TORCHRUN, ranks, "gloo", "cpu", folder, COHORT_SIMULATE="1", CUDA_VISIBLE_DEVICES="-1")
 
