@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 option(COHORT_TESTS_TO_PTX "Give the tests that need a GPU to nvcc's front end only, which is far faster" OFF)
 
-set(COHORT_TEST_HALF "" CACHE STRING "0 or 1, to build and run only every other test of kernels")
+set(COHORT_TEST_HALF "" CACHE STRING "0 or 1, to take only every other test of kernels, and half of the architectures")
 
 # Leaves out a test unless it falls in the chosen half.
 function(cohort_take_turns name)

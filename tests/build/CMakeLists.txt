@@ -1,4 +1,4 @@
-# Compiled for every architecture, and never run. The other tests are compiled for one, to save time.
+# Compiled for every architecture, or a half of them, and never run. The other tests take one, to save time.
 add_library(build_architectures OBJECT architectures.cu collectives.cu)
 target_link_libraries(build_architectures PRIVATE cohort::cohort)
 set(architectures 75 80 90 100)

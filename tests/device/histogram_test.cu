@@ -164,10 +164,11 @@ TEST(Histogram, TakesEdges) {
 
 // Enough samples that each block fills its tables.
 constexpr int many = on_simulator ? 1'100'000 : watches_for_races ? 8'000'000 : 40'000'000;
+constexpr bool under_tsan = watches_for_races && on_simulator;
 constexpr const char* too_many = "ThreadSanitizer takes minutes for so many atomics";
 
 TEST(Histogram, GuidesTheSearchOfEdgesThatAreEvenCrowdedOrInfinite) {
-  if (watches_for_races && on_simulator) GTEST_SKIP() << too_many;
+  if (under_tsan) GTEST_SKIP() << too_many;
   for (int seed = 0; seed < seeds(16); ++seed) {
     support::random source(seed);
     const auto draw = [&] {
@@ -208,13 +209,13 @@ void counts_narrow_samples() {
 }
 
 TEST(Histogram, FindsTheBinOfEachValueOfANarrowTypeOnce) {
-  if (watches_for_races && on_simulator) GTEST_SKIP() << too_many;
+  if (under_tsan) GTEST_SKIP() << too_many;
   counts_narrow_samples<std::int8_t>();
   counts_narrow_samples<std::int16_t>();
 }
 
 TEST(Histogram, CountsManyBinsBySlicesOrElseWithoutWorkspace) {
-  if (watches_for_races && on_simulator) GTEST_SKIP() << too_many;
+  if (under_tsan) GTEST_SKIP() << too_many;
   support::random source(1);
   for (const int bins : {300'000, (1 << 20) + 1, 1 << 24}) {
     std::vector<int> samples(many / 4 * 3 + 1);

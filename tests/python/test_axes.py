@@ -39,7 +39,7 @@ def test_folds_along_an_axis(random):
 
 
 @pytest.mark.parametrize("kind", ["int64", "fixed_size", "bounds"])
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(random=generators)
 def test_segments_along_an_axis(kind, random):
     values, axis = any_layout(random, "float32")
